@@ -1,5 +1,6 @@
 import ipaddress
 import os
+import shutil
 import socket
 import sys
 from pathlib import Path
@@ -66,3 +67,44 @@ def knowledge(askance_home):
     from askance.sites.knowledge import Knowledge
 
     return Knowledge()
+
+
+@pytest.fixture(scope="session")
+def new_postgresql():
+    from tests import postgres
+
+    if not postgres.programs():
+        pytest.skip("install the PostgreSQL server")
+    with postgres.cluster() as new_database:
+        yield new_database
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    """An empty database of each kind. `sqlite_only` narrows a test or a module to the first."""
+    if request.param == "sqlite":
+        return str(tmp_path / "askance.db")
+    return request.getfixturevalue("new_postgresql")()
+
+
+@pytest.fixture
+def database(database_url):
+    from askance.store.database import Database
+
+    opened = Database(database_url)
+    yield opened
+    opened.close()
+
+
+@pytest.fixture
+def db(database):
+    with database.transaction() as session:
+        yield session
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    """The path of a real browser."""
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("install Chromium")
+    return path

@@ -7,3 +7,29 @@ class AskanceError(Exception):
 
 class AskanceWarning(UserWarning):
     """The work went on, but the result may not be what the user expects."""
+
+
+class NotFound(AskanceError):
+    """There is no such thing, or none that this user may know of."""
+
+
+class NotSignedIn(AskanceError):
+    """The user has not shown who they are."""
+
+
+class Forbidden(AskanceError):
+    """This user may not do that."""
+
+
+class Conflict(AskanceError):
+    """It exists already, or has been done already."""
+
+
+class TooOften(AskanceError):
+    def __init__(self, message: str, wait_seconds: int) -> None:
+        super().__init__(message)
+        self.wait_seconds = wait_seconds
+
+
+def missing_extra(feature: str, extra: str) -> AskanceError:
+    return AskanceError(f'{feature} needs an extra. In the clone, run: pip install ".[{extra}]"')

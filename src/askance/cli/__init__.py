@@ -13,7 +13,7 @@ from typing import Annotated, Any
 
 import typer
 
-from askance.cli import check, concepts, lists, model, proxy, sources, topics
+from askance.cli import check, concepts, lists, model, proxy, serve, sources, topics
 from askance.errors import AskanceError, AskanceWarning
 
 app = typer.Typer(
@@ -24,6 +24,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command(no_args_is_help=True)(check.check)
+app.command()(serve.serve)
 app.command(cls=proxy.FailingOpen)(proxy.proxy)
 app.add_typer(sources.app, name="sources")
 app.add_typer(lists.app, name="lists")

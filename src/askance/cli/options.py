@@ -49,6 +49,14 @@ With = Annotated[
     list[str] | None,
     Option("--with", metavar="SOURCE", envvar="ASKANCE_WITH", help="Switch on a source for now."),
 ]
+Database = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        envvar="ASKANCE_DATABASE",
+        help="A PostgreSQL URL or a SQLite file. By default, a file in Askance's home.",
+    ),
+]
 
 
 def build_checker(

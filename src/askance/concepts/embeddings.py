@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, missing_extra
 
 DEFAULT = "Xenova/all-MiniLM-L6-v2"
 _LONGEST, _BATCH = 256, 16  # Tokens; texts.
@@ -21,9 +21,7 @@ class Embedder:
             from onnxruntime import InferenceSession, disable_telemetry_events
             from tokenizers import Padding, Tokenizer, Truncation
         except ImportError:
-            raise AskanceError(
-                'Embeddings need an extra. In the clone, run: pip install ".[embeddings]"'
-            ) from None
+            raise missing_extra("The embedding model", "embeddings") from None
         disable_telemetry_events()
         self.source = source if source == DEFAULT else str(Path(source).resolve())
         tokenizer, network = _downloaded(offline) if source == DEFAULT else _files_in(Path(source))

@@ -1,0 +1,1 @@
+"""SmartNotes: members, what they say of sites, and how far it counts."""

@@ -1,0 +1,1 @@
+"""The web service: a JSON API in `api/` and pages in `pages/`, over the library."""

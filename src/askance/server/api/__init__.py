@@ -1,0 +1,9 @@
+"""The JSON API."""
+
+from fastapi import APIRouter
+
+from askance.server.failures import Failure
+
+router = APIRouter(
+    prefix="/api/v1", responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}}
+)

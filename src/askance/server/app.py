@@ -1,0 +1,50 @@
+"""Putting the service together."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from fastapi.middleware.cors import CORSMiddleware
+from fastapi.staticfiles import StaticFiles
+
+from askance.server import api, pages
+from askance.server.failures import handle_failures
+from askance.server.guards import EXTENSION_SCHEMES, Guards
+from askance.server.settings import Settings
+from askance.store.database import CONNECTIONS, Database
+
+
+@asynccontextmanager
+async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    app.state.transactions = asyncio.Semaphore(CONNECTIONS)
+    yield
+    app.state.database.close()
+
+
+def create_app(settings: Settings) -> FastAPI:
+    app = FastAPI(
+        title="Askance",
+        version=version("askance"),
+        openapi_url="/api/v1/openapi.json",
+        docs_url=None,  # These pages load scripts from elsewhere.
+        redoc_url=None,
+        lifespan=_lifespan,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.settings, app.state.database = settings, Database(settings.database)
+    app.include_router(api.router)
+    app.include_router(pages.router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    handle_failures(app)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origin_regex=rf"({'|'.join(EXTENSION_SCHEMES)})://[\w-]+",
+        allow_methods=["*"],
+        allow_headers=["authorization", "content-type", "if-none-match"],
+        expose_headers=["etag"],
+    )
+    app.add_middleware(Guards, settings=settings)
+    return app

@@ -1,0 +1,69 @@
+"""Errors as replies: JSON with a `detail` under /api, and a page elsewhere."""
+
+import logging
+from collections.abc import Mapping
+from urllib.parse import urlencode
+
+import orjson
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from pydantic import BaseModel
+from sqlalchemy.exc import IntegrityError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
+from starlette.exceptions import HTTPException
+
+from askance.errors import AskanceError, Conflict, Forbidden, NotFound, NotSignedIn, TooOften
+from askance.server.rendering import render, see
+
+_STATUSES = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooOften: 429}
+
+
+class Failure(BaseModel):
+    detail: str
+
+
+def status_of(error: AskanceError) -> int:
+    return _STATUSES.get(type(error), 422)
+
+
+def failure(
+    request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    detail = detail.encode(errors="replace").decode()  # It may quote what was sent.
+    if request.scope["path"].startswith("/api/"):
+        return Response(orjson.dumps({"detail": detail}), status, headers, "application/json")
+    if status == 401 and request.method == "GET":
+        return see(f"/signin?{urlencode({'next': f'{request.url.path}?{request.url.query}'})}")
+    page = render(request, "failure.html", status, detail=detail, code=status)
+    page.headers.update(headers or {})
+    return page
+
+
+def handle_failures(app: FastAPI) -> None:
+    @app.exception_handler(AskanceError)
+    async def refused(request: Request, error: AskanceError) -> Response:
+        headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
+        if isinstance(error, TooOften):
+            headers["Retry-After"] = str(error.wait_seconds)
+        return failure(request, status_of(error), str(error), headers)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
+        return failure(request, 422, "; ".join(faults))
+
+    @app.exception_handler(HTTPException)
+    async def plain(request: Request, error: HTTPException) -> Response:
+        return failure(request, error.status_code, error.detail, error.headers)
+
+    @app.exception_handler(IntegrityError)
+    async def raced(request: Request, error: IntegrityError) -> Response:
+        return failure(request, 409, "Something changed meanwhile, and nothing was saved.")
+
+    @app.exception_handler(OperationalError)
+    @app.exception_handler(PoolTimeout)
+    async def unavailable(request: Request, error: Exception) -> Response:
+        logging.getLogger("uvicorn.error").error("Database: %s", getattr(error, "orig", error))
+        return failure(
+            request, 503, "The database is unavailable. Try again.", {"Retry-After": "5"}
+        )

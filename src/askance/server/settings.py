@@ -1,0 +1,21 @@
+"""What the host chooses."""
+
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel
+
+
+class Settings(BaseModel, frozen=True):
+    database: str | None = None
+    url: str | None = None  # Where members reach the service, if not on this machine.
+    mode: str = "online"
+    using: list[str] = []
+    without: list[str] = []
+    concepts: list[Path] = []
+    model: Path | None = None
+    signup: bool = True
+
+    @property
+    def is_https(self) -> bool:
+        return urlsplit(self.url or "").scheme == "https"

@@ -1,0 +1,81 @@
+"""Who may do what."""
+
+from datetime import datetime
+from enum import StrEnum
+
+from sqlalchemy import ForeignKey
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+
+
+class Role(StrEnum):
+    """Each may do all that those before it may."""
+
+    MEMBER = "member"
+    EXPERT = "expert"
+    MODERATOR = "moderator"
+    ADMIN = "admin"
+
+
+class Account(Table):
+    __tablename__ = "accounts"
+    __table_args__ = NEVER_REUSED
+
+    id: Mapped[Key]
+    name: Mapped[str] = mapped_column(unique=True)  # In lower case.
+    role: Mapped[Role] = mapped_column(default=Role.MEMBER)
+    password_hash: Mapped[str | None]
+    identity: Mapped[str | None] = mapped_column(unique=True)  # OpenID issuer and subject.
+    suspended: Mapped[bool] = mapped_column(default=False)
+    created: Mapped[Created]
+
+    def has_role(self, role: Role | str) -> bool:
+        return list(Role).index(self.role) >= list(Role).index(Role(role))
+
+
+class Credential(Table):
+    """A browser's session or an API token. Only a digest of its secret is kept."""
+
+    __tablename__ = "credentials"
+    __table_args__ = NEVER_REUSED
+
+    id: Mapped[Key]
+    account_id: Mapped[int] = mapped_column(
+        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
+    )
+    digest: Mapped[str] = mapped_column(unique=True)
+    is_session: Mapped[bool]
+    label: Mapped[str] = mapped_column(default="")
+    created: Mapped[Created]
+    expires: Mapped[datetime | None]
+
+    account: Mapped[Account] = relationship()
+
+
+class RateWindow(Table):
+    """How often something was done lately, as every worker sees it."""
+
+    __tablename__ = "rate_windows"
+
+    key: Mapped[str] = mapped_column(primary_key=True)
+    ends: Mapped[datetime] = mapped_column(index=True)
+    count: Mapped[int]
+
+
+class AuditEntry(Table):
+    """A use of power. Entries are added, and never changed."""
+
+    __tablename__ = "audit"
+    __table_args__ = NEVER_REUSED
+
+    id: Mapped[Key]
+    actor_id: Mapped[int | None] = mapped_column(
+        ForeignKey("accounts.id", ondelete="SET NULL"), index=True
+    )
+    action: Mapped[str]
+    target: Mapped[str]  # Such as "note 12". An id and not a name, so that erasure leaves none.
+    reason: Mapped[str] = mapped_column(default="")
+    created: Mapped[Created]
+
+    actor: Mapped[Account | None] = relationship()

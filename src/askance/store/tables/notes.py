@@ -1,0 +1,59 @@
+"""What members say of sites, and the scores that follow."""
+
+from typing import Any
+
+from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy.orm import Mapped, mapped_column, relationship
+
+from askance.store.tables.accounts import Account
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+
+
+class Site(Table):
+    __tablename__ = "sites"
+
+    name: Mapped[str] = mapped_column(primary_key=True)  # An address's `subject`.
+    revision: Mapped[int] = mapped_column(default=0)  # Rises whenever the evidence changes.
+    allowance: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+
+
+class Note(Table):
+    __tablename__ = "notes"
+    __table_args__ = (Index(None, "site", "id"), NEVER_REUSED)
+
+    id: Mapped[Key]
+    site: Mapped[str]
+    author_id: Mapped[int] = mapped_column(
+        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
+    )
+    text: Mapped[str]
+    category: Mapped[str | None]
+    private: Mapped[bool] = mapped_column(default=False)
+    hidden: Mapped[bool] = mapped_column(default=False)  # By a moderator.
+    concepts: Mapped[dict[str, str]] = mapped_column(JSON)  # Each with its quote.
+    confirmed: Mapped[bool] = mapped_column(default=False)  # The writer went over the concepts.
+    created: Mapped[Created]
+
+    author: Mapped[Account] = relationship(lazy="joined", innerjoin=True)
+
+
+class Rating(Table):
+    __tablename__ = "ratings"
+
+    site: Mapped[str] = mapped_column(primary_key=True)
+    author_id: Mapped[int] = mapped_column(
+        ForeignKey("accounts.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    stars: Mapped[int]
+    created: Mapped[Created]
+
+
+class ScorePoint(Table):
+    __tablename__ = "score_history"
+    __table_args__ = (Index(None, "site", "id"),)
+
+    id: Mapped[Key]
+    site: Mapped[str]
+    score: Mapped[float]
+    verdict: Mapped[str]
+    created: Mapped[Created]
