@@ -72,6 +72,6 @@ def served(database_url, *arguments, env=None):
 
 def _answers(url):
     try:
-        return httpx.get(f"{url}/static/style.css", trust_env=False).is_success
+        return httpx.get(f"{url}/health", trust_env=False).is_success
     except httpx.TransportError:
         return False

@@ -1,11 +1,17 @@
 """`askance serve`"""
 
+import re
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from askance.cli import options
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.store.database import Database
 
 
 def serve(
@@ -34,7 +40,7 @@ def serve(
     options.at_most_one({"--offline": offline, "--passive": passive})
     settings = Settings(
         database=database,
-        url=url,
+        url=url and _bare_url(url),
         mode="offline" if offline else "passive" if passive else "online",
         using=options.names_in(using),
         without=options.names_in(without),
@@ -42,4 +48,23 @@ def serve(
         model=model,
         signup=signup,
     )
-    running.serve(settings, host, port, workers)
+    address = url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    running.serve(settings, host, port, workers, partial(_announce, address))
+
+
+def _announce(address: str, database: "Database") -> None:
+    from sqlalchemy import select
+
+    from askance.cli.console import say
+    from askance.store.tables.accounts import Account, Role
+
+    say(f"Serving SmartNotes at {address}, from {database.name}. Press Ctrl-C to stop.")
+    with database.session() as db:
+        if not db.scalar(select(Account.id).where(Account.role == Role.ADMIN).limit(1)):
+            say("There is no admin yet. To make one: askance members add NAME --role admin")
+
+
+def _bare_url(url: str) -> str:
+    if not re.fullmatch(r"https?://[\w.:\[\]-]+/?", url, re.ASCII):
+        raise AskanceError(f"--url must have no path, as in https://notes.example, not {url!r}.")
+    return url.lower().removesuffix("/")

@@ -10,7 +10,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from askance.server import api, pages
+from askance.server import api, monitoring, pages
 from askance.server.failures import handle_failures
 from askance.server.guards import EXTENSION_SCHEMES, Guards
 from askance.server.settings import Settings
@@ -37,6 +37,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings, app.state.database = settings, Database(settings.database)
     app.include_router(api.router)
     app.include_router(pages.router)
+    app.include_router(monitoring.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_failures(app)
     app.add_middleware(
@@ -47,4 +48,5 @@ def create_app(settings: Settings) -> FastAPI:
         expose_headers=["etag"],
     )
     app.add_middleware(Guards, settings=settings)
+    app.add_middleware(monitoring.Timing)
     return app

@@ -24,10 +24,12 @@ _SECONDS_FOR_LOCK = 30
 class Database:
     """Opening one creates its tables, or brings them up to date."""
 
-    def __init__(self, place: str | Path | None = None) -> None:
+    def __init__(self, place: str | Path | None = None, *, must_exist: bool = False) -> None:
         url = _url(place or home() / "askance.db")
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database if self.is_sqlite else url.set(query={}))  # No password.
+        if must_exist and self.is_sqlite and not Path(self.name).exists():
+            raise AskanceError(f"There is no database {self.name}. Name one with --database.")
         self.engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
         try:
@@ -70,7 +72,7 @@ def _url(place: str | Path) -> URL:
 
 def _sqlite(url: URL) -> Engine:
     path = Path(str(url.database))
-    path.parent.mkdir(parents=True, exist_ok=True)
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not path.exists():
         path.touch(mode=0o600)  # It holds private notes and password hashes.
     engine = create_engine(

@@ -1,0 +1,90 @@
+"""One file that holds all that a host would miss, and restores into either kind of database.
+
+It is a zip archive of `backup.json`, the database as a SQLite file, and files from Askance's home.
+"""
+
+import json
+import shutil
+import zlib
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
+
+from filelock import FileLock
+
+from askance.errors import AskanceError
+from askance.files.atomic import replacing
+from askance.store.copying import copy_database
+from askance.store.database import Database
+from askance.store.home import home
+
+FORMAT = 1
+# The rest of the home can be made again. A folder comes with the file whose lock guards it.
+_KEPT = {"lists": "lists/lock", "sources.json": None}
+_DATABASE = "askance.db"
+
+
+class Contents(NamedTuple):
+    rows: dict[str, int]  # By table.
+    files: list[str]  # Of the home.
+    left_alone: list[str]  # Not restored, since the home has its own.
+
+
+def back_up(database: Database, path: Path) -> Contents:
+    """The service may go on running."""
+    with TemporaryDirectory(dir=path.parent) as scratch, replacing(path) as draft:
+        draft.chmod(0o600)
+        with closing(Database(Path(scratch) / _DATABASE)) as copy:
+            rows = copy_database(database, copy)
+        with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
+            archive.writestr("backup.json", json.dumps({"format": FORMAT}))
+            archive.write(Path(scratch) / _DATABASE, _DATABASE)
+            names = [name for name in _KEPT if any(_files_of(name))]
+            for name in names:
+                with FileLock(home() / lock if (lock := _KEPT[name]) else Path(scratch) / "lock"):
+                    for file in _files_of(name):
+                        archive.write(file, Path("home") / file.relative_to(home()))
+    return Contents(rows, names, [])
+
+
+def restore(path: Path, database: Database) -> Contents:
+    """Overwrites nothing: the database must be empty, and the home keeps the files that it has."""
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    with TemporaryDirectory(dir=home()) as folder:
+        scratch = Path(folder)
+        _unpack(path, scratch)
+        with closing(Database(scratch / _DATABASE)) as copy:  # This migrates an older backup.
+            rows = copy_database(copy, database)
+        contents = Contents(rows, [], [])
+        for name in _KEPT:
+            if not (saved := scratch / "home" / name).exists():
+                continue
+            if any(_files_of(name)):
+                contents.left_alone.append(name)
+                continue
+            saved.chmod(0o700 if saved.is_dir() else 0o600)
+            shutil.rmtree(home() / name, ignore_errors=True)  # It holds a lock at most.
+            saved.replace(home() / name)
+            contents.files.append(name)
+    return contents
+
+
+def _files_of(name: str) -> Iterator[Path]:
+    place = home() / name
+    return (f for f in [place, *place.rglob("*")] if f.is_file() and f.name != "lock")
+
+
+def _unpack(path: Path, folder: Path) -> None:
+    try:
+        with ZipFile(path) as archive:
+            if (format := json.loads(archive.read("backup.json"))["format"]) > FORMAT:
+                raise AskanceError(f"{path} is in the newer format {format}. Upgrade Askance.")
+            archive.getinfo(_DATABASE)
+            if sum(each.file_size for each in archive.infolist()) > shutil.disk_usage(folder).free:
+                raise AskanceError(f"There is no room to unpack {path} in {home()}.")
+            archive.extractall(folder)
+    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error):
+        raise AskanceError(f"{path} is not a backup of Askance, or it is damaged.") from None

@@ -1,0 +1,92 @@
+import zipfile
+from contextlib import closing
+
+import httpx
+import pytest
+from sqlalchemy import delete
+
+from askance.errors import AskanceError
+from askance.store import backup
+from askance.store.database import Database
+from askance.store.tables import Table
+from askance.store.tables.accounts import Account
+from tests.serving import add_account, bearer, served, sqlite_only
+
+
+def all_rows(database):
+    with database.engine.connect() as connection:
+        return {
+            name: connection.execute(table.select().order_by(*table.primary_key)).all()
+            for name, table in Table.metadata.tables.items()
+            if name != "rate_windows"
+        }
+
+
+def test_a_running_service_moves_to_the_other_kind_of_database(
+    askance, database, database_url, new_postgresql, tmp_path, knowledge, askance_home
+):
+    old, new = ({"ASKANCE_HOME": str(tmp_path / name)} for name in ("old", "new"))
+    for name in ("old", "new"):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "knowledge").symlink_to(askance_home / "knowledge")
+    (tmp_path / "bad.txt").write_text("listed-shop.example\n")
+    askance("lists", "add", "ours", "bad.txt", env=old)
+    other = new_postgresql() if database.is_sqlite else str(tmp_path / "other.db")
+    ada = bearer(database, "ada")
+    note = {"site": "boots.example", "text": "They took my money and never shipped. ✓"}
+    with served(database_url, env=old) as server:
+        httpx.post(f"{server.url}/api/v1/notes", json=note, headers=ada).raise_for_status()
+        assert "1 notes" in askance("backup", "b.zip", "--database", database_url, env=old).stderr
+    askance("restore", "b.zip", "--database", other, env=new)
+
+    assert (tmp_path / "b.zip").stat().st_mode & 0o077 == 0
+    with closing(Database(other)) as restored:
+        for table in ("accounts", "credentials", "notes"):
+            assert all_rows(restored)[table] == all_rows(database)[table] != []
+    with served(other, env=new) as server:
+        api = f"{server.url}/api/v1"
+        assert httpx.post(f"{api}/notes", json=note | {"text": "Hm"}, headers=ada).json()["id"] == 2
+        assert httpx.get(f"{api}/check?site=listed-shop.example").json()["verdict"] == "likely-scam"
+        assert httpx.get(f"{api}/check?site=boots.example").json()["concepts"]
+
+
+@pytest.fixture
+def saved(database, tmp_path):
+    with database.transaction() as db:
+        add_account(db, "ada")
+        add_account(db, "gone")
+        db.execute(delete(Account).where(Account.name == "gone"))
+    backup.back_up(database, tmp_path / "b.zip")
+    return tmp_path / "b.zip"
+
+
+def test_a_deleted_rows_id_is_not_given_out_again(saved, new_postgresql, tmp_path):
+    for url in (new_postgresql(), tmp_path / "other.db"):
+        with closing(Database(url)) as restored:
+            backup.restore(saved, restored)
+            with restored.transaction() as db:
+                assert add_account(db, "bo").id == 3
+
+
+def test_a_database_in_use_is_not_overwritten(saved, database):
+    before = all_rows(database)
+    with pytest.raises(AskanceError, match="is not empty"):
+        backup.restore(saved, database)
+    assert all_rows(database) == before
+
+
+@sqlite_only
+def test_damaged_and_newer_backups_are_refused(saved, database, tmp_path):
+    saved.write_bytes(saved.read_bytes()[:-200])
+    with pytest.raises(AskanceError, match="damaged"):
+        backup.restore(saved, database)
+    with zipfile.ZipFile(saved, "w") as archive:
+        archive.writestr("backup.json", '{"format": 2}')
+    with pytest.raises(AskanceError, match="newer format 2"):
+        backup.restore(saved, database)
+
+
+def test_a_mistyped_name_neither_saves_nothing_nor_overwrites(askance, tmp_path):
+    assert "no database" in askance("backup", "b.zip", "--database", "typo.db", status=2).stderr
+    Database(tmp_path / "real.db").close()
+    assert "not a backup" in askance("backup", "real.db", "--database", "real.db", status=2).stderr
