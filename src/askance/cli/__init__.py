@@ -13,7 +13,18 @@ from typing import Annotated, Any
 
 import typer
 
-from askance.cli import backup, check, concepts, lists, model, proxy, serve, sources, topics
+from askance.cli import (
+    backup,
+    check,
+    concepts,
+    extension,
+    lists,
+    model,
+    proxy,
+    serve,
+    sources,
+    topics,
+)
 from askance.errors import AskanceError, AskanceWarning
 
 app = typer.Typer(
@@ -27,6 +38,7 @@ app.command(no_args_is_help=True)(check.check)
 app.command()(serve.serve)
 app.command(no_args_is_help=True)(backup.backup)
 app.command(no_args_is_help=True)(backup.restore)
+app.command(no_args_is_help=True)(extension.extension)
 app.command(cls=proxy.FailingOpen)(proxy.proxy)
 app.add_typer(sources.app, name="sources")
 app.add_typer(lists.app, name="lists")

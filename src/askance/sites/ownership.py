@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qs
 
 from publicsuffixlist import PSLFILE, PublicSuffixList
@@ -103,6 +104,18 @@ class Ownership:
         public = [line for line in lines if not line.startswith("//")]
         shared = [*public, *self._shared, *self._shorteners, *self._uploads, *self._tenant_paths]
         return {parent for name in shared for parent in suffixes(name.partition("/")[0])}
+
+    def rules(self) -> dict[str, Any]:
+        """The names that `of_page` and `destination` go by, for the extension's copy of them."""
+        return {
+            "registries": sorted(filter(str.isascii, self._registries._publicsuffix)),
+            "suffixes": sorted(filter(str.isascii, self._suffixes._publicsuffix)),
+            "shared": sorted(self._shared),
+            "shorteners": sorted(self._shorteners),
+            "uploads": sorted(self._uploads),
+            "tenant_paths": dict(sorted(self._tenant_paths.items())),
+            "redirects": self._redirects,
+        }
 
     def is_parking(self, name_server: str) -> bool:
         return not self._parking.isdisjoint(suffixes(name_server))

@@ -29,6 +29,7 @@ class IndexedList:
 
     def __init__(self, name: str, subscription: Subscription, copy: Copy, place: Path) -> None:
         self.name, self.threat, self._copy = name, subscription.threat, copy
+        self.is_zone = copy.form == "rpz"
         self._index = Index(name, place / copy.file)
 
     def __iter__(self) -> Iterator[Entry]:
@@ -68,7 +69,7 @@ class IndexedList:
 
     def standing(self, covering: Sequence[Entry]) -> list[Entry]:
         """Those of an address's entries that no exception lifts."""
-        if self._copy.form == "rpz" and covering:  # In a zone, the closest name decides.
+        if self.is_zone and covering:  # In a zone, the closest name decides.
             closest = max(map(_closeness, covering))
             covering = [entry for entry in covering if _closeness(entry) == closest]
         return [] if any(entry.is_exception for entry in covering) else list(covering)

@@ -1,0 +1,53 @@
+// Keeps the list fresh, and looks up each page that a tab goes to.
+
+import { isWeb } from "./lib/ownership.js";
+import { forget, hasPass, noteArrival, warningFor } from "./lib/passes.js";
+import { UNCHECKED, VERDICTS, showBadge } from "./lib/verdicts.js";
+import { hasList, lookUp, refresh } from "./lib/warnings.js";
+
+const REFRESH_MINUTES = 30;
+const latest = new Map(); // Each tab's last URL, since a look-up may outlast its page.
+
+async function guard({ tabId, frameId, url }) {
+  if (frameId !== 0) return;
+  latest.set(tabId, url);
+  if (!isWeb(url)) return;
+  const { address, found, isUnsure } = await lookUp(url);
+  const mustWarn = found && !(await hasPass(tabId, address));
+  if (latest.get(tabId) !== url) return;
+  if (mustWarn) {
+    latest.delete(tabId);
+    await chrome.tabs.update(tabId, { url: warningFor(url) }).catch(() => {}); // It may have closed.
+  } else if (found || isUnsure) {
+    await showBadge(tabId, found ? VERDICTS["likely-scam"] : UNCHECKED);
+  }
+}
+
+/** Notes which page a tab really reached, so that the way back can step over it. */
+async function arrive(navigation) {
+  const { tabId, frameId, url } = navigation;
+  const guarded = guard(navigation);
+  if (frameId === 0 && !url.startsWith(warningFor(""))) {
+    await noteArrival(tabId, isWeb(url) && (await lookUp(url)).found ? url : null);
+  }
+  await guarded;
+}
+
+// Downloads go by the clock, so that their timing says nothing of browsing.
+function start() {
+  chrome.alarms.create("refresh", { periodInMinutes: REFRESH_MINUTES });
+  return refresh();
+}
+
+chrome.runtime.onInstalled.addListener(start);
+chrome.runtime.onStartup.addListener(start);
+chrome.alarms.onAlarm.addListener(refresh);
+// Neither event comes to a private window's worker, or to one that is switched back on.
+Promise.all([chrome.alarms.get("refresh"), hasList()]).then((both) => both.every(Boolean) || start());
+chrome.tabs.onRemoved.addListener((tabId) => {
+  latest.delete(tabId);
+  forget(tabId);
+});
+chrome.webNavigation.onBeforeNavigate.addListener(guard);
+chrome.webNavigation.onCommitted.addListener(arrive); // Only here does a redirect's end show.
+chrome.webNavigation.onHistoryStateUpdated.addListener(arrive);

@@ -1,0 +1,1 @@
+export const DEFAULT_SERVER = "http://127.0.0.1:8470";
