@@ -73,6 +73,7 @@ def check(
     from askance.sites.enforcement.access_log import AccessLog, open_if_log
     from askance.sites.features import all_columns
     from askance.sites.inputs import SITE_COLUMNS, read_queries
+    from askance.sites.presenting import ERROR
 
     if sites == ["-"] and not input:
         sites, input = None, "-"
@@ -130,7 +131,7 @@ def check(
             outcomes = reports.print_cards(batches, in_full=details)
         else:
             outcomes = reports.write_list(batches, out, format, table)
-    if not input and set(outcomes) == {reports.ERROR}:
+    if not input and set(outcomes) == {ERROR}:
         raise Exit(2)
 
 

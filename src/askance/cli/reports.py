@@ -1,8 +1,7 @@
 """Showing reports: a card for each of a few sites, or a row for each of many."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +12,17 @@ from rich.text import Text
 from askance.cli.console import ProgressBar, say
 from askance.files.output import Format, open_writer, printable
 from askance.files.tables import Table
-from askance.sites import Evidence, Problem, Report, Verdict
+from askance.sites import Problem, Report, Verdict
+from askance.sites.presenting import (
+    CSV_COLUMNS,
+    ERROR,
+    flat_record,
+    remarks,
+    sides,
+    unchecked_by_reason,
+)
 
 Batches = Iterable[Sequence[Report | Problem]]
-ERROR = "error"
 STYLES = {
     Verdict.LIKELY_SCAM.value: "bold red",
     Verdict.SUSPICIOUS.value: "bold yellow",
@@ -24,7 +30,6 @@ STYLES = {
     Verdict.LOW_RISK.value: "bold green",
     ERROR: "magenta",
 }
-_WORTH_SHOWING = 0.1
 _MOST_REASONS = 4
 
 
@@ -49,10 +54,10 @@ def write_list(
 ) -> Counter[str]:
     columns = ["input", "verdict", "score", "why"]
     if format == "csv":
-        columns = ["input", "site", "verdict", "score", "summary", "against", "for", ERROR]
+        columns = list(CSV_COLUMNS)
     if table and "id" in table.columns:
         columns.insert(0 if format == "csv" else 1, "id")
-    to_record = _whole_record if format == "jsonl" else _flat_record
+    to_record = _whole_record if format == "jsonl" else flat_record
     outcomes: Counter[str] = Counter()
     with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checked") as bar:
         for batch in batches:
@@ -76,47 +81,14 @@ def _whole_record(result: Report | Problem) -> dict[str, Any]:
     return record if row_id is None else {"id": row_id, **record}
 
 
-def _flat_record(result: Report | Problem) -> dict[str, Any]:
-    if isinstance(result, Problem):
-        return {**vars(result), "verdict": ERROR, "why": result.error}
-    against, in_favour = _sides(result.evidence)
-    return {
-        **vars(result),
-        "score": round(result.score, 3),
-        "why": _headline(result, against, in_favour),
-        "against": [item.text for item in against],
-        "for": [item.text for item in in_favour],
-    }
-
-
-def _headline(report: Report, against: list[Evidence], in_favour: list[Evidence]) -> str:
-    """The one most telling reason. A guess from spelling is none, and youth is not a charge."""
-    if report.verdict is Verdict.LOW_RISK:
-        telling = [item for item in in_favour if item.feature in ("popularity", "created")]
-    else:
-        telling = [i for i in against if i.family == "comments" or i.feature == "lookalike"]
-    return telling[0].text if telling and report.verdict is not Verdict.UNKNOWN else report.summary
-
-
-def _sides(evidence: Sequence[Evidence]) -> tuple[list[Evidence], list[Evidence]]:
-    """What speaks against a site and what for it, each with the weightiest first."""
-    ranked = sorted(evidence, key=attrgetter("weight"))
-    return (
-        [item for item in reversed(ranked) if item.weight >= _WORTH_SHOWING],
-        [item for item in ranked if item.weight <= -_WORTH_SHOWING],
-    )
-
-
 def _print_card(console: Console, report: Report, in_full: bool) -> None:
-    against, in_favour = _sides(report.evidence)
-    notes = [item for item in report.evidence if abs(item.weight) < _WORTH_SHOWING]
+    against, in_favour = sides(report.evidence)
+    notes = remarks(report)
     if not in_full:
         against, in_favour = against[:_MOST_REASONS], in_favour[:_MOST_REASONS]
         said = {concept.id for concept in report.concepts}
         notes = [item for item in notes if item.feature not in said or len(said) <= 2]
-    by_reason = defaultdict(list)
-    for source, reason in report.unchecked.items():
-        by_reason[reason].append(source)
+    by_reason = unchecked_by_reason(report)
     sections = {
         "Against": [(f"{item.weight:+.1f}", item.text) for item in against],
         "For": [(f"{item.weight:+.1f}", item.text) for item in in_favour],

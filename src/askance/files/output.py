@@ -21,7 +21,7 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.files.terminal import TextTable, printable
 
-__all__ = ["Format", "Writer", "format_of", "open_writer", "printable"]
+__all__ = ["Format", "Writer", "csv_file", "format_of", "open_writer", "printable"]
 
 Format = Literal["table", "csv", "jsonl"]
 Records = Iterable[Mapping[str, Any]]
@@ -35,6 +35,7 @@ _FORMATS: dict[str, Format] = {
 _ORJSON = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 # Legal in JSON strings, but terminals obey them and some readers split lines at them.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # Without it, Excel takes UTF-8 for the local code page.
 _FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\n]")
 
 
@@ -68,8 +69,7 @@ def open_writer(
         if format == "jsonl":
             yield _JsonLinesWriter(emit)
         elif format == "csv":
-            # Without a byte-order mark, Excel takes UTF-8 for the local code page.
-            emit(b"\xef\xbb\xbf" if destination else b"")
+            emit(_BYTE_ORDER_MARK if destination else b"")
             yield _CsvWriter(emit, columns)
         else:
             on_terminal = destination is None and sys.stdout.isatty()
@@ -79,6 +79,13 @@ def open_writer(
             yield writer
             if not table.has_header:
                 emit(table.render([]).encode(encoding, "backslashreplace"))
+
+
+def csv_file(columns: Sequence[str], records: Records) -> bytes:
+    """What `open_writer` would put in a CSV file."""
+    pieces = [_BYTE_ORDER_MARK]
+    _CsvWriter(pieces.append, columns).write(records)
+    return b"".join(pieces)
 
 
 @dataclasses.dataclass
