@@ -70,11 +70,15 @@ def open_if_log(source: str) -> Iterator[AccessLog | IO[bytes] | None]:
             size = path.stat().st_size if source != "-" and path.is_file() else 0
             raw = Peeked(file)
             data = Peeked(stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0)))
-        # One good line is enough: a damaged log, taken for a list, would be looked up online.
-        if any(map(_parse, data.head.splitlines())):
+        if is_log(data.head):
             yield AccessLog(name, io.BufferedReader(data, LONGEST_LINE), raw, size)
         else:
             yield None if size else io.BufferedReader(data)
+
+
+def is_log(head: bytes) -> bool:
+    """One good line is enough: a damaged log, taken for a list, would be looked up online."""
+    return any(map(_parse, head.splitlines()))
 
 
 def _lines(data: IO[bytes]) -> Iterator[bytes]:
