@@ -32,6 +32,15 @@ def serve(
     model: Annotated[
         Path | None, Option("--model", metavar="MODEL", help="A site model of your own.")
     ] = None,
+    documents: Annotated[
+        Path | None, Option(metavar="TABLE", help="What the workbench labels, if not the notes.")
+    ] = None,
+    answers: Annotated[
+        Path | None, Option(metavar="FILE", help="Where the workbench keeps its answers.")
+    ] = None,
+    concept: Annotated[
+        list[str] | None, Option(metavar="'NAME: SEED, SEED'", help="A concept for the workbench.")
+    ] = None,
 ) -> None:
     """Serve SmartNotes: pages, a JSON API, and the browser extension's back end."""
     from askance.server import running
@@ -47,6 +56,9 @@ def serve(
         concepts=concepts or [],
         model=model,
         signup=signup,
+        documents=documents,
+        answers=answers,
+        seeds=concept or [],
     )
     address = url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
     running.serve(settings, host, port, workers, partial(_announce, address))

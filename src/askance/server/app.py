@@ -10,6 +10,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
+from askance.community.workbench import Workbench
 from askance.server import api, monitoring, pages
 from askance.server.failures import handle_failures
 from askance.server.guards import EXTENSION_SCHEMES, Guards
@@ -35,6 +36,9 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.settings, app.state.database = settings, Database(settings.database)
+    app.state.workbench = Workbench(
+        settings.documents, settings.answers, settings.concepts, settings.seeds
+    )
     app.include_router(api.router)
     app.include_router(pages.router)
     app.include_router(monitoring.router)

@@ -15,6 +15,9 @@ class Settings(BaseModel, frozen=True):
     concepts: list[Path] = []
     model: Path | None = None
     signup: bool = True
+    documents: Path | None = None  # For the workbench, as are the next two.
+    answers: Path | None = None
+    seeds: list[str] = []
 
     @property
     def is_https(self) -> bool:

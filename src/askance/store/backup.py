@@ -23,7 +23,7 @@ from askance.store.home import home
 
 FORMAT = 1
 # The rest of the home can be made again. A folder comes with the file whose lock guards it.
-_KEPT = {"lists": "lists/lock", "sources.json": None}
+_KEPT = {"lists": "lists/lock", "sources.json": None, "note-answers.jsonl": None}
 _DATABASE = "askance.db"
 
 

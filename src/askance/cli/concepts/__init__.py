@@ -2,8 +2,8 @@
 
 from typer import Typer
 
-from askance.cli.concepts import extracting, fitting, labelling
+from askance.cli.concepts import extracting, fitting, labelling, notes
 
 app = Typer(no_args_is_help=True, help="Find named concepts in text, and teach new ones.")
-for _command in (extracting.extract, fitting.fit, labelling.label, fitting.rebuild):
+for _command in (extracting.extract, fitting.fit, labelling.label, notes.notes, fitting.rebuild):
     app.command(no_args_is_help=True)(_command)

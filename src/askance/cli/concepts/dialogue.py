@@ -9,7 +9,7 @@ from rich.text import Text
 
 from askance.concepts.labelling import Answer, Question, Session, learning_curve
 from askance.concepts.learning.knowledge import RELEVANCE
-from askance.errors import AskanceError
+from askance.errors import AskanceError, Conflict
 from askance.files.documents import label_key
 from askance.files.output import printable
 
@@ -53,7 +53,9 @@ class Dialogue:
                         return self._session.again(self._answer_numbered(number))
                     case ["u" | "undo"]:
                         if not (undone := self._journal.undo()):
-                            raise AskanceError("There is nothing to undo.")
+                            raise AskanceError(
+                                "There is nothing to undo of what was answered here."
+                            )
                         self._print(f"Undone: {_summary(undone)}", "dim")
                         return self._session.next_question()
                     case _:
@@ -62,6 +64,9 @@ class Dialogue:
                         if not following:
                             self._print("Nothing is left to ask.")
                         return following
+            except Conflict as error:
+                self._print(f"{error} r lists the answers.", "yellow")
+                return self._session.next_question()
             except AskanceError as error:
                 self._print(printable(str(error)), "yellow")
         return None

@@ -45,19 +45,21 @@ def fit(
     from askance.cli.console import ProgressBar, say
     from askance.concepts import save_model
     from askance.concepts.embeddings import DEFAULT, Embedder
-    from askance.concepts.labelling import Journal
+    from askance.concepts.labelling import Journal, Legend
+    from askance.concepts.labelling.inputs import read_lexicons
     from askance.concepts.learning import ConceptLoop, fit_concepts
 
     options.protect_inputs(out, table, answers, *concepts or ())
     if answers and not answers.exists():
         raise AskanceError(f"There is no file {answers}.")
-    lexicons, journal = arguments.read_lexicons(concepts, concept), answers and Journal(answers)
+    lexicons = read_lexicons(concepts, concept)
     embedder = None
     if embeddings or embedding_model:
         embedder = Embedder(str(embedding_model or DEFAULT), offline=offline)
     documents = arguments.read_labelled(table, text, label, lexicons)
     texts: Sequence[str] = documents[0]
     labels: Sequence[Sequence[str] | None] = documents[1]
+    journal = answers and Journal(answers, Legend(texts))
     if journal:
         journal.respell(
             [*(name for one in lexicons for name in one.concepts), *chain(*filter(None, labels))]

@@ -33,13 +33,15 @@ def label(
     """Answer questions about documents and topics. Stop at any time, and go on later."""
     from askance.cli.concepts.dialogue import Dialogue
     from askance.cli.console import ProgressBar, say
-    from askance.concepts.labelling import Journal, Session
+    from askance.concepts.labelling import Journal, Legend, Session
+    from askance.concepts.labelling.inputs import read_lexicons
 
     if table == "-":
         raise AskanceError("Your answers come from standard input, so the documents need a file.")
     options.protect_inputs(answers, table, *concepts or ())
-    journal, lexicons = Journal(answers), arguments.read_lexicons(concepts, concept)
+    lexicons = read_lexicons(concepts, concept)
     texts, labels = arguments.read_labelled(table, text, label, lexicons)
+    journal = Journal(answers, Legend(texts))
     with ProgressBar("Finding topics"):
         session = Session(
             texts, journal, lexicons, labels,

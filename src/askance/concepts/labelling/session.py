@@ -1,8 +1,9 @@
 """Choosing questions, and telling how far the answers have got."""
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -67,6 +68,13 @@ class Session:
         self._shares = self._model.fit(self._texts).transform(self._model.state_.corpus)
         self._topics = self._model.topics()
 
+    def over(self, journal: Journal, documents: str, topics: str | None) -> Self:
+        """Another person's session, on the topics that this one has fitted."""
+        other = copy(self)
+        other.journal, other._strategies = journal, (documents, topics)
+        journal.respell(self._start.concepts)
+        return other
+
     @property
     def concepts(self) -> list[str]:
         """In the order of their first use, so that each keeps its number."""
@@ -80,26 +88,38 @@ class Session:
         about_topic = None
         if for_topics:
             order = selection.ranked(selection.TOPICS[for_topics](round), round)
-            topics = (self._topics[column] for column in order if self._topics[column].words)
+            topics = (self._still_there(self._topics[column]) for column in order)
             about_topic = next(
-                (Question(None, t) for t in topics if tuple(t.words) not in asked), None
+                (Question(None, t) for t in topics if t.words and tuple(t.words) not in asked), None
             )
         if about_topic and (len(answers) + 1) % _TOPIC_EVERY == 0:
             return about_topic
         documents = sum(answer.text is not None for answer in answers)
         is_test = for_documents == "random" or documents % _RANDOM_EVERY == _RANDOM_EVERY - 1
         strategy = selection.DOCUMENTS["random" if is_test else for_documents]
-        for row in selection.ranked(strategy(round), round):
+        rows, people = selection.ranked(strategy(round), round), self.journal.people()
+        share = people.index(self.journal.by)  # People at work together get different documents.
+        for row in sorted(rows, key=lambda row: row % len(people) != share):
             if (
                 (text := self._texts[row]).strip()
                 and text not in asked
                 and self._given[row] is None
+                and self.journal.has_text(text)
             ):
                 suggested = np.flatnonzero(round.guesses[row])
                 return Question(text, None, [round.known.concepts[c] for c in suggested], is_test)
         return about_topic
 
-    def again(self, answer: Answer) -> Question:
+    def _still_there(self, topic: Topic) -> Topic:
+        """Without whatever has been withdrawn since the topics were fitted."""
+        return replace(
+            topic,
+            words=[word for word in topic.words if self.journal.has_word(word)],
+            documents=[d for d in topic.documents if self.journal.has_text(self._texts[d.id - 1])],
+        )
+
+    @staticmethod
+    def again(answer: Answer) -> Question:
         topic = Topic(-1, None, 0, None, list(answer.words), [], [])
         return Question(answer.text, topic if answer.text is None else None, answer.concepts or ())
 

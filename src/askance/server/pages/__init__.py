@@ -3,6 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from askance.server.access import Visitor
+from askance.server.pages import workbench
 
 
 async def _greet(visitor: Visitor) -> None:
@@ -10,3 +11,4 @@ async def _greet(visitor: Visitor) -> None:
 
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(_greet)])
+router.include_router(workbench.router)

@@ -1,0 +1,161 @@
+"""The concept-labelling workbench. A form names what it is about, so any worker can take it."""
+
+from typing import Annotated, Any, Literal
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from askance.community.texts import typed
+from askance.community.workbench import Workbench
+from askance.concepts.labelling import Answer, Journal, Question, Session, learning_curve
+from askance.concepts.labelling.legend import digest
+from askance.errors import AskanceError, Conflict, NotFound
+from askance.files.documents import label_key
+from askance.server.access import Db, Expert
+from askance.server.failures import status_of
+from askance.server.rendering import render, see
+
+router = APIRouter(prefix="/workbench")
+_PAGE, _LONGEST_NAME = 25, 100
+
+
+class Desk:
+    """One person's view of the workbench, for one request."""
+
+    def __init__(
+        self,
+        request: Request,
+        db: Db,
+        account: Expert,
+        documents: Literal["uncertainty", "random", "entropy", "specificity"] = "uncertainty",
+        topics: Literal["mass", "entropy", "coherence", "none"] = "mass",
+    ) -> None:
+        self.request, self.documents, self.topics = request, documents, topics
+        self.bench: Workbench = request.app.state.workbench
+        self.journal = self.bench.journal(db, account)
+        self.query = "?" + urlencode({"documents": documents, "topics": topics})
+
+    def next_question(self) -> tuple[Question | None, bool]:
+        """And whether topics are being fitted."""
+        session, _ = self.bench.session()
+        topics = None if self.topics == "none" else self.topics
+        if session and (
+            asked := session.over(self.journal, self.documents, topics).next_question()
+        ):
+            return asked, False
+        newer, is_fitting = self.bench.session(hurry=True)
+        return None, is_fitting or newer is not session
+
+    def show(
+        self, question: Question | None = None, refusal: AskanceError | None = None, **values: Any
+    ) -> Response:
+        journal, answers = self.journal, self.journal.answers
+        subject = question and question.answered(None).subject
+        earlier = next((answer for answer in answers if answer.subject == subject), None)
+        defaults = {"sent": None, "waiting": False, "obstacle": None}
+        return render(
+            self.request, "workbench/index.html", status_of(refusal) if refusal else 200,
+            desk=self, question=question, refusal=refusal, earlier=earlier, answers=answers,
+            key=digest(question.text) if question and question.text is not None else "",
+            concepts=self.bench.concepts(journal), last=journal.last_own(),
+            curve=learning_curve(journal), **defaults | values,
+        )  # fmt: skip
+
+
+AtDesk = Annotated[Desk, Depends()]
+
+
+class Reply(BaseModel):
+    key: str = ""  # A document's digest,
+    word: list[str] = Field([], max_length=100)  # or else a topic's words.
+    seen: int
+    is_test: bool = False
+    suggested: list[str] = []
+    verdict: Literal["save", "none", "skip"] = "save"
+    concept: list[str] = []
+    new: str = ""
+    relevance: Literal["low", "medium", "high"] = "medium"
+    misfit: list[str] = []
+
+
+@router.get("")
+def workbench(desk: AtDesk) -> Response:
+    if not any(map(str.strip, desk.journal.legend.texts.values())):
+        return desk.show()
+    try:
+        question, waiting = desk.next_question()
+    except AskanceError as error:
+        return desk.show(obstacle=error)
+    page = desk.show(question, waiting=waiting)
+    if waiting:
+        page.headers["Refresh"] = "2"
+    return page
+
+
+@router.post("/answers")
+def answer_in_workbench(desk: AtDesk, reply: Annotated[Reply, Form()]) -> Response:
+    question = _asked(desk.journal, reply)
+    try:
+        concepts = _chosen(reply, desk.bench.concepts(desk.journal))
+        misfits = [word for word in reply.word if word in reply.misfit]
+        answer = question.answered(concepts, relevance=reply.relevance, misfits=misfits)
+        desk.journal.add(answer, reply.seen)
+    except AskanceError as error:
+        return desk.show(question, error, sent=reply)
+    return see(f"/workbench{desk.query}")
+
+
+@router.post("/undo")
+def undo_in_workbench(desk: AtDesk, line: Annotated[int, Form()]) -> Response:
+    try:
+        desk.journal.undo(line)
+    except Conflict as error:
+        return desk.show(refusal=error)
+    return see(f"/workbench{desk.query}")
+
+
+@router.get("/answers")
+def review_answers(desk: AtDesk, before: Annotated[int | None, Query(ge=1)] = None) -> Response:
+    answers = [answer for answer in desk.journal.answers if not before or answer.line < before]
+    answers.sort(key=lambda answer: -answer.line)
+    following = answers[_PAGE - 1].line if answers[_PAGE:] else None
+    return render(
+        desk.request, "workbench/answers.html", desk=desk, answers=answers[:_PAGE], next=following
+    )
+
+
+@router.get("/change")
+def change_answer(desk: AtDesk, line: int) -> Response:
+    if not (answer := next((a for a in desk.journal.history if a.line == line), None)):
+        raise NotFound("That answer has been undone, or its document is gone.")
+    return desk.show(Session.again(answer)._replace(suggested=()))
+
+
+def _asked(journal: Journal, reply: Reply) -> Question:
+    """The question that the form showed."""
+    text, words = None, [typed(word, "A word") for word in reply.word]
+    if reply.key:
+        answered = (a.text for a in journal.answers if a.text and digest(a.text) == reply.key)
+        text, words = journal.legend.texts.get(reply.key) or next(answered, None), []
+    if not (text or (words and all(map(journal.has_word, words)))):
+        raise NotFound("What that form asked about is gone, so nothing was saved.")
+    suggested = [typed(name, "A concept's name") for name in reply.suggested]
+    question = Session.again(Answer(text, words, suggested))
+    return question._replace(is_test=reply.is_test and text is not None)
+
+
+def _chosen(reply: Reply, known: list[str]) -> list[str] | None:
+    if reply.verdict != "save":
+        return None if reply.verdict == "skip" else []
+    spelling, names = {label_key(name): name for name in known}, []
+    for written in filter(str.strip, [*reply.concept, *reply.new.replace(";", ",").split(",")]):
+        if (key := label_key(written)) not in spelling:
+            name = " ".join(typed(written, "A concept's name", _LONGEST_NAME).split())
+            if key in ("none", "") or key.isdecimal():
+                raise AskanceError(f"A concept cannot be called {name!r}.")
+            spelling[key] = name
+        names.append(spelling[key])
+    if not names:
+        raise AskanceError("Choose a concept, or answer None.")
+    return list(dict.fromkeys(names))
