@@ -82,7 +82,7 @@ def test_format_1_opens_and_other_files_are_left_alone(tmp_path):
         ' "suggested": null, "relevance": "high", "misfits": ["oven"]}'
     )
     assert Journal(path).topic_answers() == [(["rose", "oven"], "garden", "high", ["oven"])]
-    for content, message in ('{"askance_answers": 2}', "Upgrade"), ("id,text", "not a file of"):
+    for content, message in ('{"askance_answers": 3}', "Upgrade"), ("id,text", "not a file of"):
         path.write_text(content)
         with pytest.raises(AskanceError, match=message):
             Journal(path)

@@ -43,7 +43,7 @@ class Person:
 
     def send(self, page, action="answers", **typed):
         form, data = page.css_first(f"form[action^='/workbench/{action}']"), {}
-        for field in form.css("input[type=hidden], input[checked]"):
+        for field in form.css("input[type=hidden], input[checked], #new"):
             data.setdefault(field.attributes["name"], []).append(field.attributes["value"] or "")
         address = form.attributes["action"]
         return self.client.post(address, data=data | typed, headers=self.headers)
@@ -74,12 +74,14 @@ def people(start, browsing, table, answers):
 @sqlite_only
 def test_browser_and_terminal_answer_in_turn(people, table, answers):
     ann = people[0]
+    assert "Finding topics" in ann.client.get("/workbench", headers=ann.headers).text
     first = ann.look()
     assert subject(first) in TEXTS and not first.css(".subject b")
     ann.send(first, concept=[], new="Plants, MUSIC")
     askance("concepts", "label", table, "--answers", answers, stdin="u\n+terminal\nq\n")
     assert [a.concepts for a in Journal(answers).history] == [["Plants", "music"], ["terminal"]]
-    assert "2 answered" in (page := ann.look()).text()
+    page = ann.look()
+    assert "2 answered" in page.text()
     ann.send(page, "undo")
     assert [a.concepts for a in Journal(answers).history] == [["terminal"]]
 
@@ -88,7 +90,8 @@ def test_browser_and_terminal_answer_in_turn(people, table, answers):
 def test_skip_undo_topics_curve_and_correction(people, answers):
     ann = people[0]
     ann.send(first := ann.look(), verdict="skip")
-    assert subject(second := ann.look()) != subject(first)
+    second = ann.look()
+    assert subject(second) != subject(first)
     ann.send(second, "undo")
     assert subject(ann.look()) == subject(first)
     for _ in range(27):
@@ -170,7 +173,8 @@ def test_withdrawn_notes_leave_no_text(start, browsing, database, answers):
     shown = [ann.look().html, ann.look("/workbench/answers").html, answers.read_text()]
     for page in pages:
         if "quokka" in subject(page):
-            assert (reply := ann.send(page, verdict="none")).status_code == 404
+            reply = ann.send(page, verdict="none")
+            assert reply.status_code == 404
             shown.append(reply.text)
     assert not any("quokka" in each for each in shown)
     terminal = Journal(answers, Legend(TEXTS))

@@ -10,7 +10,6 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from askance.community.workbench import Workbench
 from askance.server import api, monitoring, pages
 from askance.server.failures import handle_failures
 from askance.server.guards import EXTENSION_SCHEMES, Guards
@@ -36,9 +35,8 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.settings, app.state.database = settings, Database(settings.database)
-    app.state.workbench = Workbench(
-        settings.documents, settings.answers, settings.concepts, settings.seeds
-    )
+    if settings.documents or settings.answers or settings.seeds:
+        pages.workbench.workbench_of(app)  # So that a fault in them is told at once.
     app.include_router(api.router)
     app.include_router(pages.router)
     app.include_router(monitoring.router)

@@ -1,23 +1,38 @@
-"""The concept-labelling workbench. A form names what it is about, so any worker can take it."""
+"""The concept-labelling workbench. A form names what it is about, so any worker can take it.
 
-from typing import Annotated, Any, Literal
+The labelling library is imported on first use: it brings in scikit-learn and Numba, which a worker
+that only checks sites never needs.
+"""
+
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Query, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Form, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from askance.community.texts import typed
-from askance.community.workbench import Workbench
-from askance.concepts.labelling import Answer, Journal, Question, Session, learning_curve
-from askance.concepts.labelling.legend import digest
 from askance.errors import AskanceError, Conflict, NotFound
 from askance.files.documents import label_key
 from askance.server.access import Db, Expert
 from askance.server.failures import status_of
 from askance.server.rendering import render, see
 
+if TYPE_CHECKING:
+    from askance.community.workbench import Workbench
+    from askance.concepts.labelling import Journal, Question
+
 router = APIRouter(prefix="/workbench")
 _PAGE, _LONGEST_NAME = 25, 100
+
+
+def workbench_of(app: FastAPI) -> "Workbench":
+    from askance.community.workbench import Workbench
+
+    if not hasattr(app.state, "workbench"):
+        given = app.state.settings
+        app.state.workbench = Workbench(given.documents, given.answers, given.concepts, given.seeds)
+    bench: Workbench = app.state.workbench
+    return bench
 
 
 class Desk:
@@ -32,11 +47,11 @@ class Desk:
         topics: Literal["mass", "entropy", "coherence", "none"] = "mass",
     ) -> None:
         self.request, self.documents, self.topics = request, documents, topics
-        self.bench: Workbench = request.app.state.workbench
+        self.bench = workbench_of(request.app)
         self.journal = self.bench.journal(db, account)
         self.query = "?" + urlencode({"documents": documents, "topics": topics})
 
-    def next_question(self) -> tuple[Question | None, bool]:
+    def next_question(self) -> tuple["Question | None", bool]:
         """And whether topics are being fitted."""
         session, _ = self.bench.session()
         topics = None if self.topics == "none" else self.topics
@@ -48,8 +63,10 @@ class Desk:
         return None, is_fitting or newer is not session
 
     def show(
-        self, question: Question | None = None, refusal: AskanceError | None = None, **values: Any
+        self, question: "Question | None" = None, refusal: AskanceError | None = None, **values: Any
     ) -> Response:
+        from askance.concepts.labelling import digest, learning_curve
+
         journal, answers = self.journal, self.journal.answers
         subject = question and question.answered(None).subject
         earlier = next((answer for answer in answers if answer.subject == subject), None)
@@ -127,13 +144,17 @@ def review_answers(desk: AtDesk, before: Annotated[int | None, Query(ge=1)] = No
 
 @router.get("/change")
 def change_answer(desk: AtDesk, line: int) -> Response:
+    from askance.concepts.labelling import Session
+
     if not (answer := next((a for a in desk.journal.history if a.line == line), None)):
         raise NotFound("That answer has been undone, or its document is gone.")
     return desk.show(Session.again(answer)._replace(suggested=()))
 
 
-def _asked(journal: Journal, reply: Reply) -> Question:
+def _asked(journal: "Journal", reply: Reply) -> "Question":
     """The question that the form showed."""
+    from askance.concepts.labelling import Answer, Session, digest
+
     text, words = None, [typed(word, "A word") for word in reply.word]
     if reply.key:
         answered = (a.text for a in journal.answers if a.text and digest(a.text) == reply.key)
