@@ -37,6 +37,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.settings, app.state.database = settings, Database(settings.database)
     if settings.documents or settings.answers or settings.seeds:
         pages.workbench.workbench_of(app)  # So that a fault in them is told at once.
+    app.state.warnings = api.warnings.Publisher(settings, app.state.database)
     app.include_router(api.router)
     app.include_router(pages.router)
     app.include_router(monitoring.router)

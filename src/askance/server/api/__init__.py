@@ -2,8 +2,10 @@
 
 from fastapi import APIRouter
 
+from askance.server.api import warnings
 from askance.server.failures import Failure
 
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}}
 )
+router.include_router(warnings.router)
