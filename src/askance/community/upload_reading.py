@@ -1,0 +1,115 @@
+"""Reading a member's table, in a process of its own.
+
+A small workbook or Parquet file can stand for gigabytes, and the libraries that read them cannot
+be stopped part-way. A process can be.
+"""
+
+import io
+import json
+import subprocess
+import sys
+import threading
+from collections.abc import Mapping
+from itertools import islice
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from xopen import xopen
+
+from askance.errors import AskanceError, TooOften
+from askance.files.formats import Peeked
+from askance.files.output import open_writer
+from askance.files.tables import explaining, open_table
+from askance.sites import Problem, Query
+from askance.sites.enforcement.access_log import is_log
+from askance.sites.features import ValueType, all_columns
+from askance.sites.inputs import SITE_COLUMNS, read_queries
+
+MOST_ROWS, LONGEST_ROW, LARGEST_UNPACKED = 10_000, 4000, 100 * 2**20
+_MOST_SECONDS, _MOST_MEMORY = 30, 2**30
+_ELSEWHERE = "Split it, or use `askance check --input`."
+_readers = threading.BoundedSemaphore(2)
+
+
+class Sheet(NamedTuple):
+    records: list[dict[str, Any]]  # The fields of a Query, or of a Problem.
+    has_ids: bool
+    facts: list[str]
+
+
+def read_sheet(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
+    """`column` holds the sites, if it is given. `types` are the model's further columns."""
+    if not _readers.acquire(blocking=False):
+        raise TooOften("Other lists are being read. Try again in a moment.", 5)
+    try:
+        child = subprocess.run(
+            [sys.executable, "-P", "-m", __name__],
+            input=json.dumps([name, column, dict(types)]).encode() + b"\n" + data,
+            capture_output=True,
+            timeout=_MOST_SECONDS,
+            check=True,
+        )
+    except subprocess.SubprocessError as error:
+        raise AskanceError(f"{name} is damaged, or too large to read. {_ELSEWHERE}") from error
+    finally:
+        _readers.release()
+    reply = json.loads(child.stdout)
+    if "error" in reply:
+        raise AskanceError(reply["error"])
+    return Sheet(**reply)
+
+
+def _read(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
+    with explaining(name):
+        _look_inside(data)
+    site_columns, features = [column] if column else SITE_COLUMNS, all_columns(types)
+    with open_table(
+        name, expect=[*site_columns, *features], plain=column or "domain", file=io.BytesIO(data)
+    ) as table:
+        records = list(
+            map(_record, islice(read_queries(table, types, site_columns), MOST_ROWS + 1))
+        )
+    if not records:
+        raise AskanceError(f"{name} has no rows.")
+    if len(records) > MOST_ROWS:
+        raise AskanceError(f"{name} has over {MOST_ROWS:,} rows, which is the limit. {_ELSEWHERE}")
+    return Sheet(records, "id" in table.columns, [c for c in table.columns if c in features])
+
+
+def _look_inside(data: bytes) -> None:
+    with xopen(io.BufferedReader(Peeked(io.BytesIO(data))), "rb", threads=0) as stream:
+        unpacked = Peeked(stream)
+        if is_log(unpacked.head):
+            raise AskanceError("it is a log of people's browsing. Use `askance check --input`.")
+        while unpacked.read(2**20):
+            if unpacked.bytes_read > LARGEST_UNPACKED:
+                raise AskanceError(f"it unpacks to over {LARGEST_UNPACKED >> 20} MiB. {_ELSEWHERE}")
+
+
+def _record(query: Query | Problem) -> dict[str, Any]:
+    record = vars(query) if isinstance(query, Problem) else query._asdict()
+    if sum(len(str(value)) for value in record.values()) <= LONGEST_ROW:
+        return record
+    start = (query.input if isinstance(query, Problem) else query.text)[:80]
+    row_id = query.id if len(str(query.id)) <= 80 else None
+    return vars(Problem(start, f"The row has over {LONGEST_ROW:,} characters.", row_id))
+
+
+def _main() -> None:
+    if sys.platform == "linux":  # Elsewhere, only the time is limited.
+        import resource
+
+        # The libraries have reserved some already, the more the more cores there are.
+        reserved = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_DATA, (reserved + _MOST_MEMORY,) * 2)
+    name, column, types = json.loads(sys.stdin.buffer.readline())
+    try:
+        reply = _read(name, sys.stdin.buffer.read(), column, types)._asdict()
+    except AskanceError as error:
+        reply = {"error": str(error)}
+    with open_writer(None, "jsonl", ()) as writer:
+        writer.write([reply])
+
+
+if __name__ == "__main__":
+    _main()
