@@ -1,7 +1,7 @@
 """What lists say of an address. Local lists and online services speak in the same terms."""
 
 from datetime import date
-from typing import Literal, TypedDict
+from typing import Literal, NotRequired, TypedDict
 
 Threat = Literal["scam", "phishing", "malware", "abuse", "spam"]
 HALF_LIFE_DAYS, GRACE_DAYS = 90, 30
@@ -25,6 +25,15 @@ class Allowance(TypedDict):
     entry: str
     reason: str
     date: str
+    # Only on an upheld appeal: the source and entry of each listing that then had no date of its
+    # own. Such a listing is dated anew whenever its list is fetched.
+    undated: NotRequired[list[list[str]]]
+
+
+def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
+    """An upheld appeal answers for the listings of its day, and for no later one."""
+    is_known = [listing["source"], listing["entry"]] in allowance.get("undated", ())
+    return is_known or listing["date"] <= allowance["date"]
 
 
 def strength(listed: date, today: date) -> float:

@@ -84,6 +84,16 @@ class IndexedList:
         )
         return list(map(self._entry, rows))
 
+    def undated(self, name: str, page: str = "") -> list[Entry]:
+        """The entries at or below a name, and a page of it, that have no date of their own."""
+        rows = self._index.query(
+            "SELECT * FROM entries WHERE (host = ?1 OR host > ?1 || '.' AND host < ?1 || '/') "
+            "AND day = '' AND substr(page, 1, length(?2)) = ?2 LIMIT 1000",
+            name[::-1],
+            page,
+        )
+        return list(map(self._entry, rows))
+
     def _entry(self, row: Any) -> Entry:
         host, page, scope, is_exception, day = row
         return Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh)
