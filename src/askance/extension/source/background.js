@@ -1,7 +1,7 @@
 // Keeps the list fresh, and looks up each page that a tab goes to.
 
 import { isWeb } from "./lib/ownership.js";
-import { forget, hasPass, noteArrival, warningFor } from "./lib/passes.js";
+import { forget, hasPass, keepWayBack, warningFor } from "./lib/passes.js";
 import { UNCHECKED, VERDICTS, showBadge } from "./lib/verdicts.js";
 import { hasList, lookUp, refresh } from "./lib/warnings.js";
 
@@ -23,14 +23,11 @@ async function guard({ tabId, frameId, url }) {
   }
 }
 
-/** Notes which page a tab really reached, so that the way back can step over it. */
+/** Keeps the way back. History will not do: the scam's own page may have got into it. */
 async function arrive(navigation) {
   const { tabId, frameId, url } = navigation;
-  const guarded = guard(navigation);
-  if (frameId === 0 && !url.startsWith(warningFor(""))) {
-    await noteArrival(tabId, isWeb(url) && (await lookUp(url)).found ? url : null);
-  }
-  await guarded;
+  await guard(navigation);
+  if (frameId === 0 && isWeb(url) && !(await lookUp(url)).found) await keepWayBack(tabId, url);
 }
 
 // Downloads go by the clock, so that their timing says nothing of browsing.
@@ -44,6 +41,10 @@ chrome.runtime.onStartup.addListener(start);
 chrome.alarms.onAlarm.addListener(refresh);
 // Neither event comes to a private window's worker, or to one that is switched back on.
 Promise.all([chrome.alarms.get("refresh"), hasList()]).then((both) => both.every(Boolean) || start());
+chrome.runtime.onMessage.addListener(({ url }, _, reply) => {
+  lookUp(url).then(reply);
+  return true;
+});
 chrome.tabs.onRemoved.addListener((tabId) => {
   latest.delete(tabId);
   forget(tabId);

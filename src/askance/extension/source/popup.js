@@ -1,16 +1,17 @@
 import { leastAddress, wholeAddress } from "./lib/matching.js";
-import { $, action, element, say } from "./lib/page.js";
+import { $, action, element, lookUp, say } from "./lib/page.js";
 import { visited } from "./lib/passes.js";
 import { call, settings } from "./lib/server.js";
 import { offerNotes, offerQuestions, showNotes, showQuestions, showRating } from "./lib/talk.js";
 import { VERDICTS, byWeight, showBadge } from "./lib/verdicts.js";
-import { lookUp, refresh } from "./lib/warnings.js";
+import { refresh } from "./lib/warnings.js";
 
 const { server, account } = await settings();
 const [tab] = await chrome.tabs.query({ active: true, currentWindow: true });
 
 // What the parts of the popup share. The token goes only where `ask` takes it.
 const view = {
+  server,
   site: "",
   token: account?.token,
   ask: (method, path, options) => call(server, method, path, { token: view.token, ...options }),

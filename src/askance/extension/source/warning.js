@@ -1,15 +1,14 @@
 import { leastAddress } from "./lib/matching.js";
-import { $, action } from "./lib/page.js";
-import { givePass, hasArrived, visited } from "./lib/passes.js";
+import { $, action, lookUp } from "./lib/page.js";
+import { givePass, visited, wayBack } from "./lib/passes.js";
 import { settings } from "./lib/server.js";
 import { VERDICTS, showBadge } from "./lib/verdicts.js";
-import { lookUp } from "./lib/warnings.js";
 
 const REASONS = {
   list: "It is on a list of scams, phishing and malware that your Askance server follows.",
   notes: "Several people independently report fraud.",
 };
-const STEP_MS = 400;
+const LOOP_MS = 15_000;
 
 const url = visited(location.href);
 const [tab, { server }, { address, found }] = await Promise.all([
@@ -20,10 +19,11 @@ const [tab, { server }, { address, found }] = await Promise.all([
 
 /** Leaves for the last page that was not warned of, or else for a blank one. */
 async function goBack() {
-  // If the scam's page had begun to load, it lies one step back, and would only bring us here.
-  history.go((await hasArrived(tab.id, url)) ? -2 : -1);
-  const fallback = setTimeout(() => location.replace("about:blank"), STEP_MS);
-  addEventListener("beforeunload", () => clearTimeout(fallback));
+  const last = await wayBack(tab.id);
+  // A page that sends its visitors straight on to the scam is no way out.
+  const isLoop = sessionStorage.wentBackTo === last && Date.now() - sessionStorage.wentBackAt < LOOP_MS;
+  Object.assign(sessionStorage, { wentBackTo: last, wentBackAt: Date.now() });
+  location.replace(last && !isLoop ? last : "about:blank");
 }
 
 async function goOn() {

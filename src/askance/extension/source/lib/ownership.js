@@ -2,7 +2,6 @@
 // holds it to them. The names come from the server, so both sides go by the same ones.
 
 const MAX_REDIRECTS = 5;
-const HOST_NAME = /^(?:[a-z0-9_-]{1,63}\.)+[a-z0-9_-]{1,63}$/;
 
 export const without = (text, start) => (text.startsWith(start) ? text.slice(start.length) : text);
 export const isAnonymous = ({ kind }) => kind === "upload" || kind === "shortener";
@@ -73,7 +72,8 @@ export class Ownership {
       const ip = host.replace(/[[\]]/g, "");
       return { host: ip, site: ip, kind: "ip", path };
     }
-    return host.length <= 253 && HOST_NAME.test(host) ? { host, path, ...this.#ofPage(host, path) } : null;
+    // Laxer than `check`, so that an odd label cannot hide the listed name above it.
+    return host.includes(".") ? { host, path, ...this.#ofPage(host, path) } : null;
   }
 
   #destination({ host, path }) {

@@ -29,3 +29,6 @@ export function action(work) {
     }
   };
 }
+
+/** The background has the shard already. Asking for it again would tell the server of a match. */
+export const lookUp = (url) => chrome.runtime.sendMessage({ url });

@@ -22,10 +22,10 @@ export async function hasPass(tabId, address) {
   return key in (await chrome.storage.session.get(key));
 }
 
-export const noteArrival = (tabId, url) => chrome.storage.session.set({ [`${tabId} arrived`]: url });
+export const keepWayBack = (tabId, url) => chrome.storage.session.set({ [`${tabId} back`]: url });
 
-export async function hasArrived(tabId, url) {
-  return Object.values(await chrome.storage.session.get(`${tabId} arrived`)).includes(url);
+export async function wayBack(tabId) {
+  return Object.values(await chrome.storage.session.get(`${tabId} back`))[0];
 }
 
 export async function forget(tabId) {

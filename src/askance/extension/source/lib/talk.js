@@ -57,7 +57,9 @@ export function showQuestions(view) {
       text.value = "";
     });
     const row = element("div", { className: "row" }, text, element("button", {}, "Answer"));
-    return post(question, answers, view.token && element("form", { onsubmit }, row));
+    const href = `${view.server}/questions/${question.id}`;
+    const earlier = question.earlier_answers && element("a", { href, target: "_blank" }, "Earlier answers");
+    return post(question, earlier, answers, view.token && element("form", { onsubmit }, row));
   });
 }
 

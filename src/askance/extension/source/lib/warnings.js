@@ -62,8 +62,11 @@ async function open() {
   if (kept?.server !== server) return null;
   // Shards are never written to disk, where they would be a trace of browsing.
   const shards = new Map();
-  const shard = async (number) => {
-    if (!shards.has(number)) shards.set(number, await bytesOf(await send(server, `/warnings/shards/${number}`)));
+  const shard = (number) => {
+    if (!shards.has(number)) {
+      shards.set(number, send(server, `/warnings/shards/${number}`).then(bytesOf));
+      shards.get(number).catch(() => shards.delete(number));
+    }
     return shards.get(number);
   };
   return { list: readList(kept.list.bytes), ownership: readHosts(kept.hosts.bytes), shard };
