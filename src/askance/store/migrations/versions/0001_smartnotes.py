@@ -12,6 +12,7 @@ def upgrade() -> None:
         "accounts",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("skeleton", sa.Text(), nullable=True),
         sa.Column(
             "role",
             sa.Enum(
@@ -26,6 +27,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
         sa.UniqueConstraint("identity", name=op.f("uq_accounts_identity")),
         sa.UniqueConstraint("name", name=op.f("uq_accounts_name")),
+        sa.UniqueConstraint("skeleton", name=op.f("uq_accounts_skeleton")),
         sqlite_autoincrement=True,
     )
     op.create_table(
