@@ -24,6 +24,14 @@ def serve(
     database: options.Database = None,
     workers: Annotated[int, Option(min=1, max=64, metavar="N", help="Processes.")] = 1,
     signup: Annotated[bool, Option(help="Whether anyone may make an account.")] = True,
+    openid_issuer: Annotated[
+        str | None,
+        Option(metavar="URL", envvar="ASKANCE_OPENID_ISSUER", help="Sign in there, by OpenID."),
+    ] = None,
+    openid_client: Annotated[
+        str | None,
+        Option(metavar="ID", envvar="ASKANCE_OPENID_CLIENT", help="The client ID at that issuer."),
+    ] = None,
     offline: Annotated[bool, Option("--offline", help="Look nothing up.")] = False,
     passive: Annotated[bool, Option("--passive", help="Never contact a checked site.")] = False,
     using: options.With = None,
@@ -56,6 +64,8 @@ def serve(
         concepts=concepts or [],
         model=model,
         signup=signup,
+        openid_issuer=openid_issuer,
+        openid_client=openid_client,
         documents=documents,
         answers=answers,
         seeds=concept or [],

@@ -8,6 +8,8 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
 
+WITHHELD = {"withheld": True}  # As a column's `info`, keeps it out of a member's export.
+
 
 class Role(StrEnum):
     """Each may do all that those before it may."""
@@ -24,8 +26,9 @@ class Account(Table):
 
     id: Mapped[Key]
     name: Mapped[str] = mapped_column(unique=True)  # In lower case.
+    skeleton: Mapped[str | None] = mapped_column(unique=True, info=WITHHELD)  # How the name looks.
     role: Mapped[Role] = mapped_column(default=Role.MEMBER)
-    password_hash: Mapped[str | None]
+    password_hash: Mapped[str | None] = mapped_column(info=WITHHELD)
     identity: Mapped[str | None] = mapped_column(unique=True)  # OpenID issuer and subject.
     suspended: Mapped[bool] = mapped_column(default=False)
     created: Mapped[Created]
@@ -44,7 +47,7 @@ class Credential(Table):
     account_id: Mapped[int] = mapped_column(
         ForeignKey("accounts.id", ondelete="CASCADE"), index=True
     )
-    digest: Mapped[str] = mapped_column(unique=True)
+    digest: Mapped[str] = mapped_column(unique=True, info=WITHHELD)
     is_session: Mapped[bool]
     label: Mapped[str] = mapped_column(default="")
     created: Mapped[Created]
@@ -64,7 +67,7 @@ class RateWindow(Table):
 
 
 class AuditEntry(Table):
-    """A use of power. Entries are added, and never changed."""
+    """A use of power. Entries are added, and only erasure changes one."""
 
     __tablename__ = "audit"
     __table_args__ = NEVER_REUSED

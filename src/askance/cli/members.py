@@ -1,0 +1,122 @@
+"""`askance members`: the service's accounts, for its host."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option, Typer, confirm, prompt
+
+from askance.cli import options
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from sqlalchemy.orm import Session
+
+app = Typer(no_args_is_help=True, help="Manage the accounts of `askance serve`.")
+Name = Annotated[str, Argument(metavar="NAME", help="The member's name.")]
+RoleName = Literal["member", "expert", "moderator", "admin"]
+
+
+@app.command(no_args_is_help=True)
+def add(
+    name: Name,
+    role: Annotated[RoleName, Option(help="What they may do.")] = "member",
+    database: options.Database = None,
+) -> None:
+    """Make an account. Its password is asked for, or read from standard input."""
+    from askance.cli.console import say
+    from askance.community import accounts, audit, names
+    from askance.store.tables.accounts import Role
+
+    name = names.checked(name)
+    with _transaction(database, must_exist=False) as db:
+        account = accounts.add(db, name, _new_password())
+        audit.record(db, None, "add", accounts.target(account))
+        accounts.set_role(db, None, account, Role(role))
+    say(f"Added {name}, with the role {role}.")
+
+
+@app.command("list")
+def list_members(
+    as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
+    database: options.Database = None,
+) -> None:
+    """List the accounts, by name."""
+    import json
+
+    from sqlalchemy import select
+
+    from askance.store.tables.accounts import Account
+
+    with _transaction(database) as db:
+        everyone = select(Account).order_by(Account.name).execution_options(yield_per=1000)
+        for each in db.scalars(everyone):
+            day, way = f"{each.created:%Y-%m-%d}", "openid" if each.identity else "password"
+            row = {"name": each.name, "role": each.role, "created": day, "signs_in_by": way}
+            line = f"{each.name:32}  {each.role:9}  {day}  {way}{'  suspended' * each.suspended}"
+            print(json.dumps(row | {"suspended": each.suspended}) if as_json else line)
+
+
+@app.command(no_args_is_help=True)
+def role(
+    name: Name,
+    role: Annotated[RoleName, Argument(metavar="ROLE", help="member, expert, moderator or admin.")],
+    database: options.Database = None,
+) -> None:
+    """Change a member's role."""
+    from askance.cli.console import say
+    from askance.community import accounts
+    from askance.store.tables.accounts import Role
+
+    with _transaction(database) as db:
+        accounts.set_role(db, None, account := accounts.named(db, name), Role(role))
+    say(f"{account.name} now has the role {role}.")
+
+
+@app.command(no_args_is_help=True)
+def password(name: Name, database: options.Database = None) -> None:
+    """Set a new password, and end the member's sessions and tokens."""
+    from askance.cli.console import say
+    from askance.community import accounts
+
+    with _transaction(database) as db:
+        accounts.reset_password(db, account := accounts.named(db, name), _new_password())
+    say(f"Changed the password of {account.name}, and ended their sessions and tokens.")
+
+
+@app.command(no_args_is_help=True)
+def remove(
+    name: Name,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    database: options.Database = None,
+) -> None:
+    """Erase an account and all that it wrote, for good."""
+    from askance.cli.console import say
+    from askance.community import accounts, privacy
+
+    with _transaction(database) as db:
+        account = accounts.named(db, name)
+        question = f"Erase {account.name} and all that they wrote?"
+        if not (yes or (sys.stdin.isatty() and confirm(question, err=True))):
+            raise AskanceError("Nothing was erased. To confirm, add --yes.")
+        privacy.remove_member(db, None, account)
+    say(f"Erased {account.name}.")
+
+
+@contextmanager
+def _transaction(place: str | None, *, must_exist: bool = True) -> Iterator["Session"]:
+    from askance.store.database import Database
+
+    with closing(Database(place, must_exist=must_exist)) as database, database.transaction() as db:
+        yield db
+
+
+def _new_password() -> str:
+    """Never an argument, which other users and the shell's history could read."""
+    if sys.stdin.isatty():
+        return str(prompt("Password", hide_input=True, confirmation_prompt=True, err=True))
+    try:
+        return sys.stdin.buffer.readline(4096).decode("utf-8-sig").rstrip("\r\n")
+    except UnicodeDecodeError:
+        raise AskanceError("The password on standard input is not UTF-8 text.") from None
