@@ -1,0 +1,144 @@
+"""An owner's appeal. It changes nothing until a moderator upholds it."""
+
+import secrets
+from datetime import date
+from functools import cache
+
+from sqlalchemy import select, update
+from sqlalchemy.orm import Session
+
+from askance.community import audit, scores
+from askance.community.moderation import reason_given
+from askance.community.paging import Page, newest
+from askance.community.rates import Rate
+from askance.community.scores import Scorer
+from askance.community.texts import LONGEST_REASON, typed
+from askance.errors import AskanceError, Conflict, Forbidden, NotFound
+from askance.sites.address import Kind
+from askance.sites.knowledge import Knowledge
+from askance.sites.listing import Allowance
+from askance.sites.lists.entries import bare, is_shared, page_of
+from askance.sites.lists.listings import Listings
+from askance.sites.ownership import Ownership
+from askance.sites.pasted import parse_address
+from askance.store.tables.accounts import Account
+from askance.store.tables.base import now
+from askance.store.tables.moderation import Appeal, Outcome
+from askance.store.tables.notes import Site
+
+APPEALS = Rate("appeals", 10, 24 * 60)
+
+
+def subject(scorer: Scorer, site: str) -> str:
+    """What an appeal about this address would clear, if it is something that one owner has."""
+    name = scorer.subject(site)
+    address = parse_address(f"https://{name}" if "/" in name else name, _ownership())
+    if address.kind is Kind.SHORTENER:
+        raise AskanceError(f"{name} is a short link. Appeal for the site that it leads to.")
+    if "/" not in name and is_shared(name, _ownership()):
+        raise AskanceError(
+            f"Many people publish on {name}, so it cannot be cleared as a whole. "
+            "Give the address of your own part of it."
+        )
+    return name
+
+
+def lodge(
+    db: Session, scorer: Scorer, owner: Account, site: str, statement: str, proof: str = ""
+) -> Appeal:
+    """Without other `proof`, the owner publishes the appeal's token."""
+    site = subject(scorer, site)
+    same = Appeal.site == site, Appeal.author_id == owner.id, Appeal.outcome == Outcome.WAITING
+    if db.scalar(select(Appeal.id).where(*same)):
+        raise Conflict(f"Your appeal for {site} is still waiting for a moderator.")
+    appeal = Appeal(
+        site=site,
+        author=owner,
+        statement=typed(statement, "The statement"),
+        proof=typed(proof, "The proof of ownership", LONGEST_REASON, may_be_empty=True),
+        token=f"askance-owner={secrets.token_hex(16)}",
+    )
+    db.add(appeal)
+    db.flush()
+    return appeal
+
+
+def get(db: Session, appeal_id: int) -> Appeal:
+    if appeal := db.get(Appeal, appeal_id):
+        return appeal
+    raise NotFound("There is no such appeal.")
+
+
+def of_owner(db: Session, owner: Account, before: int | None = None) -> Page[Appeal]:
+    return newest(db, select(Appeal).where(Appeal.author_id == owner.id), Appeal.id, before)
+
+
+def waiting(db: Session, before: int | None = None) -> Page[Appeal]:
+    return newest(db, select(Appeal).where(Appeal.outcome == Outcome.WAITING), Appeal.id, before)
+
+
+def cleared(db: Session, before: str | None = None) -> Page[Site]:
+    """These outlast their appeals, which go when an owner erases the account."""
+    before = typed(before or "", "The site", may_be_empty=True)
+    return newest(db, select(Site).where(Site.allowance.is_not(None)), Site.name, before)
+
+
+def decide(
+    db: Session,
+    moderator: Account,
+    appeal_id: int,
+    reason: str,
+    *,
+    uphold: bool,
+    ownership_confirmed: bool = False,
+) -> Appeal:
+    appeal = get(db, appeal_id)
+    if appeal.author_id == moderator.id:
+        raise Forbidden("Leave your own appeal to another moderator.")
+    if uphold and not ownership_confirmed:
+        raise AskanceError("Confirm that the appellant owns the site before upholding the appeal.")
+    outcome, reason = Outcome.UPHELD if uphold else Outcome.REJECTED, reason_given(reason)
+    allowance = _allowance(appeal.site) if uphold else None
+    # One statement, so that of two moderators at once only one decides.
+    undecided = update(Appeal).where(Appeal.id == appeal.id, Appeal.outcome == Outcome.WAITING)
+    decided = undecided.values(outcome=outcome, reason=reason, decided=now())
+    if not db.scalar(decided.returning(Appeal.id)):
+        raise Conflict("This appeal has been decided already.")
+    if allowance:
+        scores.set_allowance(db, appeal.site, allowance)
+    target = f"appeal {appeal.id} for {appeal.site}"
+    audit.record(db, moderator, "uphold" if uphold else "reject", target, reason)
+    return appeal
+
+
+def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason: str) -> None:
+    site, reason = scorer.subject(site), reason_given(reason)
+    if not db.scalar(select(Site.allowance).where(Site.name == site)):
+        raise NotFound(f"No upheld appeal stands for {site}.")
+    upheld = update(Appeal).where(Appeal.site == site, Appeal.outcome == Outcome.UPHELD)
+    db.execute(upheld.values(outcome=Outcome.WITHDRAWN, reason=reason, decided=now()))
+    scores.set_allowance(db, site, None)
+    audit.record(db, moderator, "withdraw", f"allowance for {site}", reason)
+
+
+def _allowance(site: str) -> Allowance:
+    """Everyone sees it, so it holds none of the appellant's or the moderator's words."""
+    address = parse_address(f"https://{site}" if "/" in site else site, _ownership())
+    page = page_of(address) if "/" in site else ""
+    undated = [
+        [blocklist.name, str(entry)]
+        for blocklist in Listings(_ownership()).snapshot().blocklists
+        for entry in blocklist.undated(bare(address.host), page)
+    ]
+    return Allowance(
+        source="the moderators",
+        entry=site,
+        reason="its owner's appeal was upheld",
+        date=str(date.today()),
+        undated=undated,
+    )
+
+
+@cache
+def _ownership() -> Ownership:
+    return Knowledge().ownership

@@ -1,0 +1,178 @@
+"""Who knows about what, going by their record in each concept (thesis 6.2.1).
+
+Every point is given by an established member to someone else, so new accounts can earn points but
+have none to give each other.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+from functools import cache
+from typing import NamedTuple
+
+from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy.orm import Session
+
+from askance.community import standing
+from askance.community.paging import Page, newest
+from askance.store.tables.accounts import Account, Role
+from askance.store.tables.base import now
+from askance.store.tables.notes import Note
+from askance.store.tables.questions import Answer, Question
+
+LEAST_POINTS, MOST_FROM_ONE, MOST_SHOWN = 2, 3, 10
+ESTABLISHED_AGE, _LEAST_WEIGHT = timedelta(days=30), 0.5
+_EARLY_VOICES, _EARLY_NOTES = 3, 20
+_FULL_POINT_CONCEPTS = 3  # A text with more shares its points out, so naming them all gains little.
+_LATEST = 20_000  # How many established members' notes, and helpful answers, are looked at.
+_SMALL, _KEPT_SECONDS = 500, 600
+
+
+class _Credit(NamedTuple):
+    concept: str
+    member: int
+    site: str
+    giver: int
+    points: float
+    is_answer: bool
+
+
+@dataclass
+class Expert:
+    name: str
+    points: float
+    notes: int  # That were borne out.
+    answers: int  # That helped.
+
+
+class Experts:
+    """One for each worker. A small community's records are always current; a large one's are
+    worked out every ten minutes."""
+
+    def __init__(self) -> None:
+        self._records: dict[str, dict[int, tuple[float, int, int]]] = {}
+        self._good_until = 0.0
+
+    def expertise(self, db: Session, account: Account) -> list[str]:
+        return [concept for concept, each in self._current(db).items() if account.id in each]
+
+    def by_concept(self, db: Session) -> dict[str, list[Expert]]:
+        """The foremost in each concept that has any."""
+        records = self._current(db)
+        leading = {concept: list(each)[: 2 * MOST_SHOWN] for concept, each in records.items()}
+        is_wanted = Account.id.in_({member for each in leading.values() for member in each})
+        active = select(Account.id, Account.name).where(is_wanted, ~Account.suspended)
+        names = {member: name for member, name in db.execute(active)}
+        found = {
+            concept: [Expert(names[m], *records[concept][m]) for m in each if m in names]
+            for concept, each in leading.items()
+        }
+        return {concept: each[:MOST_SHOWN] for concept, each in found.items() if each}
+
+    def _current(self, db: Session) -> dict[str, dict[int, tuple[float, int, int]]]:
+        if time.monotonic() >= self._good_until:
+            self._records = _records(_credits(db))
+            if db.scalar(_public_notes.offset(_SMALL).limit(1)) or db.scalar(
+                select(Answer.id).offset(_SMALL).limit(1)
+            ):
+                self._good_until = time.monotonic() + _KEPT_SECONDS
+        return self._records
+
+
+def appointed(db: Session, before: int | None = None) -> Page[Account]:
+    query = select(Account).where(Account.role == Role.EXPERT, ~Account.suspended)
+    return newest(db, query, Account.id, before)
+
+
+_public_notes = select(Note.id).where(~Note.private, ~Note.hidden)
+
+
+def _is_senior() -> ColumnElement[bool]:
+    return or_(Account.role != Role.MEMBER, Account.created <= now() - ESTABLISHED_AGE)
+
+
+def _has_standing(db: Session, account: Account) -> bool:
+    if account.role is not Role.MEMBER:
+        return True
+    is_old = account.created <= now() - ESTABLISHED_AGE
+    return is_old and standing.weight(db, account) >= _LEAST_WEIGHT
+
+
+def _credits(db: Session) -> Iterator[_Credit]:
+    @cache
+    def is_established(member: int) -> bool:
+        account = db.get(Account, member)
+        return bool(account and not account.suspended and _has_standing(db, account))
+
+    yield from _borne_out(db, is_established)
+    yield from _helpful(db, is_established)
+
+
+def _borne_out(db: Session, is_established: Callable[[int], bool]) -> Iterator[_Credit]:
+    """For being among the first to say of a site what an established member said afterwards.
+    Repeating what one has said already earns nothing."""
+    public = _public_notes.add_columns(Note.site, Note.author_id, Note.concepts)
+    public = public.join(Note.author).where(~Account.suspended)
+    latest = public.where(_is_senior()).order_by(Note.id.desc()).limit(_LATEST)
+    givers = defaultdict(list)
+    for note in db.execute(latest).all()[::-1]:
+        for concept in note.concepts if is_established(note.author_id) else ():
+            givers[note.site, concept].append(note)
+
+    place = func.row_number().over(partition_by=Note.site, order_by=Note.id).label("place")
+    sites = select(latest.subquery().c.site)
+    placed = public.add_columns(place).where(Note.site.in_(sites)).subquery()
+    early = select(placed).where(placed.c.place <= _EARLY_NOTES).order_by(placed.c.id)
+    voices: dict[tuple[str, str], list[int]] = defaultdict(list)
+    for note in db.execute(early).all():
+        for concept in note.concepts:
+            earlier = voices[note.site, concept]
+            if len(earlier) == _EARLY_VOICES or note.author_id in earlier:
+                continue
+            if any(map(is_established, earlier)):
+                continue
+            earlier.append(note.author_id)
+            later = (each.author_id for each in givers[note.site, concept] if each.id > note.id)
+            if giver := next((each for each in later if each != note.author_id), None):
+                points = _share(len(note.concepts))
+                yield _Credit(concept, note.author_id, note.site, giver, points, False)
+
+
+def _helpful(db: Session, is_established: Callable[[int], bool]) -> Iterator[_Credit]:
+    marked = (
+        select(Answer.author_id, Question)
+        .join(Answer.question)
+        .where(Answer.helpful, ~Answer.hidden, ~Question.hidden)
+        .where(Answer.author_id != Question.author_id)
+        .where(Question.author.has(_is_senior()))
+    )
+    for member, question in db.execute(marked.order_by(Answer.id.desc()).limit(_LATEST)).all():
+        for concept in question.concepts if is_established(question.author_id) else ():
+            points = _share(len(question.topics))
+            yield _Credit(concept, member, question.site, question.author_id, points, True)
+
+
+def _share(concepts: int) -> float:
+    return min(_FULL_POINT_CONCEPTS / concepts, 1)
+
+
+def _records(credits: Iterator[_Credit]) -> dict[str, dict[int, tuple[float, int, int]]]:
+    """Each concept's experts, the foremost first, with their points, notes and answers."""
+    earned: dict[tuple[str, int], dict[str, _Credit]] = defaultdict(dict)
+    for credit in credits:
+        earned[credit.concept, credit.member].setdefault(credit.site, credit)  # Once a site.
+    found = []
+    for (concept, member), by_site in earned.items():
+        given: dict[int, float] = defaultdict(float)
+        for credit in by_site.values():
+            given[credit.giver] += credit.points
+        points = round(sum(min(each, MOST_FROM_ONE) for each in given.values()), 1)
+        answers = sum(credit.is_answer for credit in by_site.values())
+        if points >= LEAST_POINTS:
+            found.append((concept, -points, member, len(by_site) - answers, answers))
+    records: dict[str, dict[int, tuple[float, int, int]]] = defaultdict(dict)
+    for concept, points, member, notes, answers in sorted(found):
+        records[concept][member] = -points, notes, answers
+    return dict(records)

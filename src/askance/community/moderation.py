@@ -1,0 +1,169 @@
+"""Reports, and what a moderator may do. Every act has a reason, and is in the audit trail."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, func, select, update
+from sqlalchemy.orm import Session
+
+from askance.community import audit, notes, posts, scores
+from askance.community.paging import PAGE_SIZE, Page, newest
+from askance.community.posts import Kind, Post
+from askance.community.rates import Rate
+from askance.community.texts import LONGEST_REASON, typed
+from askance.errors import AskanceError, Conflict, Forbidden, NotFound
+from askance.store.tables.accounts import Account, AuditEntry, Role
+from askance.store.tables.base import now
+from askance.store.tables.moderation import Flag
+from askance.store.tables.notes import Note
+
+REPORTS = Rate("reports", 60, 60)
+BURST_WRITERS, BURST_DAYS, FRESH_DAYS = 5, 2, 7
+_REPORTS_SHOWN = 5
+
+
+class Act(StrEnum):
+    HIDE = "hide"
+    RESTORE = "restore"
+    DISMISS = "dismiss"  # The reports.
+
+
+@dataclass
+class Case:
+    kind: Kind
+    post: Post
+    count: int  # Of the reports that wait.
+    reports: Sequence[Flag]  # The first few.
+
+
+@dataclass
+class Burst:
+    site: str
+    writers: int
+    notes: int
+    latest: int  # A note's id.
+
+
+def reason_given(reason: str) -> str:
+    return typed(reason, "The reason", LONGEST_REASON)
+
+
+def report(db: Session, member: Account, kind: Kind, post_id: int, reason: str) -> None:
+    post = posts.get(db, member, kind, post_id)
+    if post.author_id == member.id:
+        raise AskanceError(f"This is your own {kind}. You can delete it.")
+    if post.hidden:
+        raise Conflict(f"This {kind} is hidden already.")
+    if db.scalar(select(Flag.id).where(_on(kind, post), Flag.author_id == member.id)):
+        raise Conflict(f"You have reported this {kind} already.")
+    db.add(Flag(author=member, reason=reason_given(reason), **{f"{kind}_id": post.id}))
+
+
+def reported(db: Session, moderator: Account, before: int | None = None) -> Page[Case]:
+    """Each text once, however many have reported it."""
+    firsts = select(func.min(Flag.id)).where(Flag.waiting)
+    firsts = firsts.group_by(Flag.note_id, Flag.question_id, Flag.answer_id)
+    page = newest(db, select(Flag).where(Flag.id.in_(firsts)), Flag.id, before)
+    cases = [
+        _case(db, kind, post)
+        for flag in page.items
+        for kind in Kind
+        if (post_id := getattr(flag, f"{kind}_id"))
+        if (post := db.scalar(posts.published(kind, moderator).where(kind.table.id == post_id)))
+    ]
+    return Page(cases, page.next)
+
+
+def hidden(db: Session, moderator: Account, kind: Kind, before: int | None = None) -> Page[Case]:
+    query = posts.published(kind, moderator).where(kind.table.hidden)
+    page = newest(db, query, kind.table.id, before)
+    return Page([Case(kind, post, 0, []) for post in page.items], page.next)
+
+
+def case(db: Session, moderator: Account, kind: Kind, post_id: int) -> Case:
+    return _case(db, kind, posts.get(db, moderator, kind, post_id))
+
+
+def act(db: Session, moderator: Account, kind: Kind, post_id: int, what: Act, reason: str) -> None:
+    found, reason = case(db, moderator, kind, post_id), reason_given(reason)
+    post, hide = found.post, what is Act.HIDE
+    if post.author_id == moderator.id and not hide and not moderator.has_role(Role.ADMIN):
+        raise Forbidden(f"Leave your own {kind} to another moderator.")
+    if what is Act.DISMISS:
+        if not found.count:
+            raise Conflict(f"No report of this {kind} is waiting.")
+    elif post.hidden == hide:
+        raise Conflict(f"This {kind} is {'hidden already' if hide else 'not hidden'}.")
+    elif isinstance(post, Note):
+        notes.set_hidden(db, post, hide)
+    else:
+        post.hidden = hide
+    db.execute(update(Flag).where(_on(kind, post)).values(waiting=False))
+    audit.record(db, moderator, what, f"{kind} {post.id}", reason)
+
+
+def set_suspended(db: Session, moderator: Account, name: str, suspend: bool, reason: str) -> None:
+    name, reason = typed(name, "The name", 200).lower(), reason_given(reason)
+    member = db.scalar(select(Account).where(Account.name == name).with_for_update(key_share=True))
+    if not member:
+        raise NotFound(f"No member is named {name}.")
+    if member.has_role(moderator.role):
+        raise Forbidden("You can suspend or reinstate only a member whose role is below yours.")
+    if member.suspended == suspend:
+        raise Conflict(f"{name} is {'suspended already' if suspend else 'not suspended'}.")
+    member.suspended = suspend
+    scores.standing_changed(db, member)
+    audit.record(
+        db, moderator, "suspend" if suspend else "reinstate", f"account {member.id}", reason
+    )
+
+
+def suspended(db: Session, before: int | None = None) -> Page[Account]:
+    return newest(db, select(Account).where(Account.suspended), Account.id, before)
+
+
+def bursts(db: Session, before: int | None = None) -> Page[Burst]:
+    """Sites on which many fresh accounts have just written."""
+    writers, latest = func.count(Note.author_id.distinct()), func.max(Note.id)
+    query = select(Note.site, writers, func.count(), latest).where(*_in_burst()).group_by(Note.site)
+    query = query.having(writers >= BURST_WRITERS, *([latest < before] if before else []))
+    found = [Burst(*row) for row in db.execute(query.order_by(latest.desc()).limit(PAGE_SIZE + 1))]
+    return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1].latest if found[PAGE_SIZE:] else None)
+
+
+def burst_notes(db: Session, site: str, before: int | None = None) -> Page[Case]:
+    page = newest(db, select(Note).where(Note.site == site, *_in_burst()), Note.id, before)
+    return Page([_case(db, Kind.NOTE, note) for note in page.items], page.next)
+
+
+def trail(db: Session, before: int | None = None) -> Page[AuditEntry]:
+    entries = audit.entries(db, before, PAGE_SIZE + 1)
+    return Page(entries[:PAGE_SIZE], entries[PAGE_SIZE - 1].id if entries[PAGE_SIZE:] else None)
+
+
+def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:
+    """The present names of the accounts that were acted on, by target."""
+    targets = (entry.target.split() for entry in entries)
+    ids = [int(words[1]) for words in targets if words[:1] == ["account"]]
+    named = db.execute(select(Account.id, Account.name).where(Account.id.in_(ids)))
+    return {f"account {member}": name for member, name in named}
+
+
+def _in_burst() -> list[ColumnElement[bool]]:
+    is_fresh = Account.created > now() - timedelta(days=FRESH_DAYS)
+    fresh = select(Account.id).where(is_fresh, Account.role == Role.MEMBER, ~Account.suspended)
+    is_recent = Note.created > now() - timedelta(days=BURST_DAYS)
+    return [Note.author_id.in_(fresh), is_recent, ~Note.private, ~Note.hidden]
+
+
+def _on(kind: Kind, post: Post) -> ColumnElement[bool]:
+    return Flag.__table__.c[f"{kind}_id"] == post.id
+
+
+def _case(db: Session, kind: Kind, post: Post) -> Case:
+    waiting = _on(kind, post), Flag.waiting
+    count = db.scalar(select(func.count(Flag.id)).where(*waiting)) or 0
+    first = select(Flag).where(*waiting).order_by(Flag.id).limit(_REPORTS_SHOWN)
+    return Case(kind, post, count, db.scalars(first).all())

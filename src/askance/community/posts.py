@@ -1,0 +1,52 @@
+"""What notes, questions and answers have in common: who may see one."""
+
+from enum import StrEnum
+
+from sqlalchemy import ColumnElement, Select, or_, select, true
+from sqlalchemy.orm import Session
+
+from askance.errors import NotFound
+from askance.store.tables.accounts import Account, Role
+from askance.store.tables.notes import Note
+from askance.store.tables.questions import Answer, Question
+
+Post = Note | Question | Answer
+
+
+class Kind(StrEnum):
+    NOTE = "note"
+    QUESTION = "question"
+    ANSWER = "answer"
+
+    @property
+    def table(self) -> type[Post]:
+        return _TABLES[self]
+
+
+_TABLES: dict[Kind, type[Post]] = {Kind.NOTE: Note, Kind.QUESTION: Question, Kind.ANSWER: Answer}
+
+
+def moderates(account: Account | None) -> bool:
+    return bool(account and account.has_role(Role.MODERATOR) and not account.suspended)
+
+
+def shown_to(table: type[Post], viewer: Account | None) -> ColumnElement[bool]:
+    """Hidden text is for its author and the moderators."""
+    if moderates(viewer):
+        return true()
+    return or_(~table.hidden, table.author_id == viewer.id) if viewer else ~table.hidden
+
+
+def published(kind: Kind, viewer: Account | None) -> Select[Post]:
+    """Never a private note, whoever asks."""
+    query: Select[Post] = select(kind.table).where(shown_to(kind.table, viewer))
+    if kind is Kind.ANSWER:  # It is hidden along with its question.
+        is_own = Answer.author_id == (viewer.id if viewer else None)
+        return query.where(or_(is_own, Answer.question.has(shown_to(Question, viewer))))
+    return query.where(~Note.private) if kind is Kind.NOTE else query
+
+
+def get(db: Session, viewer: Account | None, kind: Kind, post_id: int) -> Post:
+    if post := db.scalar(published(kind, viewer).where(kind.table.id == post_id)):
+        return post
+    raise NotFound(f"There is no such {kind}.")

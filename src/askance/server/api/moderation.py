@@ -1,0 +1,182 @@
+"""Reports, appeals, and what moderators do about them."""
+
+from datetime import datetime
+from typing import Annotated
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+
+from askance.community import appeals, moderation
+from askance.community.moderation import Act
+from askance.community.posts import Kind
+from askance.server.access import Db, Id, Member, Moderator, Scoring, SignedIn, database_of
+from askance.server.api.replies import Before, Name, Paged, Reply, Written
+from askance.store.tables.base import LARGEST_ID
+from askance.store.tables.moderation import Outcome
+
+router = APIRouter(tags=["moderation"])
+
+
+class NewReport(BaseModel):
+    kind: Kind
+    id: Annotated[int, Field(ge=1, le=LARGEST_ID)]
+    reason: str
+
+
+class Action(NewReport):
+    action: Act
+
+
+class Suspension(BaseModel):
+    name: str
+    suspended: bool
+    reason: str
+
+
+class NewAppeal(BaseModel):
+    site: str
+    statement: str
+    proof: Annotated[str, Field(description="If not by publishing the reply's token.")] = ""
+
+
+class Decision(BaseModel):
+    uphold: bool
+    ownership_confirmed: bool = False
+    reason: str
+
+
+class Withdrawal(BaseModel):
+    site: str
+    reason: str
+
+
+class ReportReply(Reply):
+    author: Name
+    reason: str
+    created: datetime
+
+
+class PostReply(Written):
+    site: str
+
+
+class CaseReply(Reply):
+    kind: Kind
+    post: PostReply
+    count: int
+    reports: list[ReportReply]
+
+
+class BurstReply(Reply):
+    site: str
+    writers: int
+    notes: int
+
+
+class SuspendedReply(Reply):
+    id: int
+    name: str
+
+
+class AppealReply(Reply):
+    id: int
+    site: str
+    author: Name
+    statement: str
+    proof: str
+    token: str
+    outcome: Outcome
+    reason: str
+    created: datetime
+    decided: datetime | None
+
+
+class ClearedSites(Reply):
+    items: list[Name]
+    next: str | None
+
+
+class AuditReply(Reply):
+    id: int
+    actor: Name | None
+    action: str
+    target: str
+    reason: str
+    created: datetime
+
+
+@router.post("/reports", status_code=204)
+def report_post(request: Request, db: Db, member: Member, body: NewReport) -> None:
+    moderation.REPORTS.spend(database_of(request), str(member.id))
+    moderation.report(db, member, body.kind, body.id, body.reason)
+
+
+@router.post("/appeals", status_code=201)
+def lodge_appeal(
+    request: Request, db: Db, member: Member, scorer: Scoring, body: NewAppeal
+) -> AppealReply:
+    appeals.APPEALS.spend(database_of(request), str(member.id))
+    appeal = appeals.lodge(db, scorer, member, body.site, body.statement, body.proof)
+    return AppealReply.model_validate(appeal)
+
+
+@router.get("/appeals")
+def own_appeals(db: Db, account: SignedIn, before: Before = None) -> Paged[AppealReply]:
+    return Paged[AppealReply].model_validate(appeals.of_owner(db, account, before))
+
+
+@router.get("/moderation/reports")
+def reported_posts(db: Db, moderator: Moderator, before: Before = None) -> Paged[CaseReply]:
+    return Paged[CaseReply].model_validate(moderation.reported(db, moderator, before))
+
+
+@router.get("/moderation/hidden")
+def hidden_posts(
+    db: Db, moderator: Moderator, kind: Kind = Kind.NOTE, before: Before = None
+) -> Paged[CaseReply]:
+    return Paged[CaseReply].model_validate(moderation.hidden(db, moderator, kind, before))
+
+
+@router.post("/moderation/actions", status_code=204)
+def moderate_post(db: Db, moderator: Moderator, body: Action) -> None:
+    moderation.act(db, moderator, body.kind, body.id, body.action, body.reason)
+
+
+@router.get("/moderation/bursts")
+def bursts_of_notes(db: Db, moderator: Moderator, before: Before = None) -> Paged[BurstReply]:
+    return Paged[BurstReply].model_validate(moderation.bursts(db, before))
+
+
+@router.get("/moderation/suspensions")
+def suspended_members(db: Db, moderator: Moderator, before: Before = None) -> Paged[SuspendedReply]:
+    return Paged[SuspendedReply].model_validate(moderation.suspended(db, before))
+
+
+@router.post("/moderation/suspensions", status_code=204)
+def suspend_or_reinstate(db: Db, moderator: Moderator, body: Suspension) -> None:
+    moderation.set_suspended(db, moderator, body.name, body.suspended, body.reason)
+
+
+@router.get("/moderation/appeals")
+def waiting_appeals(db: Db, moderator: Moderator, before: Before = None) -> Paged[AppealReply]:
+    return Paged[AppealReply].model_validate(appeals.waiting(db, before))
+
+
+@router.post("/moderation/appeals/{appeal_id}")
+def decide_appeal(db: Db, moderator: Moderator, appeal_id: Id, body: Decision) -> AppealReply:
+    return AppealReply.model_validate(appeals.decide(db, moderator, appeal_id, **dict(body)))
+
+
+@router.get("/moderation/cleared")
+def cleared_sites(db: Db, moderator: Moderator, before: str | None = None) -> ClearedSites:
+    return ClearedSites.model_validate(appeals.cleared(db, before))
+
+
+@router.post("/moderation/withdrawals", status_code=204)
+def withdraw_allowance(db: Db, moderator: Moderator, scorer: Scoring, body: Withdrawal) -> None:
+    appeals.withdraw(db, scorer, moderator, body.site, body.reason)
+
+
+@router.get("/moderation/audit")
+def audit_trail(db: Db, moderator: Moderator, before: Before = None) -> Paged[AuditReply]:
+    return Paged[AuditReply].model_validate(moderation.trail(db, before))

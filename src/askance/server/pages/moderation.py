@@ -1,0 +1,148 @@
+"""Reporting a text, the moderators' queue, and the audit trail."""
+
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Form, Request, Response
+from sqlalchemy.orm import Session
+
+from askance.community import appeals, moderation, posts
+from askance.community.moderation import Act
+from askance.community.posts import Kind
+from askance.errors import AskanceError
+from askance.server.access import Db, Id, Member, Moderator, Scoring, database_of
+from askance.server.api.replies import Before
+from askance.server.pages.forms import Typed, refusal
+from askance.server.rendering import render, see
+
+router = APIRouter()
+
+
+@router.get("/report/{kind}/{post_id}")
+def report_page(
+    request: Request, db: Db, member: Member, kind: Kind, post_id: Id, sent: bool = False
+) -> Response:
+    values = {"post": posts.get(db, member, kind, post_id), "reason": "", "sent": sent}
+    return render(request, "moderation/report.html", kind=kind, **values | refusal(None))
+
+
+@router.post("/report/{kind}/{post_id}")
+def report_form(
+    request: Request, db: Db, member: Member, kind: Kind, post_id: Id, reason: Typed = ""
+) -> Response:
+    values = {"post": posts.get(db, member, kind, post_id), "reason": reason, "sent": False}
+    try:
+        moderation.REPORTS.spend(database_of(request), str(member.id))
+        moderation.report(db, member, kind, post_id, reason)
+    except AskanceError as error:
+        return render(request, "moderation/report.html", kind=kind, **values | refusal(error))
+    return see(f"/report/{kind}/{post_id}?sent=true")
+
+
+@router.get("/moderation")
+def queue_page(
+    request: Request,
+    db: Db,
+    moderator: Moderator,
+    before: Before = None,
+    appeals_before: Before = None,
+    bursts_before: Before = None,
+) -> Response:
+    return render(
+        request,
+        "moderation/queue.html",
+        cases=moderation.reported(db, moderator, before),
+        appeals=appeals.waiting(db, appeals_before),
+        bursts=moderation.bursts(db, bursts_before),
+    )
+
+
+@router.get("/moderation/hidden")
+def hidden_page(
+    request: Request, db: Db, moderator: Moderator, kind: Kind = Kind.NOTE, before: Before = None
+) -> Response:
+    cases = moderation.hidden(db, moderator, kind, before)
+    return render(request, "moderation/hidden.html", cases=cases, kind=kind)
+
+
+@router.get("/moderation/burst")
+def burst_page(
+    request: Request,
+    db: Db,
+    moderator: Moderator,
+    scorer: Scoring,
+    site: str,
+    before: Before = None,
+) -> Response:
+    site = scorer.subject(site)
+    cases = moderation.burst_notes(db, site, before)
+    return render(request, "moderation/burst.html", cases=cases, site=site)
+
+
+@router.get("/moderation/posts/{kind}/{post_id}")
+def case_page(request: Request, db: Db, moderator: Moderator, kind: Kind, post_id: Id) -> Response:
+    case = moderation.case(db, moderator, kind, post_id)
+    return render(request, "moderation/case.html", case=case, reason="", error="")
+
+
+@router.post("/moderation/posts/{kind}/{post_id}")
+def case_form(
+    request: Request,
+    db: Db,
+    moderator: Moderator,
+    kind: Kind,
+    post_id: Id,
+    action: Annotated[Act, Form()],
+    reason: Typed = "",
+    burst: Typed = "",
+) -> Response:
+    case = moderation.case(db, moderator, kind, post_id)
+    try:
+        moderation.act(db, moderator, kind, post_id, action, reason)
+    except AskanceError as error:
+        return render(request, "moderation/case.html", case=case, reason=reason, **refusal(error))
+    if burst:
+        return see(f"/moderation/burst?{urlencode({'site': case.post.site})}")
+    return see(f"/moderation/hidden?kind={kind}" if action is Act.RESTORE else "/moderation")
+
+
+@router.get("/moderation/members")
+def suspensions_page(
+    request: Request, db: Db, moderator: Moderator, name: str = "", before: Before = None
+) -> Response:
+    return _suspensions(request, db, name, before=before)
+
+
+@router.post("/moderation/members")
+def suspension_form(
+    request: Request,
+    db: Db,
+    moderator: Moderator,
+    name: Typed = "",
+    reason: Typed = "",
+    reinstate: Typed = "",
+) -> Response:
+    try:
+        moderation.set_suspended(db, moderator, name, not reinstate, reason)
+    except AskanceError as error:
+        return _suspensions(request, db, name, reason, error)
+    return see("/moderation/members")
+
+
+@router.get("/moderation/audit")
+def audit_page(request: Request, db: Db, moderator: Moderator, before: Before = None) -> Response:
+    trail = moderation.trail(db, before)
+    names = moderation.members_in(db, trail.items)
+    return render(request, "moderation/audit.html", trail=trail, names=names)
+
+
+def _suspensions(
+    request: Request,
+    db: Session,
+    name: str,
+    reason: str = "",
+    error: AskanceError | None = None,
+    before: int | None = None,
+) -> Response:
+    values = {"members": moderation.suspended(db, before), "name": name, "reason": reason}
+    return render(request, "moderation/members.html", **values | refusal(error))
