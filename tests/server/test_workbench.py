@@ -11,6 +11,7 @@ import pytest
 from selectolax.lexbor import LexborHTMLParser
 from sqlalchemy import delete, update
 
+from askance.concepts import ConceptReader
 from askance.concepts.labelling import Answer, Journal, Legend
 from askance.errors import AskanceError, Conflict
 from askance.store.tables.accounts import Account
@@ -216,16 +217,20 @@ def test_confirmed_notes_retrain_the_service(start, database, database_url, tmp_
         note("barred", author=barred)
         note("unconfirmed", confirmed=False)
         note("private", private=True)
-        note("hidden", hidden=True)
+        note("hidden", hidden=True, author=add_account(db, "expert", "expert"))
+        spammer = add_account(db, "spammer", days_old=400)
+        note("spam", hidden=True, author=spammer)
+        note("censured", author=spammer)
     askance(*export, "--unlabelled")
     rows = [json.loads(line) for line in out.read_text().splitlines()]
     unlabelled = {row["text"] for row in rows if row["concepts"] is None}
-    assert len(rows) == 63 and unlabelled == {"fresh", "barred", "unconfirmed"}
+    assert len(rows) == 64 and unlabelled == {"censured", "fresh", "barred", "unconfirmed"}
     if not database.is_sqlite:
         return
     askance(*export)
     assert len(out.read_text().splitlines()) == 60 and "spam" not in out.read_text()
     askance("concepts", "fit", out, "--claims", "--out", model)
+    assert [each.concept for each in ConceptReader.load(model).read(THEMES[0])] == ["counterfeit"]
 
     def finds(client, text):
         reply = client.post("/api/v1/concepts/read", json={"text": text})

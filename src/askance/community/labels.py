@@ -1,18 +1,18 @@
 """Writers' corrections of their notes' concepts, as labels for retraining."""
 
 from collections.abc import Iterator
-from functools import cache
+from datetime import timedelta
 from typing import NamedTuple
 
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from askance.community import standing
 from askance.concepts.labelling.legend import digest
-from askance.store.tables.accounts import Account
+from askance.store.tables.accounts import Account, Role
+from askance.store.tables.base import now
 from askance.store.tables.notes import Note
 
-LEAST_WEIGHT = 0.5
+LEAST_AGE = timedelta(days=30)
 
 
 class Labelled(NamedTuple):
@@ -26,10 +26,11 @@ def labelled_notes(db: Session, *, unlabelled: bool = False) -> Iterator[Labelle
 
     With `unlabelled`, the other public notes follow, without their concepts.
     """
+    censured = set(db.scalars(select(Note.author_id).where(Note.hidden).distinct()))
 
-    @cache
     def has_standing(account: Account) -> bool:
-        return not account.suspended and standing.weight(db, account) >= LEAST_WEIGHT
+        is_settled = now() - account.created >= LEAST_AGE and account.id not in censured
+        return not account.suspended and (is_settled or account.has_role(Role.EXPERT))
 
     public = select(Note).where(~Note.private, ~Note.hidden).order_by(Note.id.desc())
     public, seen = public.execution_options(yield_per=1000), set[str]()
