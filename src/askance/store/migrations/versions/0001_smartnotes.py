@@ -23,6 +23,7 @@ def upgrade() -> None:
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("identity", sa.Text(), nullable=True),
         sa.Column("suspended", sa.Boolean(), nullable=False),
+        sa.Column("vouched", sa.Boolean(), nullable=False),
         sa.Column("created", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_accounts")),
         sa.UniqueConstraint("identity", name=op.f("uq_accounts_identity")),
@@ -57,8 +58,15 @@ def upgrade() -> None:
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("allowance", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("verdict", sa.Text(), nullable=True),
+        sa.Column("said", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("due", sa.DateTime(), nullable=True),
         sa.PrimaryKeyConstraint("name", name=op.f("pk_sites")),
     )
+    with op.batch_alter_table("sites", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_sites_due"), ["due"], unique=False)
+        batch_op.create_index(batch_op.f("ix_sites_verdict"), ["verdict"], unique=False)
+
     op.create_table(
         "appeals",
         sa.Column("id", sa.Integer(), nullable=False),
@@ -134,6 +142,19 @@ def upgrade() -> None:
         batch_op.create_index(batch_op.f("ix_credentials_account_id"), ["account_id"], unique=False)
 
     op.create_table(
+        "merits",
+        sa.Column("site", sa.Text(), nullable=False),
+        sa.Column("author_id", sa.Integer(), nullable=False),
+        sa.Column("points", sa.Integer(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["author_id"], ["accounts.id"], name=op.f("fk_merits_author_id"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("site", "author_id", "points", name=op.f("pk_merits")),
+    )
+    with op.batch_alter_table("merits", schema=None) as batch_op:
+        batch_op.create_index(batch_op.f("ix_merits_author_id"), ["author_id"], unique=False)
+
+    op.create_table(
         "notes",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("site", sa.Text(), nullable=False),
@@ -143,6 +164,7 @@ def upgrade() -> None:
         sa.Column("private", sa.Boolean(), nullable=False),
         sa.Column("hidden", sa.Boolean(), nullable=False),
         sa.Column("concepts", sa.JSON(), nullable=False),
+        sa.Column("suggested", sa.JSON(), nullable=False),
         sa.Column("confirmed", sa.Boolean(), nullable=False),
         sa.Column("created", sa.DateTime(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -154,6 +176,11 @@ def upgrade() -> None:
     with op.batch_alter_table("notes", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_notes_author_id"), ["author_id"], unique=False)
         batch_op.create_index(batch_op.f("ix_notes_site_id"), ["site", "id"], unique=False)
+        batch_op.create_index(
+            batch_op.f("ix_notes_site_private_hidden_author_id_id"),
+            ["site", "private", "hidden", "author_id", "id"],
+            unique=False,
+        )
 
     op.create_table(
         "questions",
