@@ -14,6 +14,7 @@ from sqlalchemy.orm import Session
 
 from askance.community import credentials
 from askance.community.rates import WRITES
+from askance.community.scorer import Scorer
 from askance.errors import Forbidden, NotSignedIn
 from askance.server.settings import Settings
 from askance.store.database import Database
@@ -33,6 +34,14 @@ def settings_of(request: Request) -> Settings:
 def database_of(request: Request) -> Database:
     database: Database = request.app.state.database
     return database
+
+
+async def _scorer(request: Request) -> Scorer:
+    scorer: Scorer = request.app.state.scorer
+    return scorer
+
+
+Scoring = Annotated[Scorer, Depends(_scorer)]
 
 
 def client_of(request: Request) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, closing
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,17 +10,21 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
+from askance.community import scores
 from askance.server import api, monitoring, pages
+from askance.server.checking import Checks
 from askance.server.failures import handle_failures
 from askance.server.guards import EXTENSION_SCHEMES, Guards
 from askance.server.settings import Settings
+from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.transactions = asyncio.Semaphore(CONNECTIONS)
-    yield
+    with scores.in_background(app.state.scorer), closing(app.state.checks):
+        yield
     app.state.database.close()
 
 
@@ -35,6 +39,12 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     app.state.settings, app.state.database = settings, Database(settings.database)
+    app.state.scorer = scores.Scorer(
+        app.state.database,
+        model=settings.model and load_model(settings.model),
+        **settings.model_dump(include={"mode", "using", "without", "concepts"}),
+    )
+    app.state.checks = Checks(app.state.scorer)
     if settings.documents or settings.answers or settings.seeds:
         pages.workbench.workbench_of(app)  # So that a fault in them is told at once.
     app.state.warnings = api.warnings.Publisher(settings, app.state.database)

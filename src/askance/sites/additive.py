@@ -13,7 +13,6 @@ import numpy as np
 from askance.files.models import Stored
 from askance.sites import wording
 from askance.sites.address import NAMED, Kind
-from askance.sites.comments import GRAVE, Tally
 from askance.sites.features import Case, ValueType, age_in_days, is_free_issuer
 from askance.sites.lookalikes import DECEPTIONS
 from askance.sites.names import NameModel
@@ -21,6 +20,7 @@ from askance.sites.popularity import ESTABLISHED, Tier
 from askance.sites.priors import WEIGHED, weigh_priors
 from askance.sites.report import Evidence
 from askance.sites.source import Facts
+from askance.sites.voices import GRAVE, Tally
 
 PRIOR = math.log(0.3 / 0.7)  # People check the sites that they already doubt.
 MOST_FOR_NAME = 4.0  # Approached smoothly, which keeps names in order.

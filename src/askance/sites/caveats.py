@@ -43,6 +43,12 @@ def caveats(case: Case, today: date) -> list[Evidence]:
         if tally.unread:
             text = f"{wording.counted(tally.unread, 'comment')} not in English went unread"
             notes.append(("comments", "unread", text))
-        if tally.current < tally.distinct / 2:
+        if tally.discounted:
+            text = (
+                "Voices of accounts with no record yet, or in a burst, count for less: "
+                f"{tally.discounted:,} of {tally.distinct:,}"
+            )
+            notes.append(("comments", "discounted", text))
+        if tally.current < (tally.distinct - tally.discounted) / 2:
             notes.append(("comments", "faded", "The comments are mostly old, and count for less"))
     return [Evidence(family, feature, 0.0, text) for family, feature, text in notes]

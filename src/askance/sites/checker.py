@@ -1,7 +1,7 @@
 """The way in: check addresses, and get reports."""
 
 import math
-from collections.abc import Collection, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import islice
 from pathlib import Path
@@ -16,7 +16,7 @@ from askance.sites.assembly import Mode, assemble
 from askance.sites.caveats import caveats
 from askance.sites.comments import Comment, Comments
 from askance.sites.destination import SEVERITY, with_destination
-from askance.sites.direct import weigh_listings
+from askance.sites.direct import weigh_listings, weigh_ratings
 from askance.sites.features import all_columns, stated_facts
 from askance.sites.investigator import Findings, Follower, Investigator
 from askance.sites.knowledge import Knowledge
@@ -49,6 +49,7 @@ class Checker:
 
     `using` names sources to switch on, and `without` sources or offline lists to switch off.
     `concepts` names files that extend the concepts, and `sources` adds sources of your own.
+    `recall` gives further known facts for each of some addresses, and for where they lead.
     """
 
     def __init__(
@@ -64,9 +65,10 @@ class Checker:
         concepts: Sequence[Path] = (),
         sources: Sequence[Source] = (),
         network: "Network | None" = None,
+        recall: Callable[[Sequence[Address]], Sequence[Facts]] | None = None,
     ) -> None:
         self.model = model or default_model()
-        self._as_of = as_of
+        self._as_of, self._recall = as_of, recall
         knowledge = Knowledge(set(without) - choice.built_in().keys() - set(choice.chosen()))
         self._ownership = knowledge.ownership
         self._types = all_columns(self.model.columns)
@@ -77,19 +79,19 @@ class Checker:
         self._listings, ranks, hosting = Listings(self._ownership), Ranks(), AddressData()
         local: list[Source] = [Popularity(knowledge), Lookalikes(knowledge), self._listings]
         local += [] if ranks.is_empty else [ranks]
-        followers = [Follower("hosting", "addresses", lambda _, ips: hosting.facts(ips))]
+        followers = [Follower("hosting", {"addresses"}, lambda _, f: hosting.facts(f["addresses"]))]
         self.comments: Comments | None = None
         if comments is None:
             skipped["comments"] = "none were given"
         if comments is not None or any(source.name not in _NO_POSTS for source in asked):
             reader = ConceptReader.load(*concepts, offline=mode in (Mode.OFFLINE, Mode.CACHED))
-            said = Comments(self._addressed(comments or ()), reader, self.today)
-            followers.append(Follower("comments", "posts", said.with_posts))
+            said = Comments(self._addressed(comments or ()), reader, lambda: self.today)
+            followers.append(Follower("comments", {"posts", "hearing"}, said.with_others))
             if comments is not None:
                 self.comments = said
                 local.append(said)
         self._investigator = Investigator([*local, *asked], skipped, self._ownership, followers)
-        self._local = Investigator(local, {}, self._ownership)
+        self._local = Investigator(local, {}, self._ownership, followers[1:])
 
     @property
     def today(self) -> date:
@@ -101,6 +103,19 @@ class Checker:
         if isinstance(result, Problem):
             raise AskanceError(result.error)
         return result
+
+    @property
+    def is_online(self) -> bool:
+        return self._investigator.is_online
+
+    def address(self, link: str) -> Address:
+        return parse_address(link, self._ownership)
+
+    def check_offline(self, address: Address, known: Facts) -> Report:
+        """From local sources and `known` alone, whatever the mode."""
+        [found] = self._local.investigate([address], [known])
+        [evidence] = self.model.weigh([found.case], self.today)
+        return self._report(Query(address.host), found, evidence, self.today)
 
     def version(self) -> Hashable:
         """A value that changes whenever a list or an allowance does."""
@@ -156,8 +171,15 @@ class Checker:
         while batch := [self._parse(query) for query in islice(remaining, size)]:
             addresses = [address for _, addresses in batch for address in addresses]
             known = [q.known for q, links in batch if isinstance(q, Query) for _ in links]
-            findings = iter(self._investigator.investigate(addresses, known))
+            findings = iter(
+                self._investigator.investigate(addresses, self._with_recalled(addresses, known))
+            )
             yield [(query, list(islice(findings, len(links)))) for query, links in batch]
+
+    def _with_recalled(self, addresses: list[Address], known: list[Facts]) -> list[Facts]:
+        if not self._recall:
+            return known
+        return [{**a, **b} for a, b in zip(self._recall(addresses), known, strict=True)]
 
     def _parse(self, query: str | Query | Problem) -> tuple[Query | Problem, list[Address]]:
         if isinstance(query, Problem):
@@ -176,6 +198,8 @@ class Checker:
         self, query: Query, findings: Findings, evidence: list[Evidence], today: date
     ) -> Report:
         case = findings.case
+        if "ratings" in case.facts:
+            evidence.append(weigh_ratings(case.facts["ratings"]))
         if "listings" in case.facts or "allowed" in case.facts:
             evidence += weigh_listings(case, self.model.prior, evidence, today)
         log_odds = self.model.prior + sum([item.weight for item in evidence])
@@ -196,36 +220,28 @@ class Checker:
             facts,
             query.id,
         )
-        return (
-            self._followed(report, today)
-            if "final_url" in facts or "via_hosts" in facts
-            else report
-        )
+        return self._followed(report) if "final_url" in facts or "via_hosts" in facts else report
 
-    def _followed(self, report: Report, today: date) -> Report:
+    def _followed(self, report: Report) -> Report:
         facts = report.facts
         page = {name: facts[name] for name in PAGE_FACTS & facts.keys() if "leads_to" in facts}
         # A scam may send whatever is not a victim's browser on to a harmless site.
         for host in facts.get("via_hosts", ()):
-            stop = self._judged_offline(f"https://{host}/", {}, today)
+            stop = self._judged_offline(f"https://{host}/", {})
             if stop and stop.verdict is Verdict.LIKELY_SCAM:
                 return with_destination(report, stop)
-        end = (
-            self._judged_offline(facts["final_url"], page, today) if "final_url" in facts else None
-        )
+        end = self._judged_offline(facts["final_url"], page) if "final_url" in facts else None
         if end and ("leads_to" in facts or end.verdict is Verdict.LIKELY_SCAM):
             return with_destination(report, end)
         return report
 
-    def _judged_offline(self, url: str, known: Facts, today: date) -> Report | None:
+    def _judged_offline(self, url: str, known: Facts) -> Report | None:
         """For the places that a link leads to, since the deadline has been spent."""
         try:
             address = parse_address(url, self._ownership)
         except AskanceError:
             return None
-        [found] = self._local.investigate([address], [known])
-        [evidence] = self.model.weigh([found.case], today)
-        return self._report(Query(address.host), found, evidence, today)
+        return self.check_offline(address, *self._with_recalled([address], [known]))
 
     def _addressed(self, comments: Iterable[Comment]) -> Iterator[tuple[Address, Comment]]:
         for comment in comments:

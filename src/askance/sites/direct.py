@@ -1,9 +1,11 @@
-"""Evidence that stands above any model: listings, the user's allowances, and where a link leads."""
+"""Evidence that stands above any model: listings, allowances, and members' ratings."""
 
 import math
 from collections.abc import Sequence
 from datetime import date
+from typing import TypedDict
 
+from askance.sites import wording
 from askance.sites.address import Kind
 from askance.sites.features import Case
 from askance.sites.listing import CURRENT, Listing, strength
@@ -12,7 +14,21 @@ from askance.sites.report import Evidence
 
 SURE = math.log(0.97 / 0.03)  # The log-odds that a current listing brings a site to, at least.
 LISTED, SPAM, ELSEWHERE_ON_SITE = 4.0, 1.5, 0.5  # Priors, for a fresh listing.
+MOST_FOR_STARS = 0.5  # Stars give no reason, so they count for little.
 _MOST_SHOWN = 5
+
+
+class Ratings(TypedDict):
+    """The fact `ratings`."""
+
+    count: int
+    mean: float
+    lean: float  # From -1, for many trusted members' five stars, to 1.
+
+
+def weigh_ratings(ratings: Ratings) -> Evidence:
+    text = f"{wording.counted(ratings['count'], 'member')} rated it {ratings['mean']:.1f} out of 5"
+    return Evidence("ratings", "ratings", round(MOST_FOR_STARS * ratings["lean"], 2), text)
 
 
 def current_listing(case: Case, today: date) -> Listing | None:

@@ -1,7 +1,7 @@
 """Asking every source about a batch of addresses, and merging what they say."""
 
 import ipaddress
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Sequence, Set
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from typing import Any, NamedTuple
@@ -19,8 +19,8 @@ _JOINED = {"listings", "posts"}  # Lists that several sources add to.
 
 class Follower(NamedTuple):
     name: str
-    needs: str
-    follow: Callable[[Address, Any], Facts]
+    needs: Set[str]  # Any one of these facts.
+    follow: Callable[[Address, Facts], Facts]
 
 
 class Findings(NamedTuple):
@@ -31,7 +31,7 @@ class Findings(NamedTuple):
 
 class Investigator:
     """`skipped` gives the reason for each source that exists but is not to be asked. Each of
-    `followers` is asked, after the others, of the addresses that have the fact that it needs."""
+    `followers` is asked, after the others, of the addresses that have a fact that it needs."""
 
     def __init__(
         self,
@@ -75,8 +75,9 @@ class Investigator:
                     facts.update(answer.facts)
         if address.kind is Kind.IP:
             facts["addresses"] = [address.host]
+        given = {**facts, **known} if known else facts
         for name, needs, follow in self._followers:
-            if facts.get(needs) and (found := follow(address, facts[needs])):
+            if any(map(given.get, needs)) and (found := follow(address, given)):
                 facts.update(found)
                 statuses[name] = Status.FOUND
                 unchecked.pop(name, None)
@@ -87,6 +88,7 @@ class Investigator:
                 facts.update({"leads_to": site} if site != address.site else {})
         if known:
             facts.update(known)
+            facts.pop("hearing", None)
             for name in FEATURES.keys() & known.keys():
                 statuses[FEATURES[name].source] = Status.FOUND
                 unchecked.pop(FEATURES[name].source, None)

@@ -6,8 +6,8 @@ from enum import StrEnum
 from typing import Any
 
 from askance.sites.address import Kind
-from askance.sites.comments import ConceptTally
 from askance.sites.source import Facts, Status
+from askance.sites.voices import ConceptTally
 
 
 class Verdict(StrEnum):

@@ -1,9 +1,9 @@
 """Evidence in plain words."""
 
-from askance.sites.comments import ConceptTally, Tally
 from askance.sites.lookalikes import Trick
 from askance.sites.popularity import Tier
 from askance.sites.source import Facts
+from askance.sites.voices import ConceptTally, Tally
 
 _TRICKS = {
     Trick.HOMOGLYPH: "The name is spelled to look like {}, with look-alike characters",

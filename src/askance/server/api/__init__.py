@@ -2,10 +2,12 @@
 
 from fastapi import APIRouter
 
-from askance.server.api import warnings
+from askance.server.api import checks, notes, warnings
 from askance.server.failures import Failure
 
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}}
 )
+router.include_router(checks.router)  # First, since routes are tried in order.
+router.include_router(notes.router)
 router.include_router(warnings.router)

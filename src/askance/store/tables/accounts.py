@@ -31,6 +31,7 @@ class Account(Table):
     password_hash: Mapped[str | None] = mapped_column(info=WITHHELD)
     identity: Mapped[str | None] = mapped_column(unique=True)  # OpenID issuer and subject.
     suspended: Mapped[bool] = mapped_column(default=False)
+    vouched: Mapped[bool] = mapped_column(default=False)  # By an admin: see community.standing.
     created: Mapped[Created]
 
     def has_role(self, role: Role | str) -> bool:

@@ -1,5 +1,6 @@
 """What members say of sites, and the scores that follow."""
 
+from datetime import datetime
 from typing import Any
 
 from sqlalchemy import JSON, ForeignKey, Index
@@ -15,11 +16,19 @@ class Site(Table):
     name: Mapped[str] = mapped_column(primary_key=True)  # An address's `subject`.
     revision: Mapped[int] = mapped_column(default=0)  # Rises whenever the evidence changes.
     allowance: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True))
+    verdict: Mapped[str | None] = mapped_column(index=True)  # Of the bare subject, offline.
+    # What members say, weighed. It is dropped when that changes, and goes stale when it is `due`.
+    said: Mapped[dict[str, Any] | None] = mapped_column(JSON(none_as_null=True), deferred=True)
+    due: Mapped[datetime | None] = mapped_column(index=True)
 
 
 class Note(Table):
     __tablename__ = "notes"
-    __table_args__ = (Index(None, "site", "id"), NEVER_REUSED)
+    __table_args__ = (
+        Index(None, "site", "id"),
+        Index(None, "site", "private", "hidden", "author_id", "id"),  # Lists a site's writers.
+        NEVER_REUSED,
+    )
 
     id: Mapped[Key]
     site: Mapped[str]
@@ -31,6 +40,7 @@ class Note(Table):
     private: Mapped[bool] = mapped_column(default=False)
     hidden: Mapped[bool] = mapped_column(default=False)  # By a moderator.
     concepts: Mapped[dict[str, str]] = mapped_column(JSON)  # Each with its quote.
+    suggested: Mapped[list[str]] = mapped_column(JSON, default=list)  # What the reader found.
     confirmed: Mapped[bool] = mapped_column(default=False)  # The writer went over the concepts.
     created: Mapped[Created]
 
@@ -46,6 +56,18 @@ class Rating(Table):
     )
     stars: Mapped[int]
     created: Mapped[Created]
+
+
+class Merit(Table):
+    """What an account's notes on one site have done for its record, or against it."""
+
+    __tablename__ = "merits"
+
+    site: Mapped[str] = mapped_column(primary_key=True)
+    author_id: Mapped[int] = mapped_column(
+        ForeignKey("accounts.id", ondelete="CASCADE"), primary_key=True, index=True
+    )
+    points: Mapped[int] = mapped_column(primary_key=True)
 
 
 class ScorePoint(Table):

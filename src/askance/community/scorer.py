@@ -1,0 +1,148 @@
+"""Checks that hear what members say. A check writes nothing of the site to the database."""
+
+import time
+from collections import OrderedDict
+from collections.abc import Collection, Hashable, Iterable, Sequence
+from dataclasses import replace
+from threading import Lock
+from typing import Any, NamedTuple
+
+import orjson
+from sqlalchemy import bindparam, select
+from sqlalchemy.orm import Session
+
+from askance.community import weighing
+from askance.community.rates import Rate
+from askance.community.texts import typed
+from askance.errors import AskanceError
+from askance.sites import Address, Checker, Evidence, Problem, Query, Report, Status
+from askance.sites.pasted import MAX_ADDRESS_LENGTH
+from askance.sites.source import Facts
+from askance.store.database import Database
+from askance.store.tables.base import now
+from askance.store.tables.notes import Site
+
+LOOK_UPS = Rate("look-ups", 300, 10)  # For each client.
+LONGEST_SUBJECT = 2000  # PostgreSQL can index little more.
+KEPT_CHECKS, KEPT_SECONDS, INCOMPLETE_SECONDS = 10_000, 300, 5
+_LOCAL_FILES = ("lists", "ranks")  # Why these fail is for the host: it names their files.
+_REVISIONS = select(Site.name, Site.revision).where(Site.name.in_(bindparam("s", expanding=True)))
+
+
+class Checked(NamedTuple):
+    report: Report
+    subject: str
+    json: bytes  # As the API gives it.
+    revision: int | None  # The site's, before the check began.
+    edition: Hashable
+    until: float
+
+
+class Scorer:
+    """One for each worker, shared by its threads. `options` are those of a `Checker`."""
+
+    def __init__(self, database: Database, mode: str = "offline", **options: Any) -> None:
+        self.database = database
+        self.checker = Checker(mode, comments=(), recall=self._recall, **options)
+        assert self.checker.comments
+        self.model, self.reader = self.checker.model, self.checker.comments.reader
+        self._kept: OrderedDict[str, Checked] = OrderedDict()
+        self._lock = Lock()
+
+    def address(self, text: str) -> Address:
+        links = self.checker.split(typed(text, "The address", MAX_ADDRESS_LENGTH))
+        if len(links) > 1:
+            raise AskanceError(f"That has {len(links):,} addresses in it. Give one at a time.")
+        return self.checker.address(links[0])
+
+    def subject(self, text: str) -> str:
+        """The key that notes, ratings and questions are filed under."""
+        return typed(self.address(text).subject, "The address", LONGEST_SUBJECT)
+
+    def check(self, text: str, client: str | None = None) -> Report:
+        return self.checked(text, client).report
+
+    def checked(self, text: str, client: str | None = None) -> Checked:
+        """It may wait for look-ups, so hold no transaction. They count against `client`."""
+        subject = self.address(text).subject
+        revision, edition = self.revisions([subject]).get(subject), self._edition()
+        if (kept := self.kept(text)) and kept.revision == revision:
+            return kept
+        self.spend(client, 1)
+        [report] = self.check_all([text])
+        if isinstance(report, Problem):
+            raise AskanceError(report.error)
+        is_incomplete = Status.FAILED in report.sources.values()
+        until = time.monotonic() + (INCOMPLETE_SECONDS if is_incomplete else KEPT_SECONDS)
+        json = orjson.dumps(record(report, subject))
+        checked = Checked(report, subject, json, revision, edition, until)
+        if len(text) <= LONGEST_SUBJECT:
+            with self._lock:
+                self._kept[text] = checked
+                if len(self._kept) > KEPT_CHECKS:
+                    self._kept.popitem(last=False)
+        return checked
+
+    def kept(self, text: str) -> Checked | None:
+        """An earlier check of this very address. It holds if the site's revision is the same."""
+        with self._lock:
+            if kept := self._kept.get(text):
+                self._kept.move_to_end(text)
+        is_good = kept and kept.until > time.monotonic() and kept.edition == self._edition()
+        return kept if is_good else None
+
+    def revisions(self, subjects: Collection[str]) -> dict[str, int]:
+        with self.database.engine.connect() as connection:
+            rows = connection.execute(_REVISIONS, {"s": list(subjects)})
+            return {name: revision for name, revision in rows}
+
+    def spend(self, client: str | None, checks: int) -> None:
+        if client is not None and checks and self.checker.is_online:
+            LOOK_UPS.spend(self.database, client, checks)
+
+    def check_all(self, texts: Iterable[str | Query | Problem]) -> list[Report | Problem]:
+        results = self.checker.check_all(texts)
+        return [each if isinstance(each, Problem) else _for_the_public(each) for each in results]
+
+    def known(self, db: Session, subjects: Collection[str]) -> dict[str, Facts]:
+        """What members and moderators say. Weights that are stale are worked out afresh."""
+        query = select(Site.name, Site.said, Site.due, Site.allowance)
+        known: dict[str, Facts] = {}
+        for name, said, due, allowance in db.execute(query.where(Site.name.in_(subjects))).all():
+            if said is None or (due and due <= now()):
+                said = weighing.weigh(db, name, self.reader.concepts)
+            known[name] = {
+                **weighing.facts_of(said),
+                **({"allowed": allowance} if allowance else {}),
+            }
+        return known
+
+    def _recall(self, addresses: Sequence[Address]) -> list[Facts]:
+        with self.database.session() as db:
+            known = self.known(db, {address.subject for address in addresses})
+        return [known.get(address.subject, {}) for address in addresses]
+
+    def _edition(self) -> Hashable:
+        return self.checker.version(), self.checker.today
+
+
+def record(report: Report, subject: str) -> dict[str, Any]:
+    return {name: value for name, value in vars(report).items() if name != "id"} | {
+        "subject": subject
+    }
+
+
+def _for_the_public(report: Report) -> Report:
+    """Without what the host's files and its own name servers could give away."""
+    failed = [name for name in _LOCAL_FILES if report.sources.get(name) is Status.FAILED]
+    unchecked = {**report.unchecked, **dict.fromkeys(failed, "the host's copy cannot be read")}
+    facts, evidence = dict(report.facts), list(report.evidence)
+    if facts.get("private_address"):
+        facts.pop("addresses", None)
+        facts.pop("name_servers", None)
+    if (notes := facts.get("notes")) and notes["weighed"] < notes["public"]:
+        text = (
+            "Of {public:,} notes, {weighed:,} are weighed: the latest of members in good standing"
+        )
+        evidence.append(Evidence("comments", "latest", 0.0, text.format_map(notes)))
+    return replace(report, facts=facts, unchecked=unchecked, evidence=evidence)

@@ -1,0 +1,163 @@
+"""From a site's public notes and ratings to weighted voices.
+
+Established and unproven accounts are heard apart, so nothing that the unproven write, copy or
+crowd in can change what an established member's voice weighs.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import date
+from typing import Any
+
+from sqlalchemy import Row, func, select
+from sqlalchemy.orm import Session
+
+from askance.community import standing
+from askance.community.categories import CATEGORIES
+from askance.concepts import Concept
+from askance.sites.comments import Comment, group_by_voice
+from askance.sites.direct import Ratings
+from askance.sites.source import Facts
+from askance.sites.voices import Hearing, Voice, voice_of
+from askance.store.tables.accounts import Account
+from askance.store.tables.base import now
+from askance.store.tables.notes import Note, Rating
+from askance.text.language import is_english
+
+# All unproven accounts together. Under a half, where the model's weights are linear in voices.
+MOST_UNPROVEN = 0.4
+# The writers whose notes are weighed: the latest so many. A score levels off at about twenty.
+LATEST_ESTABLISHED, LATEST_UNPROVEN, NOTES_EACH = 150, 60, 3
+BURST_ESTABLISHED, BURST_UNPROVEN = 5, 1  # Voices on one side in one day that count in full.
+_COMPARED = 600  # Characters of each note, in the search for copies.
+_DOUBTING_RATINGS = 3
+
+
+def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, Any]:
+    """What members say of a site, as JSON for `facts_of`."""
+    established, unproven = _latest_notes(db, site, True), _latest_notes(db, site, False)
+    records = standing.records(db, {note.author_id for note in unproven})
+    weights = {
+        note.author_id: standing.unproven_weight(note.joined, records.get(note.author_id, 0))
+        for note in unproven
+    }
+    proven, unread = _voices(established, concepts, {})
+    others, more_unread = _voices(unproven, concepts, weights)
+    calmed = list(_without_bursts(proven, BURST_ESTABLISHED))
+    voices = [*calmed, *_capped(_without_bursts(others, BURST_UNPROVEN))]
+    in_bursts = sum(max(n - BURST_ESTABLISHED, 0) for n in Counter(map(_wave, proven)).values())
+    total = len(established) + len(unproven)
+    said: dict[str, Any] = {}
+    if total:
+        hearing = Hearing(voices, total, unread + more_unread, in_bursts + len(others))
+        said["hearing"] = hearing._asdict()
+        public = select(func.count()).select_from(Note)
+        public = public.filter_by(site=site, private=False, hidden=False)
+        said["notes"] = {"public": db.scalar(public), "weighed": total}
+    if ratings := _ratings(db, site):
+        said["ratings"] = ratings
+    return said
+
+
+def facts_of(said: Mapping[str, Any]) -> Facts:
+    facts = dict(said)
+    if hearing := said.get("hearing"):
+        facts["hearing"] = Hearing(**hearing | {"voices": [Voice(*v) for v in hearing["voices"]]})
+    return facts
+
+
+def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any]]:
+    """The last few notes of each of the latest writers, the oldest first."""
+    is_public = Note.site == site, ~Note.private, ~Note.hidden
+    is_established = standing.may_be_established()
+    last = select(Note.author_id, func.max(Note.id).label("id")).where(*is_public)
+    writers = last.group_by(Note.author_id).subquery()
+    chosen = db.scalars(
+        select(Account.id)
+        .join(writers, writers.c.author_id == Account.id)
+        .where(is_established if established else ~is_established & ~Account.suspended)
+        .order_by(writers.c.id.desc())
+        .limit(LATEST_ESTABLISHED if established else LATEST_UNPROVEN)
+    ).all()
+    if not chosen:
+        return []
+    place = func.row_number().over(partition_by=Note.author_id, order_by=Note.id.desc())
+    placed = select(Note.id, place.label("place")).where(*is_public, Note.author_id.in_(chosen))
+    ranked = placed.subquery()
+    return db.execute(
+        select(Note.author_id, Note.category, Note.concepts, Note.suggested, Note.created)
+        .add_columns(func.substr(Note.text, 1, _COMPARED).label("text"))
+        .add_columns(Account.created.label("joined"))
+        .join(Note.author)
+        .where(Note.id.in_(select(ranked.c.id).where(ranked.c.place <= NOTES_EACH)))
+        .order_by(Note.id)
+    ).all()
+
+
+def _voices(
+    notes: Sequence[Row[Any]], concepts: Mapping[str, Concept], weights: Mapping[int, float]
+) -> tuple[list[tuple[date, Voice]], int]:
+    """Each voice with its day, and how many notes could not be read."""
+    asserted: dict[Comment, dict[str, str]] = {}
+    unread = 0
+    for note in notes:
+        quotes = {name: quote for name, quote in _asserted(note).items() if name in concepts}
+        if quotes or is_english(note.text):
+            comment = Comment("", note.text, date=note.created.date(), author=str(note.author_id))
+            asserted.setdefault(comment, {}).update(quotes)
+        else:
+            unread += 1
+    voices, today = [], now().date()
+    for group in group_by_voice(list(asserted)):
+        quotes = {name: quote for each in group[::-1] for name, quote in asserted[each].items()}
+        day = max(comment.date or today for comment in group)
+        voice = voice_of(quotes, concepts, (today - day).days)
+        weight = max(weights.get(int(comment.author), 1.0) for comment in group)
+        voices.append((day, voice._replace(weight=voice.weight * weight)))
+    return voices, unread
+
+
+def _asserted(note: Row[Any]) -> dict[str, str]:
+    """A category asserts its concept, unless the writer struck that concept out."""
+    implied = CATEGORIES[note.category].concept if note.category in CATEGORIES else None
+    if implied and implied not in note.suggested:
+        return {implied: note.category, **note.concepts}
+    return dict(note.concepts)
+
+
+def _wave(dated: tuple[date, Voice]) -> tuple[date, bool]:
+    return dated[0], dated[1].gravity > 0
+
+
+def _without_bursts(voices: list[tuple[date, Voice]], in_full: int) -> Iterator[Voice]:
+    """The gravest come first, so that a flood of mild complaints takes nothing from them."""
+    places: Counter[tuple[date, bool]] = Counter()
+    for day, voice in sorted(voices, key=lambda dated: -dated[1].gravity):
+        places[wave := _wave((day, voice))] += 1
+        yield voice._replace(weight=voice.weight * min(in_full / places[wave], 1))
+
+
+def _capped(gravest_first: Iterator[Voice]) -> Iterator[Voice]:
+    """Praise from the unproven is shown and not weighed: it is what a scammer would forge."""
+    left = MOST_UNPROVEN
+    for voice in gravest_first:
+        weight = min(voice.weight, left) if voice.gravity > 0 else 0.0
+        left -= weight
+        yield voice._replace(weight=weight, is_proven=False)
+
+
+def _ratings(db: Session, site: str) -> Ratings | None:
+    is_established = standing.may_be_established().label("is_established")
+    rated = select(is_established, Rating.stars).join_from(Rating, Account)
+    each = rated.where(Rating.site == site, ~Account.suspended).subquery()
+    rows = db.execute(select(each, func.count()).group_by(*each.c)).all()
+    if not (count := sum(n for _, _, n in rows)):
+        return None
+    trusted = sum(n for is_trusted, _, n in rows if is_trusted)
+    lean = sum(n * (3 - stars) / 2 for is_trusted, stars, n in rows if is_trusted)
+    doubt = sum(n * max(3 - stars, 0) / 2 for is_trusted, stars, n in rows if not is_trusted)
+    lean += min(standing.FRESH * doubt, MOST_UNPROVEN)
+    mean = sum(n * stars for _, stars, n in rows) / count
+    return Ratings(
+        count=count, mean=round(mean, 2), lean=round(lean / (trusted + _DOUBTING_RATINGS), 3)
+    )

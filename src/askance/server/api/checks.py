@@ -1,0 +1,108 @@
+"""Checks, and the history of a site's score. None needs an account."""
+
+from datetime import datetime
+from typing import Annotated, Any
+
+import orjson
+from fastapi import APIRouter, Query, Request, Response
+from pydantic import BaseModel, Field
+
+from askance.community import scores
+from askance.community.paging import Page
+from askance.community.scorer import Scorer, record
+from askance.errors import AskanceError
+from askance.server import checking
+from askance.server.access import Db, Scoring, client_of
+from askance.sites import Evidence, Kind, Problem, Status, Verdict
+from askance.sites.voices import ConceptTally
+from askance.store.tables.base import LARGEST_ID
+
+router = APIRouter(tags=["checks"])
+MOST_SITES = 100
+SiteText = Annotated[str, Query(description="Any address of the site.", examples=["shop.example"])]
+Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID)]
+
+
+class Check(BaseModel):
+    input: str
+    site: str
+    subject: str = Field(description="What notes on this address are filed under.")
+    kind: Kind
+    score: float
+    verdict: Verdict
+    summary: str
+    advice: str
+    evidence: list[Evidence]
+    concepts: list[ConceptTally]
+    sources: dict[str, Status]
+    unchecked: dict[str, str]
+    facts: dict[str, Any]
+
+
+class Unusable(BaseModel):
+    input: str
+    error: str
+
+
+class Batch(BaseModel):
+    sites: list[str] = Field(max_length=MOST_SITES)
+
+
+class Results(BaseModel):
+    items: list[Check | Unusable]
+
+
+class Point(BaseModel, from_attributes=True):
+    id: int
+    score: float
+    verdict: Verdict
+    created: datetime
+
+
+class History(BaseModel, from_attributes=True):
+    items: list[Point]
+    next: int | None
+
+
+@router.get("/check", response_model=Check)
+async def check_site(request: Request, site: SiteText) -> Response:
+    """The verdict on an address, with its reasons."""
+    # No dependency, thread or model stands between a kept check and its reply.
+    return Response((await checking.check(request, site)).json, media_type="application/json")
+
+
+@router.post("/checks", response_model=Results)
+async def check_sites(request: Request, scorer: Scoring, batch: Batch) -> Response:
+    """One result for each address, in order. One that cannot be used does not stop the rest."""
+    client = client_of(request)
+    body = await checking.checks_of(request).in_thread(
+        lambda: _results(scorer, batch.sites, client)
+    )
+    return Response(body, media_type="application/json")
+
+
+@router.get("/history")
+def score_history(db: Db, scorer: Scoring, site: SiteText, before: Before = None) -> History:
+    """How members' notes and ratings have moved the offline score, the newest first."""
+    points = scores.history(db, scorer.subject(site), before)
+    is_full = len(points) == scores.POINTS_SHOWN
+    return History.model_validate(Page(points, points[-1].id if is_full else None))
+
+
+def _results(scorer: Scorer, sites: list[str], client: str) -> bytes:
+    queries: list[str | Problem] = []
+    subjects = {}
+    for site in sites:
+        try:
+            subjects[site] = scorer.address(site).subject
+            queries.append(site)
+        except AskanceError as error:
+            queries.append(Problem(site.encode(errors="replace").decode(), str(error)))
+    scorer.spend(client, len(subjects))
+    items = [
+        {"input": each.input, "error": each.error}
+        if isinstance(each, Problem)
+        else record(each, subjects[site])
+        for site, each in zip(sites, scorer.check_all(queries), strict=True)
+    ]
+    return orjson.dumps({"items": items})

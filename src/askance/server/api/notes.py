@@ -1,0 +1,159 @@
+"""Notes, their concepts and categories, ratings, and the standing that weighs them."""
+
+from datetime import datetime
+
+from fastapi import APIRouter
+from pydantic import BaseModel, Field
+from sqlalchemy import select
+
+from askance.community import notes, ratings, scores, standing
+from askance.community.categories import CATEGORIES
+from askance.community.texts import LONGEST_TEXT, typed
+from askance.errors import NotFound
+from askance.server.access import Admin, Db, Id, Member, Scoring, SignedIn, Visitor
+from askance.server.api.checks import Before, SiteText
+from askance.store.tables.accounts import Account
+from askance.store.tables.notes import Note
+
+router = APIRouter(tags=["notes"])
+
+
+class KnownConcept(BaseModel):
+    id: str
+    label: str
+
+
+class FoundConcept(KnownConcept):
+    quote: str
+
+
+class Draft(BaseModel):
+    text: str = Field(max_length=2 * LONGEST_TEXT)  # `typed` counts a line break as one.
+
+
+class Reading(BaseModel):
+    concepts: list[FoundConcept]
+
+
+class NoteCategory(BaseModel):
+    id: str
+    label: str
+    group: str
+
+
+class NewNote(Draft, extra="forbid"):  # A misspelt `private` must not publish a note.
+    site: str = Field(examples=["shop.example"])
+    category: str | None = None
+    private: bool = False
+    concepts: list[str] | None = Field(
+        None, max_length=200, description="All that the note says, if its writer went over them."
+    )
+
+
+class ShownNote(BaseModel):
+    id: int
+    site: str
+    author: str
+    text: str
+    category: str | None
+    private: bool
+    hidden: bool
+    concepts: list[str]
+    confirmed: bool
+    created: datetime
+
+
+class Notes(BaseModel):
+    items: list[ShownNote]
+    next: int | None
+
+
+class NewRating(BaseModel):
+    site: str = Field(examples=["shop.example"])
+    stars: int | None = Field(ge=1, le=5, strict=True, description="Null withdraws the rating.")
+
+
+class Standing(BaseModel):
+    weight: float
+    established: bool
+    vouched: bool
+    record: int
+
+
+class Vouching(BaseModel):
+    name: str
+    vouched: bool = True
+
+
+@router.get("/concepts")
+async def list_concepts(scorer: Scoring) -> list[KnownConcept]:
+    return [KnownConcept(id=each.id, label=each.label) for each in scorer.reader.concepts.values()]
+
+
+@router.post("/concepts/read")
+def read_concepts(scorer: Scoring, draft: Draft) -> Reading:
+    """What a draft asserts. Nothing is stored."""
+    found, known = notes.suggest(scorer.reader, draft.text), scorer.reader.concepts
+    return Reading(
+        concepts=[FoundConcept(id=c, label=known[c].label, quote=q) for c, q in found.items()]
+    )
+
+
+@router.get("/categories")
+async def list_categories() -> list[NoteCategory]:
+    return [NoteCategory(id=name, label=name, group=c.group) for name, c in CATEGORIES.items()]
+
+
+@router.get("/notes")
+def list_notes(
+    db: Db, scorer: Scoring, viewer: Visitor, site: SiteText, before: Before = None
+) -> Notes:
+    """A site's public notes and the caller's private ones, the newest first."""
+    page = notes.for_site(db, scorer.subject(site), viewer, before)
+    return Notes(items=list(map(_shown, page.items)), next=page.next)
+
+
+@router.post("/notes", status_code=201)
+def add_note(db: Db, scorer: Scoring, author: Member, note: NewNote) -> ShownNote:
+    return _shown(notes.add(db, scorer, author, **note.model_dump()))
+
+
+@router.delete("/notes/{note_id}", status_code=204)
+def delete_note(db: Db, scorer: Scoring, author: SignedIn, note_id: Id) -> None:
+    notes.remove(db, scorer, author, note_id)
+
+
+@router.get("/ratings")
+def site_ratings(db: Db, scorer: Scoring, viewer: Visitor, site: SiteText) -> ratings.Summary:
+    return ratings.summary(db, scorer.subject(site), viewer)
+
+
+@router.put("/ratings")
+def rate_site(db: Db, scorer: Scoring, author: Member, rating: NewRating) -> ratings.Summary:
+    return ratings.summary(db, ratings.rate(db, scorer, author, rating.site, rating.stars), author)
+
+
+@router.get("/standing")
+def own_standing(db: Db, account: SignedIn) -> Standing:
+    """How far the caller's notes count."""
+    return Standing(
+        weight=round(standing.weight(db, account), 2),
+        established=standing.is_established(db, account),
+        vouched=account.vouched,
+        record=standing.records(db, [account.id]).get(account.id, 0),
+    )
+
+
+@router.put("/standing")
+def vouch_for_member(db: Db, admin: Admin, vouching: Vouching) -> Standing:
+    """Makes a member's notes count in full, or takes that back."""
+    name = typed(vouching.name, "The name", 200).lower()
+    if not (member := db.scalar(select(Account).filter_by(name=name))):
+        raise NotFound(f"No member is named {name}.")
+    scores.vouch(db, admin, member, vouching.vouched)
+    return own_standing(db, member)
+
+
+def _shown(note: Note) -> ShownNote:
+    fields = {name: getattr(note, name) for name in ShownNote.model_fields}
+    return ShownNote(**fields | {"author": note.author.name, "concepts": list(note.concepts)})
