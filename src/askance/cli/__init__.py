@@ -19,6 +19,7 @@ from askance.cli import (
     concepts,
     extension,
     lists,
+    members,
     model,
     proxy,
     serve,
@@ -40,6 +41,7 @@ app.command(no_args_is_help=True)(backup.backup)
 app.command(no_args_is_help=True)(backup.restore)
 app.command(no_args_is_help=True)(extension.extension)
 app.command(cls=proxy.FailingOpen)(proxy.proxy)
+app.add_typer(members.app, name="members")
 app.add_typer(sources.app, name="sources")
 app.add_typer(lists.app, name="lists")
 app.add_typer(model.app, name="model")

@@ -11,10 +11,12 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from askance.community import scores
+from askance.community.openid import Provider
 from askance.server import api, monitoring, pages
 from askance.server.checking import Checks
 from askance.server.failures import handle_failures
 from askance.server.guards import EXTENSION_SCHEMES, Guards
+from askance.server.pages import openid
 from askance.server.settings import Settings
 from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
@@ -38,6 +40,9 @@ def create_app(settings: Settings) -> FastAPI:
         lifespan=_lifespan,
         generate_unique_id_function=lambda route: route.name,
     )
+    if settings.openid_issuer or settings.openid_client:
+        app.state.openid = Provider(settings.openid_issuer, settings.openid_client)
+        app.include_router(openid.router)
     app.state.settings, app.state.database = settings, Database(settings.database)
     app.state.scorer = scores.Scorer(
         app.state.database,

@@ -2,7 +2,7 @@
 
 from fastapi import APIRouter
 
-from askance.server.api import checks, notes, warnings
+from askance.server.api import accounts, checks, notes, warnings
 from askance.server.failures import Failure
 
 router = APIRouter(
@@ -11,3 +11,4 @@ router = APIRouter(
 router.include_router(checks.router)  # First, since routes are tried in order.
 router.include_router(notes.router)
 router.include_router(warnings.router)
+router.include_router(accounts.router)
