@@ -200,7 +200,7 @@ def test_wrong_settings_and_roles_are_refused(start, browsing, table, answers):
 def test_confirmed_notes_retrain_the_service(start, database, database_url, tmp_path):
     out, model = tmp_path / "labels.jsonl", tmp_path / "notes.model"
     export = "concepts", "notes", "--database", database_url, "--out", out
-    assert "No public note" in askance(*export, status=1) and not out.exists()
+    assert "No public note" in askance(*export, status=2) and not out.exists()
     with database.transaction() as db:
         old, fresh = add_account(db, "old", days_old=400), add_account(db, "fresh")
         barred = add_account(db, "barred", days_old=400)
