@@ -38,8 +38,12 @@ def add(
     category: str | None = None,
     private: bool = False,
     concepts: Collection[str] | None = None,
+    confirmed: bool = True,
 ) -> Note:
-    """`concepts` are those that the writer settled on, or None if they did not go over them."""
+    """`concepts` are those that the writer settled on, or None if they did not go over them.
+
+    They are not `confirmed` if the writer corrected some, but did not go over the final set.
+    """
     site, text = scorer.subject(site), typed(text, "The note")
     quotes = suggested = suggest(scorer.reader, text)
     if concepts is not None:
@@ -56,7 +60,7 @@ def add(
         private=private,
         concepts=quotes,
         suggested=list(suggested),
-        confirmed=concepts is not None,
+        confirmed=confirmed and concepts is not None,
     )
     with nullcontext() if private else scores.changing(db, scorer, author, site):
         db.add(note)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, closing
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,13 +11,13 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from askance.community import scores
+from askance.community import messages, scores, upload_checking
 from askance.community.openid import Provider
 from askance.server import api, monitoring, pages
 from askance.server.checking import Checks
 from askance.server.failures import handle_failures
 from askance.server.guards import EXTENSION_SCHEMES, Guards
-from askance.server.pages import openid
+from askance.server.pages import openid, site
 from askance.server.settings import Settings
 from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
@@ -25,7 +26,10 @@ from askance.store.database import CONNECTIONS, Database
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     app.state.transactions = asyncio.Semaphore(CONNECTIONS)
-    with scores.in_background(app.state.scorer), closing(app.state.checks):
+    lists = upload_checking.in_background(
+        app.state.database, partial(messages.check_rows, app.state.scorer)
+    )
+    with scores.in_background(app.state.scorer), lists, closing(app.state.checks):
         yield
     app.state.database.close()
 
@@ -52,9 +56,10 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.checks = Checks(app.state.scorer)
     if settings.documents or settings.answers or settings.seeds:
         pages.workbench.workbench_of(app)  # So that a fault in them is told at once.
-    app.state.warnings = api.warnings.Publisher(settings, app.state.database)
+    app.state.warnings = api.warnings.Publisher(settings)
     app.include_router(api.router)
     app.include_router(pages.router)
+    app.include_router(site.router)
     app.include_router(monitoring.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_failures(app)

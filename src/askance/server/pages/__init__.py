@@ -3,7 +3,7 @@
 from fastapi import APIRouter, Depends
 
 from askance.server.access import Visitor
-from askance.server.pages import account, members, signin, workbench
+from askance.server.pages import account, lists, members, signin, workbench
 
 
 async def _greet(visitor: Visitor) -> None:
@@ -12,6 +12,7 @@ async def _greet(visitor: Visitor) -> None:
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(_greet)])
 router.include_router(workbench.router)
+router.include_router(lists.router)
 router.include_router(account.router)
 router.include_router(members.router)
 router.include_router(signin.router)

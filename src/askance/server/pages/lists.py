@@ -1,0 +1,109 @@
+"""Uploading a list of sites, watching it being checked, and taking the results."""
+
+from pathlib import PureWindowsPath
+from typing import Annotated
+
+from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
+from sqlalchemy.orm import Session
+
+from askance.community import uploads
+from askance.community.upload_reading import LARGEST_UNPACKED, MOST_ROWS, read_sheet
+from askance.errors import AskanceError
+from askance.files.output import printable
+from askance.server.access import Db, Id, Member, Scoring, SignedIn, database_of
+from askance.server.failures import status_of
+from askance.server.guards import LARGEST_UPLOAD
+from askance.server.rendering import render, see
+from askance.store.tables.accounts import Account
+
+router = APIRouter(prefix="/lists")
+
+
+@router.get("")
+def lists_page(request: Request, db: Db, owner: SignedIn) -> Response:
+    return _overview(request, db, owner)
+
+
+@router.post("")
+def upload_list(
+    request: Request,
+    db: Db,
+    owner: Member,
+    scorer: Scoring,
+    file: UploadFile | None = None,
+    column: Annotated[str, Form()] = "",
+) -> Response:
+    try:
+        if not (file and file.filename):
+            raise AskanceError("Choose a file.")
+        uploads.UPLOADS.spend(database_of(request), str(owner.id))
+        name = printable(PureWindowsPath(file.filename).name)[-60:] or "The file"
+        sheet = read_sheet(name, file.file.read(), column.strip(), scorer.model.columns)
+        return see(f"/lists/{uploads.add(db, owner, name, sheet).id}")
+    except AskanceError as error:
+        return _overview(request, db, owner, error, column)
+
+
+@router.get("/{upload_id}")
+def list_page(
+    request: Request,
+    db: Db,
+    owner: SignedIn,
+    upload_id: Id,
+    verdict: str = "",
+    start: Annotated[int, Query(ge=0, le=MOST_ROWS)] = 0,
+) -> Response:
+    upload = uploads.get(db, owner, upload_id)
+    outcomes, end = uploads.outcomes(db, upload), start + uploads.PAGE_ROWS
+    rows = [row for row in uploads.results(db, upload) if verdict in ("", row["verdict"])]
+    return render(
+        request,
+        "lists/one.html",
+        upload=upload,
+        outcomes=outcomes,
+        chosen=verdict,
+        rows=rows[start:end],
+        next=end if rows[end:] else None,
+    )
+
+
+@router.get("/{upload_id}/progress")
+def list_progress(db: Db, owner: SignedIn, upload_id: Id) -> dict[str, int]:
+    upload = uploads.get(db, owner, upload_id)
+    return {"checked": uploads.outcomes(db, upload).total(), "rows": upload.rows}
+
+
+@router.get("/{upload_id}/results.csv")
+def download_list(db: Db, owner: SignedIn, upload_id: Id) -> Response:
+    return Response(
+        uploads.as_csv(db, uploads.get(db, owner, upload_id)),
+        headers={"Content-Disposition": f'attachment; filename="askance-{upload_id}.csv"'},
+        media_type="text/csv",
+    )
+
+
+@router.post("/{upload_id}/delete")
+def delete_list(db: Db, owner: SignedIn, upload_id: Id) -> Response:
+    uploads.remove(db, owner, upload_id)
+    return see("/lists")
+
+
+def _overview(
+    request: Request,
+    db: Session,
+    owner: Account,
+    error: AskanceError | None = None,
+    column: str = "",
+) -> Response:
+    return render(
+        request,
+        "lists/all.html",
+        status_of(error) if error else 200,
+        error=error,
+        column=column,
+        uploads=[(u, uploads.outcomes(db, u).total()) for u in uploads.of_owner(db, owner)],
+        most_rows=MOST_ROWS,
+        largest=LARGEST_UPLOAD >> 20,
+        largest_unpacked=LARGEST_UNPACKED >> 20,
+        kept_days=uploads.KEPT_DAYS,
+    )

@@ -1,0 +1,177 @@
+"""The search box, and a site's page.
+
+A check may wait for look-ups, so it comes before the request's transaction opens. That is why this
+router is not under the one in `pages`, which first finds out who is visiting.
+"""
+
+from typing import Annotated
+from urllib.parse import urlencode
+
+from fastapi import APIRouter, Depends, Form, Request, Response
+from pydantic import BaseModel
+from sqlalchemy.orm import Session
+
+from askance.community import messages, notes, questions, ratings, scores
+from askance.community.categories import CATEGORIES
+from askance.community.scorer import Scorer
+from askance.errors import AskanceError
+from askance.server import charts, checking
+from askance.server.access import Db, Id, Member, Scoring, SignedIn, Visitor, client_of
+from askance.server.api.replies import Before
+from askance.server.pages.forms import Typed, refusal
+from askance.server.rendering import render, see
+from askance.sites import Problem, Report, presenting
+from askance.store.tables.accounts import Account
+from askance.store.tables.base import now
+
+router = APIRouter(include_in_schema=False)
+Found = str | list[Report | Problem] | AskanceError
+
+
+class NoteForm(BaseModel):
+    site: str = ""
+    text: str = ""
+    category: str = ""
+    private: bool = False
+    added: list[str] = []
+    removed: list[str] = []
+    kept: list[str] = []  # The concepts that were ticked when the form was sent.
+    accepted: bool = False
+
+
+async def _checked(request: Request, site: str = "") -> Report | AskanceError:
+    try:
+        return (await checking.check(request, site)).report
+    except AskanceError as error:
+        return error
+
+
+async def _searched(request: Request, scorer: Scoring, text: Typed = "") -> Found:
+    """The one address, or the results for a message's several."""
+
+    def search() -> Found:
+        links = messages.links_in(scorer, text)
+        if len(links) == 1:
+            scorer.subject(links[0])  # A refusal must come back with the text.
+            return links[0]
+        return messages.worst_first(scorer, links, client_of(request))
+
+    try:
+        return await checking.checks_of(request).in_thread(search)
+    except AskanceError as error:
+        return error
+
+
+@router.get("/")
+def home_page(request: Request, visitor: Visitor) -> Response:
+    return _home(request, "")
+
+
+@router.post("/search")
+def search_form(
+    request: Request,
+    found: Annotated[Found, Depends(_searched)],
+    visitor: Visitor,
+    text: Typed = "",
+) -> Response:
+    """A POST, so that a pasted message stays out of histories and logs."""
+    if isinstance(found, str):
+        return see(_path(found))
+    if isinstance(found, AskanceError):
+        return _home(request, text, found)
+    return render(request, "home.html", text=text, results=found, error="")
+
+
+@router.get("/site")
+def site_page(
+    request: Request,
+    report: Annotated[Report | AskanceError, Depends(_checked)],
+    db: Db,
+    visitor: Visitor,
+    scorer: Scoring,
+    site: str = "",
+    before: Before = None,
+) -> Response:
+    if isinstance(report, AskanceError):
+        return _home(request, site, report)
+    return _site(request, db, scorer, visitor, report, NoteForm(), before)
+
+
+@router.post("/site/notes")
+def note_form(
+    request: Request, db: Db, author: Member, scorer: Scoring, form: Annotated[NoteForm, Form()]
+) -> Response:
+    try:
+        found = notes.suggest(scorer.reader, form.text)
+        concepts = [name for name in (*found, *form.added) if name not in form.removed]
+        # The form may have been sent before the concepts of its last words were shown.
+        confirmed = form.accepted and set(concepts) == set(form.kept)
+        note = notes.add(
+            db, scorer, author, form.site, form.text, form.category, form.private, concepts,
+            confirmed=confirmed,
+        )  # fmt: skip
+    except AskanceError as error:
+        report = scorer.check(form.site, client_of(request))
+        return _site(request, db, scorer, author, report, form, error=error)
+    return see(f"{_path(form.site)}#note-{note.id}")
+
+
+@router.post("/site/notes/{note_id}/delete")
+def delete_note_form(
+    db: Db, author: SignedIn, scorer: Scoring, note_id: Id, site: Typed = ""
+) -> Response:
+    note = notes.remove(db, scorer, author, note_id)
+    return see(f"{_path(site or note.site)}#notes")
+
+
+@router.post("/site/rating")
+def rating_form(
+    db: Db,
+    author: Member,
+    scorer: Scoring,
+    site: Typed = "",
+    stars: Annotated[int | None, Form()] = None,
+) -> Response:
+    ratings.rate(db, scorer, author, site, stars)
+    return see(f"{_path(site)}#rating")
+
+
+def _path(site: str) -> str:
+    return f"/site?{urlencode({'site': site})}"
+
+
+def _home(request: Request, text: str, error: AskanceError | None = None) -> Response:
+    return render(request, "home.html", text=text, results=[], **refusal(error))
+
+
+def _site(
+    request: Request,
+    db: Session,
+    scorer: Scorer,
+    viewer: Account | None,
+    report: Report,
+    draft: NoteForm,
+    before: int | None = None,
+    error: AskanceError | None = None,
+) -> Response:
+    subject, path = scorer.subject(report.input), _path(report.input)
+    return render(
+        request,
+        "site/index.html",
+        report=report,
+        subject=subject,
+        path=path,
+        sign_in=f"/signin?{urlencode({'next': path})}",
+        bars=charts.evidence_bars(report),
+        remarks=presenting.remarks(report),
+        unchecked=presenting.unchecked_by_reason(report),
+        steps=charts.history_steps(scores.history(db, subject), now()),
+        rating=ratings.summary(db, subject, viewer),
+        notes=notes.for_site(db, subject, viewer, before),
+        before=before,
+        questions=questions.for_site(db, viewer, subject),
+        draft=draft,
+        concepts=scorer.reader.concepts,
+        categories=CATEGORIES,
+        **refusal(error),
+    )
