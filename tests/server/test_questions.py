@@ -103,18 +103,20 @@ def test_a_refused_question_comes_back_as_text(client, browsing, to):
     assert view(client, {}, "all") == []
 
 
-@pytest.mark.parametrize("days_old, expected", [(0, {}), (400, {"m0": 3})])
-def test_only_the_established_bear_out_notes(db, days_old, expected):
-    ring = [add_account(db, f"m{n}", days_old=days_old) for n in range(6)]
+@pytest.mark.parametrize("vouched, expected", [(False, {}), (True, {"m0": 3})])
+def test_only_the_established_bear_out_notes(db, vouched, expected):
+    ring = [add_account(db, f"m{n}", days_old=400) for n in range(6)]
+    db.execute(update(Account).values(vouched=vouched))
     for site in range(5):
         for member in ring:
             note(db, member, f"s{site}.example")
     assert points(db) == expected
 
 
-@pytest.mark.parametrize("days_old, expected", [(0, {}), (400, {"eve": 2})])
-def test_only_the_established_give_points_for_answers(db, days_old, expected):
-    ann, eve = add_account(db, "ann", days_old=days_old), add_account(db, "eve")
+@pytest.mark.parametrize("vouched, expected", [(False, {}), (True, {"eve": 2})])
+def test_only_the_established_give_points_for_answers(db, vouched, expected):
+    ann, eve = add_account(db, "ann", days_old=400), add_account(db, "eve")
+    ann.vouched = vouched
     for site in ("a.example", "a.example", "b.example"):
         topics = [QuestionConcept(concept="phishing")]
         question = Question(site=site, author=ann, text="?", topics=topics)

@@ -32,10 +32,10 @@ APPEALS = Rate("appeals", 10, 24 * 60)
 def subject(scorer: Scorer, site: str) -> str:
     """What an appeal about this address would clear, if it is something that one owner has."""
     name = scorer.subject(site)
-    address = parse_address(f"https://{name}" if "/" in name else name, _ownership())
+    address = parse_address(name, _ownership())
     if address.kind is Kind.SHORTENER:
         raise AskanceError(f"{name} is a short link. Appeal for the site that it leads to.")
-    if "/" not in name and is_shared(name, _ownership()):
+    if address.kind is not Kind.IP and "/" not in name and is_shared(name, _ownership()):
         raise AskanceError(
             f"Many people publish on {name}, so it cannot be cleared as a whole. "
             "Give the address of your own part of it."
@@ -123,7 +123,7 @@ def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason:
 
 def _allowance(site: str) -> Allowance:
     """Everyone sees it, so it holds none of the appellant's or the moderator's words."""
-    address = parse_address(f"https://{site}" if "/" in site else site, _ownership())
+    address = parse_address(site, _ownership())
     page = page_of(address) if "/" in site else ""
     undated = [
         [blocklist.name, str(entry)]

@@ -6,28 +6,25 @@ have none to give each other.
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import cache
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, func, or_, select
+from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from askance.community import standing
 from askance.community.paging import Page, newest
 from askance.store.tables.accounts import Account, Role
-from askance.store.tables.base import now
 from askance.store.tables.notes import Note
 from askance.store.tables.questions import Answer, Question
 
 LEAST_POINTS, MOST_FROM_ONE, MOST_SHOWN = 2, 3, 10
-ESTABLISHED_AGE, _LEAST_WEIGHT = timedelta(days=30), 0.5
 _EARLY_VOICES, _EARLY_NOTES = 3, 20
 _FULL_POINT_CONCEPTS = 3  # A text with more shares its points out, so naming them all gains little.
 _LATEST = 20_000  # How many established members' notes, and helpful answers, are looked at.
 _SMALL, _KEPT_SECONDS = 500, 600
+_Records = dict[str, dict[int, tuple[float, int, int]]]  # By concept, and then by member.
 
 
 class _Credit(NamedTuple):
@@ -52,7 +49,7 @@ class Experts:
     worked out every ten minutes."""
 
     def __init__(self) -> None:
-        self._records: dict[str, dict[int, tuple[float, int, int]]] = {}
+        self._records: _Records = {}
         self._good_until = 0.0
 
     def expertise(self, db: Session, account: Account) -> list[str]:
@@ -64,19 +61,18 @@ class Experts:
         leading = {concept: list(each)[: 2 * MOST_SHOWN] for concept, each in records.items()}
         is_wanted = Account.id.in_({member for each in leading.values() for member in each})
         active = select(Account.id, Account.name).where(is_wanted, ~Account.suspended)
-        names = {member: name for member, name in db.execute(active)}
+        names = dict(db.execute(active).all())
         found = {
             concept: [Expert(names[m], *records[concept][m]) for m in each if m in names]
             for concept, each in leading.items()
         }
         return {concept: each[:MOST_SHOWN] for concept, each in found.items() if each}
 
-    def _current(self, db: Session) -> dict[str, dict[int, tuple[float, int, int]]]:
+    def _current(self, db: Session) -> _Records:
         if time.monotonic() >= self._good_until:
             self._records = _records(_credits(db))
-            if db.scalar(_public_notes.offset(_SMALL).limit(1)) or db.scalar(
-                select(Answer.id).offset(_SMALL).limit(1)
-            ):
+            sources = _public_notes, select(Answer.id)
+            if any(db.scalar(rows.offset(_SMALL).limit(1)) for rows in sources):
                 self._good_until = time.monotonic() + _KEPT_SECONDS
         return self._records
 
@@ -89,36 +85,21 @@ def appointed(db: Session, before: int | None = None) -> Page[Account]:
 _public_notes = select(Note.id).where(~Note.private, ~Note.hidden)
 
 
-def _is_senior() -> ColumnElement[bool]:
-    return or_(Account.role != Role.MEMBER, Account.created <= now() - ESTABLISHED_AGE)
-
-
-def _has_standing(db: Session, account: Account) -> bool:
-    if account.role is not Role.MEMBER:
-        return True
-    is_old = account.created <= now() - ESTABLISHED_AGE
-    return is_old and standing.weight(db, account) >= _LEAST_WEIGHT
-
-
 def _credits(db: Session) -> Iterator[_Credit]:
-    @cache
-    def is_established(member: int) -> bool:
-        account = db.get(Account, member)
-        return bool(account and not account.suspended and _has_standing(db, account))
-
-    yield from _borne_out(db, is_established)
-    yield from _helpful(db, is_established)
+    yield from _borne_out(db)
+    yield from _helpful(db)
 
 
-def _borne_out(db: Session, is_established: Callable[[int], bool]) -> Iterator[_Credit]:
+def _borne_out(db: Session) -> Iterator[_Credit]:
     """For being among the first to say of a site what an established member said afterwards.
     Repeating what one has said already earns nothing."""
     public = _public_notes.add_columns(Note.site, Note.author_id, Note.concepts)
     public = public.join(Note.author).where(~Account.suspended)
-    latest = public.where(_is_senior()).order_by(Note.id.desc()).limit(_LATEST)
+    latest = public.where(standing.may_be_established()).order_by(Note.id.desc()).limit(_LATEST)
+    established = set(db.scalars(select(Account.id).where(standing.may_be_established())))
     givers = defaultdict(list)
     for note in db.execute(latest).all()[::-1]:
-        for concept in note.concepts if is_established(note.author_id) else ():
+        for concept in note.concepts:
             givers[note.site, concept].append(note)
 
     place = func.row_number().over(partition_by=Note.site, order_by=Note.id).label("place")
@@ -131,7 +112,7 @@ def _borne_out(db: Session, is_established: Callable[[int], bool]) -> Iterator[_
             earlier = voices[note.site, concept]
             if len(earlier) == _EARLY_VOICES or note.author_id in earlier:
                 continue
-            if any(map(is_established, earlier)):
+            if not established.isdisjoint(earlier):
                 continue
             earlier.append(note.author_id)
             later = (each.author_id for each in givers[note.site, concept] if each.id > note.id)
@@ -140,16 +121,16 @@ def _borne_out(db: Session, is_established: Callable[[int], bool]) -> Iterator[_
                 yield _Credit(concept, note.author_id, note.site, giver, points, False)
 
 
-def _helpful(db: Session, is_established: Callable[[int], bool]) -> Iterator[_Credit]:
+def _helpful(db: Session) -> Iterator[_Credit]:
     marked = (
         select(Answer.author_id, Question)
         .join(Answer.question)
         .where(Answer.helpful, ~Answer.hidden, ~Question.hidden)
         .where(Answer.author_id != Question.author_id)
-        .where(Question.author.has(_is_senior()))
+        .where(Question.author.has(standing.may_be_established()))
     )
     for member, question in db.execute(marked.order_by(Answer.id.desc()).limit(_LATEST)).all():
-        for concept in question.concepts if is_established(question.author_id) else ():
+        for concept in question.concepts:
             points = _share(len(question.topics))
             yield _Credit(concept, member, question.site, question.author_id, points, True)
 
@@ -158,7 +139,7 @@ def _share(concepts: int) -> float:
     return min(_FULL_POINT_CONCEPTS / concepts, 1)
 
 
-def _records(credits: Iterator[_Credit]) -> dict[str, dict[int, tuple[float, int, int]]]:
+def _records(credits: Iterator[_Credit]) -> _Records:
     """Each concept's experts, the foremost first, with their points, notes and answers."""
     earned: dict[tuple[str, int], dict[str, _Credit]] = defaultdict(dict)
     for credit in credits:
@@ -172,7 +153,7 @@ def _records(credits: Iterator[_Credit]) -> dict[str, dict[int, tuple[float, int
         answers = sum(credit.is_answer for credit in by_site.values())
         if points >= LEAST_POINTS:
             found.append((concept, -points, member, len(by_site) - answers, answers))
-    records: dict[str, dict[int, tuple[float, int, int]]] = defaultdict(dict)
+    records: _Records = defaultdict(dict)
     for concept, points, member, notes, answers in sorted(found):
         records[concept][member] = -points, notes, answers
     return dict(records)

@@ -8,12 +8,12 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session
 
-from askance.community import audit, notes, posts, scores
+from askance.community import accounts, audit, notes, posts, scores, standing
 from askance.community.paging import PAGE_SIZE, Page, newest
 from askance.community.posts import Kind, Post
 from askance.community.rates import Rate
 from askance.community.texts import LONGEST_REASON, typed
-from askance.errors import AskanceError, Conflict, Forbidden, NotFound
+from askance.errors import AskanceError, Conflict, Forbidden
 from askance.store.tables.accounts import Account, AuditEntry, Role
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Flag
@@ -105,18 +105,16 @@ def act(db: Session, moderator: Account, kind: Kind, post_id: int, what: Act, re
 
 
 def set_suspended(db: Session, moderator: Account, name: str, suspend: bool, reason: str) -> None:
-    name, reason = typed(name, "The name", 200).lower(), reason_given(reason)
-    member = db.scalar(select(Account).where(Account.name == name).with_for_update(key_share=True))
-    if not member:
-        raise NotFound(f"No member is named {name}.")
+    member, reason = accounts.named(db, name), reason_given(reason)
+    db.refresh(member, with_for_update={"key_share": True})  # An admin may be promoting them.
     if member.has_role(moderator.role):
         raise Forbidden("You can suspend or reinstate only a member whose role is below yours.")
     if member.suspended == suspend:
-        raise Conflict(f"{name} is {'suspended already' if suspend else 'not suspended'}.")
+        raise Conflict(f"{member.name} is {'suspended already' if suspend else 'not suspended'}.")
     member.suspended = suspend
     scores.standing_changed(db, member)
     audit.record(
-        db, moderator, "suspend" if suspend else "reinstate", f"account {member.id}", reason
+        db, moderator, "suspend" if suspend else "reinstate", accounts.target(member), reason
     )
 
 
@@ -153,7 +151,7 @@ def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:
 
 def _in_burst() -> list[ColumnElement[bool]]:
     is_fresh = Account.created > now() - timedelta(days=FRESH_DAYS)
-    fresh = select(Account.id).where(is_fresh, Account.role == Role.MEMBER, ~Account.suspended)
+    fresh = select(Account.id).where(is_fresh, ~standing.is_trusted(), ~Account.suspended)
     is_recent = Note.created > now() - timedelta(days=BURST_DAYS)
     return [Note.author_id.in_(fresh), is_recent, ~Note.private, ~Note.hidden]
 

@@ -1,6 +1,7 @@
 """What notes, questions and answers have in common: who may see one."""
 
 from enum import StrEnum
+from typing import cast
 
 from sqlalchemy import ColumnElement, Select, or_, select, true
 from sqlalchemy.orm import Session
@@ -39,7 +40,7 @@ def shown_to(table: type[Post], viewer: Account | None) -> ColumnElement[bool]:
 
 def published(kind: Kind, viewer: Account | None) -> Select[Post]:
     """Never a private note, whoever asks."""
-    query: Select[Post] = select(kind.table).where(shown_to(kind.table, viewer))
+    query = cast("Select[Post]", select(kind.table)).where(shown_to(kind.table, viewer))
     if kind is Kind.ANSWER:  # It is hidden along with its question.
         is_own = Answer.author_id == (viewer.id if viewer else None)
         return query.where(or_(is_own, Answer.question.has(shown_to(Question, viewer))))

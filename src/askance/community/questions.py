@@ -9,7 +9,7 @@ from typing import cast
 from sqlalchemy import ColumnElement, exists, select, update
 from sqlalchemy.orm import Session
 
-from askance.community import posts
+from askance.community import accounts, posts
 from askance.community.paging import PAGE_SIZE, Page, newest
 from askance.community.posts import Kind, shown_to
 from askance.community.rates import Rate
@@ -146,13 +146,14 @@ def in_view(
 
 
 def _addressee(db: Session, author: Account, name: str) -> Account | None:
-    if not (name := typed(name, "The name", 200, may_be_empty=True).removeprefix("@").lower()):
+    if not name.strip():
         return None
-    if name == author.name:
+    member = accounts.find(db, name.strip().removeprefix("@"))
+    if not member or member.suspended:
+        raise AskanceError("No member who can answer has that name.")
+    if member.id == author.id:
         raise AskanceError("Put the question to someone other than yourself.")
-    if member := db.scalar(select(Account).where(Account.name == name, ~Account.suspended)):
-        return member
-    raise AskanceError(f"No member who can answer is named {name}.")
+    return member
 
 
 def _concepts_of(db: Session, site: str) -> set[str]:

@@ -12,6 +12,7 @@ from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
 from askance.community import messages, scores, upload_checking
+from askance.community.experts import Experts
 from askance.community.openid import Provider
 from askance.server import api, monitoring, pages
 from askance.server.checking import Checks
@@ -57,6 +58,7 @@ def create_app(settings: Settings) -> FastAPI:
     if settings.documents or settings.answers or settings.seeds:
         pages.workbench.workbench_of(app)  # So that a fault in them is told at once.
     app.state.warnings = api.warnings.Publisher(settings)
+    app.state.experts = Experts()
     app.include_router(api.router)
     app.include_router(pages.router)
     app.include_router(site.router)

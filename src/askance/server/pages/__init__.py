@@ -3,7 +3,16 @@
 from fastapi import APIRouter, Depends
 
 from askance.server.access import Visitor
-from askance.server.pages import account, lists, members, signin, workbench
+from askance.server.pages import (
+    account,
+    appeals,
+    lists,
+    members,
+    moderation,
+    questions,
+    signin,
+    workbench,
+)
 
 
 async def _greet(visitor: Visitor) -> None:
@@ -16,3 +25,6 @@ router.include_router(lists.router)
 router.include_router(account.router)
 router.include_router(members.router)
 router.include_router(signin.router)
+router.include_router(appeals.router)
+router.include_router(moderation.router)
+router.include_router(questions.router)

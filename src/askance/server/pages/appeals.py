@@ -46,7 +46,7 @@ def appeal_form(
         appeals.APPEALS.spend(database_of(request), str(member.id))
         appeals.lodge(db, scorer, member, site, statement, proof)
     except AskanceError as error:
-        values = {"site": site, "statement": statement, "proof": proof} | refusal(error)
+        values = refusal(error, site=site, statement=statement, proof=proof)
         return render(request, "moderation/appeal.html", own=appeals.of_owner(db, member), **values)
     return see("/appeal")
 
@@ -66,7 +66,7 @@ def decision_form(
         choice = {"uphold": bool(uphold), "ownership_confirmed": bool(confirmed)}
         appeals.decide(db, moderator, appeal_id, reason, **choice)
     except AskanceError as error:
-        values = {"appeal": appeal, "reason": reason, "confirmed": confirmed} | refusal(error)
+        values = refusal(error, appeal=appeal, reason=reason, confirmed=confirmed)
         return render(request, "moderation/decision.html", **values)
     return see("/moderation")
 
@@ -89,6 +89,6 @@ def withdrawal_form(
     try:
         appeals.withdraw(db, scorer, moderator, site, reason)
     except AskanceError as error:
-        values = {"sites": appeals.cleared(db), "site": site, "reason": reason} | refusal(error)
+        values = refusal(error, sites=appeals.cleared(db), site=site, reason=reason)
         return render(request, "moderation/cleared.html", **values)
     return see("/moderation/cleared")

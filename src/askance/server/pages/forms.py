@@ -10,6 +10,6 @@ from askance.server.failures import status_of
 Typed = Annotated[str, Form()]
 
 
-def refusal(error: AskanceError | None) -> dict[str, Any]:
+def refusal(error: AskanceError | None, **values: Any) -> dict[str, Any]:
     """Arguments for `render`, to draw a form afresh or with the reason it was refused."""
-    return {"status": status_of(error), "error": str(error)} if error else {"error": ""}
+    return values | ({"status": status_of(error), "error": str(error)} if error else {"error": ""})

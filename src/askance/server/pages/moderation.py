@@ -22,20 +22,21 @@ router = APIRouter()
 def report_page(
     request: Request, db: Db, member: Member, kind: Kind, post_id: Id, sent: bool = False
 ) -> Response:
-    values = {"post": posts.get(db, member, kind, post_id), "reason": "", "sent": sent}
-    return render(request, "moderation/report.html", kind=kind, **values | refusal(None))
+    values = refusal(None, post=posts.get(db, member, kind, post_id), reason="", sent=sent)
+    return render(request, "moderation/report.html", kind=kind, **values)
 
 
 @router.post("/report/{kind}/{post_id}")
 def report_form(
     request: Request, db: Db, member: Member, kind: Kind, post_id: Id, reason: Typed = ""
 ) -> Response:
-    values = {"post": posts.get(db, member, kind, post_id), "reason": reason, "sent": False}
+    post = posts.get(db, member, kind, post_id)
     try:
         moderation.REPORTS.spend(database_of(request), str(member.id))
         moderation.report(db, member, kind, post_id, reason)
     except AskanceError as error:
-        return render(request, "moderation/report.html", kind=kind, **values | refusal(error))
+        values = refusal(error, kind=kind, post=post, reason=reason, sent=False)
+        return render(request, "moderation/report.html", **values)
     return see(f"/report/{kind}/{post_id}?sent=true")
 
 
@@ -144,5 +145,5 @@ def _suspensions(
     error: AskanceError | None = None,
     before: int | None = None,
 ) -> Response:
-    values = {"members": moderation.suspended(db, before), "name": name, "reason": reason}
-    return render(request, "moderation/members.html", **values | refusal(error))
+    values = refusal(error, members=moderation.suspended(db, before), name=name, reason=reason)
+    return render(request, "moderation/members.html", **values)
