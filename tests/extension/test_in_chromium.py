@@ -18,7 +18,7 @@ USUAL_HEADERS = re.compile(
     r"|access-control-request-.*"
 )
 MARKUP = "<img src=x onerror=alert(1)> <b>bold</b>"
-expect.set_options(timeout=30_000)
+expect.set_options(timeout=10_000)
 
 
 def to_server(proxy, since=0):
@@ -202,7 +202,7 @@ def test_matching_agrees_with_check(browser, service, knowledge):
     for start in range(0, len(urls), 100):
         batch = urls[start : start + 100]
         reports = service.api.post("/checks", json={"sites": batch}).raise_for_status().json()
-        verdicts = zip(batch, reports, strict=True)
+        verdicts = zip(batch, reports["items"], strict=True)
         condemned.update(url for url, report in verdicts if report["verdict"] == "likely-scam")
     for href, address, _, _ in results:
         expected = parse_address(href, knowledge.ownership)

@@ -19,13 +19,15 @@ from datetime import date
 from functools import cache
 from hashlib import sha256
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import orjson
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from askance.community.scorer import Scorer
+from askance.errors import AskanceError
 from askance.sites.listing import CURRENT, strength
 from askance.sites.lists.entries import Entry
 from askance.sites.lists.listings import Listings, Snapshot
@@ -95,8 +97,9 @@ class Hashed:
 class Warnlist:
     """One for each worker, and for one thread at a time."""
 
-    def __init__(self, ownership: Ownership) -> None:
-        self._listings = Listings(ownership)
+    def __init__(self, scorer: Scorer, ownership: Ownership) -> None:
+        self._scorer, self._listings = scorer, Listings(ownership)
+        self._by_notes: dict[tuple[Any, ...], bool] = {}  # For a site's name and revision.
         self.hosts = Download.of(orjson.dumps(ownership.rules()))
         self._version: Hashable = None
         self._head, self._read = b"", -float("inf")
@@ -131,6 +134,21 @@ class Warnlist:
     def _site_keys(self, db: Session) -> Iterator[str]:
         for name in db.scalars(select(Site.name).where(Site.allowance.is_not(None))):
             yield f"appeal {name}"
+        condemned = select(Site.name, Site.revision).filter_by(verdict=Verdict.LIKELY_SCAM)
+        self._by_notes = {
+            key: self._by_notes[key] if key in self._by_notes else self._is_by_notes(db, key[0])
+            for key in map(tuple, db.execute(condemned).all())
+        }
+        yield from (f"notes {name}" for (name, _), is_so in self._by_notes.items() if is_so)
+
+    def _is_by_notes(self, db: Session, subject: str) -> bool:
+        """A verdict may be a listing's, which need not cover the whole site, and may not last."""
+        checker, known = self._scorer.checker, self._scorer.known(db, [subject]).get(subject, {})
+        try:
+            report = checker.check_offline(checker.address(subject), {**known, "listings": []})
+        except AskanceError:  # It was filed under other rules.
+            return False
+        return report.verdict is Verdict.LIKELY_SCAM
 
 
 def _allowed(lists: Snapshot) -> Iterator[Entry]:

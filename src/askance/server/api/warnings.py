@@ -1,17 +1,17 @@
 """The extension's downloads. They are the same for everyone, and need no account."""
 
 import asyncio
-from functools import cached_property
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, Header, Path, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 
+from askance.community.scorer import Scorer
 from askance.community.warnlist import SHARDS, Download, Warnlist
+from askance.server.access import Scoring
 from askance.server.settings import Settings
 from askance.sites.knowledge import LISTS, Knowledge
-from askance.store.database import Database
 
 router = APIRouter(prefix="/warnings", tags=["warnings"])
 _BINARY = "application/octet-stream"
@@ -34,29 +34,27 @@ class Hosts(BaseModel):
 class Publisher:
     """Renews the list for one request at a time. The others wait without holding a thread."""
 
-    def __init__(self, settings: Settings, database: Database) -> None:
-        self._without, self._database = LISTS.keys() & settings.without, database
-        self._lock = asyncio.Lock()
+    def __init__(self, settings: Settings) -> None:
+        self._without, self._lock = LISTS.keys() & settings.without, asyncio.Lock()
+        self._warnlist: Warnlist | None = None
 
-    @cached_property
-    def _warnlist(self) -> Warnlist:
-        return Warnlist(Knowledge(self._without).ownership)
-
-    async def current(self) -> Warnlist:
+    async def current(self, scorer: Scorer) -> Warnlist:
         async with self._lock:
-            if self._warnlist.is_stale:
-                await run_in_threadpool(self._renew)
+            if self._warnlist and not self._warnlist.is_stale:
+                return self._warnlist
+            return await run_in_threadpool(self._renewed, scorer)
+
+    def _renewed(self, scorer: Scorer) -> Warnlist:
+        self._warnlist = self._warnlist or Warnlist(scorer, Knowledge(self._without).ownership)
+        self._warnlist.read_lists()
+        with scorer.database.transaction() as db:
+            self._warnlist.read_sites(db)
         return self._warnlist
 
-    def _renew(self) -> None:
-        self._warnlist.read_lists()
-        with self._database.transaction() as db:
-            self._warnlist.read_sites(db)
 
-
-async def _current(request: Request) -> Warnlist:
+async def _current(request: Request, scorer: Scoring) -> Warnlist:
     publisher: Publisher = request.app.state.warnings
-    return await publisher.current()
+    return await publisher.current(scorer)
 
 
 Current = Annotated[Warnlist, Depends(_current)]

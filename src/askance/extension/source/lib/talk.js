@@ -93,7 +93,7 @@ export async function offerNotes(view) {
 
   async function readConcepts() {
     const text = $("note").value;
-    const found = text.trim() ? await view.ask("POST", "/concepts/read", { body: { text } }) : [];
+    const found = text.trim() ? (await view.ask("POST", "/concepts/read", { body: { text } })).concepts : [];
     if (text !== $("note").value) return;
     read = found.map(({ id }) => id);
     draw();
