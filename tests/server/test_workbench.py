@@ -204,7 +204,7 @@ def test_confirmed_notes_retrain_the_service(start, database, database_url, tmp_
     with database.transaction() as db:
         old, fresh = add_account(db, "old", days_old=400), add_account(db, "fresh")
         barred = add_account(db, "barred", days_old=400)
-        barred.suspended = True
+        old.vouched = barred.vouched = barred.suspended = True
 
         def note(text, names=("spam",), **fields):
             fields = {"author": old, "confirmed": True, "site": "a.example"} | fields
@@ -218,13 +218,11 @@ def test_confirmed_notes_retrain_the_service(start, database, database_url, tmp_
         note("unconfirmed", confirmed=False)
         note("private", private=True)
         note("hidden", hidden=True, author=add_account(db, "expert", "expert"))
-        spammer = add_account(db, "spammer", days_old=400)
-        note("spam", hidden=True, author=spammer)
-        note("censured", author=spammer)
+        note("merely old", author=add_account(db, "sleeper", days_old=400))
     askance(*export, "--unlabelled")
     rows = [json.loads(line) for line in out.read_text().splitlines()]
     unlabelled = {row["text"] for row in rows if row["concepts"] is None}
-    assert len(rows) == 64 and unlabelled == {"censured", "fresh", "barred", "unconfirmed"}
+    assert len(rows) == 64 and unlabelled == {"merely old", "fresh", "barred", "unconfirmed"}
     if not database.is_sqlite:
         return
     askance(*export)
