@@ -61,7 +61,7 @@ def add_lists(folder):
 
 def add_notes(api, database):
     for number, text in enumerate(COMPLAINTS):
-        member = bearer(database, f"elder{number}", days_old=900)
+        member = bearer(database, f"elder{number}", "expert", days_old=900)
         for site in CONDEMNED:
             api.post("/notes", json={"site": site, "text": text}, headers=member).raise_for_status()
     note = {"site": "noted-host.example", "text": "The parcel came on time."}

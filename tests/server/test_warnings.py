@@ -34,7 +34,7 @@ def holds(client, key):
 def test_it_follows_notes_and_appeals(client, database):
     assert not holds(client, "notes shop.example")
     for number, text in enumerate(COMPLAINTS):
-        member = bearer(database, f"elder{number}", days_old=900)
+        member = bearer(database, f"elder{number}", "expert", days_old=900)
         client.post("/api/v1/notes", json={"site": "shop.example", "text": text}, headers=member)
     assert holds(client, "notes shop.example")
     allowance = {"source": "an appeal", "entry": "shop.example", "reason": "made up"}
