@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from askance.errors import AskanceError
 from askance.sites.address import Address, Kind
 from askance.sites.features import FEATURES, Case
+from askance.sites.listing import is_overtaken
 from askance.sites.ownership import Ownership
 from askance.sites.pasted import parse_address
 from askance.sites.source import Answer, Facts, Reach, Source, Status
@@ -87,7 +88,11 @@ class Investigator:
                 site = parse_address(facts["final_url"], self._ownership).site
                 facts.update({"leads_to": site} if site != address.site else {})
         if known:
+            own = {"allowed": facts["allowed"]} if "allowed" in facts else {}
             facts.update(known)
+            if "allowed" in known and is_overtaken(known["allowed"], facts.get("listings", ())):
+                del facts["allowed"]
+            facts.update(own)  # The host's own word outranks an appeal.
             facts.pop("hearing", None)
             for name in FEATURES.keys() & known.keys():
                 statuses[FEATURES[name].source] = Status.FOUND

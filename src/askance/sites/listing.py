@@ -1,5 +1,6 @@
 """What lists say of an address. Local lists and online services speak in the same terms."""
 
+from collections.abc import Iterable
 from datetime import date
 from typing import Literal, NotRequired, TypedDict
 
@@ -34,6 +35,12 @@ def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
     """An upheld appeal answers for the listings of its day, and for no later one."""
     is_known = [listing["source"], listing["entry"]] in allowance.get("undated", ())
     return is_known or listing["date"] <= allowance["date"]
+
+
+def is_overtaken(allowance: Allowance, listings: Iterable[Listing]) -> bool:
+    """Whether an upheld appeal has given way to a later charge against this very address."""
+    charges = (each for each in listings if each["covers"] and each["threat"] != "spam")
+    return "undated" in allowance and not all(appeal_excuses(allowance, each) for each in charges)
 
 
 def strength(listed: date, today: date) -> float:
