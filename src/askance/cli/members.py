@@ -54,8 +54,11 @@ def list_members(
         for each in db.scalars(everyone):
             day, way = f"{each.created:%Y-%m-%d}", "openid" if each.identity else "password"
             row = {"name": each.name, "role": each.role, "created": day, "signs_in_by": way}
-            line = f"{each.name:32}  {each.role:9}  {day}  {way}{'  suspended' * each.suspended}"
-            print(json.dumps(row | {"suspended": each.suspended}) if as_json else line)
+            flags = {"vouched": each.vouched, "suspended": each.suspended}
+            line = "  ".join(
+                [f"{each.name:32}  {each.role:9}", day, way, *filter(flags.get, flags)]
+            )
+            print(json.dumps(row | flags) if as_json else line)
 
 
 @app.command(no_args_is_help=True)
@@ -72,6 +75,21 @@ def role(
     with _transaction(database) as db:
         accounts.set_role(db, None, account := accounts.named(db, name), Role(role))
     say(f"{account.name} now has the role {role}.")
+
+
+@app.command(no_args_is_help=True)
+def vouch(
+    name: Name,
+    undo: Annotated[bool, Option("--undo", help="Stop vouching.")] = False,
+    database: options.Database = None,
+) -> None:
+    """Vouch for a member whom you know, so that their reports are trusted."""
+    from askance.cli.console import say
+    from askance.community import accounts, scores
+
+    with _transaction(database) as db:
+        scores.vouch(db, None, account := accounts.named(db, name), not undo)
+    say(f"{account.name} is {'no longer ' * undo}vouched for.")
 
 
 @app.command(no_args_is_help=True)

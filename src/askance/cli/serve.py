@@ -71,10 +71,10 @@ def serve(
         seeds=concept or [],
     )
     address = url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
-    running.serve(settings, host, port, workers, partial(_announce, address))
+    running.serve(settings, host, port, workers, partial(_announce, address, bool(openid_issuer)))
 
 
-def _announce(address: str, database: "Database") -> None:
+def _announce(address: str, has_openid: bool, database: "Database") -> None:
     from sqlalchemy import select
 
     from askance.cli.console import say
@@ -83,7 +83,12 @@ def _announce(address: str, database: "Database") -> None:
     say(f"Serving SmartNotes at {address}, from {database.name}. Press Ctrl-C to stop.")
     with database.session() as db:
         if not db.scalar(select(Account.id).where(Account.role == Role.ADMIN).limit(1)):
-            say("There is no admin yet. To make one: askance members add NAME --role admin")
+            how = (
+                "role NAME admin, once NAME has signed in"
+                if has_openid
+                else "add NAME --role admin"
+            )
+            say(f"There is no admin yet. To make one: askance members {how}")
 
 
 def _bare_url(url: str) -> str:

@@ -27,6 +27,7 @@ class Profile(Reply):
     name: str
     role: Role
     suspended: bool
+    vouched: bool
     created: datetime
 
 
