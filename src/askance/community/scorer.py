@@ -94,7 +94,7 @@ class Scorer:
     def revisions(self, subjects: Collection[str]) -> dict[str, int]:
         with self.database.engine.connect() as connection:
             rows = connection.execute(_REVISIONS, {"s": list(subjects)})
-            return {name: revision for name, revision in rows}
+            return {row.name: row.revision for row in rows}
 
     def spend(self, client: str | None, checks: int) -> None:
         if client is not None and checks and self.checker.is_online:

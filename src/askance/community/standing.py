@@ -58,7 +58,7 @@ def unproven_weight(created: datetime, record: int) -> float:
 
 def records(db: Session, accounts: Collection[int]) -> dict[int, int]:
     query = select(Merit.author_id, func.sum(Merit.points)).where(Merit.author_id.in_(accounts))
-    return {account: points for account, points in db.execute(query.group_by(Merit.author_id))}
+    return {row[0]: row[1] for row in db.execute(query.group_by(Merit.author_id))}
 
 
 def credit_first_report(db: Session, site: str, concepts: Mapping[str, Concept]) -> None:

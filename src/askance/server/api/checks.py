@@ -13,14 +13,13 @@ from askance.community.scorer import Scorer, record
 from askance.errors import AskanceError
 from askance.server import checking
 from askance.server.access import Db, Scoring, client_of
+from askance.server.api.replies import Before, Paged, Reply
 from askance.sites import Evidence, Kind, Problem, Status, Verdict
 from askance.sites.voices import ConceptTally
-from askance.store.tables.base import LARGEST_ID
 
 router = APIRouter(tags=["checks"])
 MOST_SITES = 100
 SiteText = Annotated[str, Query(description="Any address of the site.", examples=["shop.example"])]
-Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID)]
 
 
 class Check(BaseModel):
@@ -52,16 +51,11 @@ class Results(BaseModel):
     items: list[Check | Unusable]
 
 
-class Point(BaseModel, from_attributes=True):
+class Point(Reply):
     id: int
     score: float
     verdict: Verdict
     created: datetime
-
-
-class History(BaseModel, from_attributes=True):
-    items: list[Point]
-    next: int | None
 
 
 @router.get("/check", response_model=Check)
@@ -82,11 +76,11 @@ async def check_sites(request: Request, scorer: Scoring, batch: Batch) -> Respon
 
 
 @router.get("/history")
-def score_history(db: Db, scorer: Scoring, site: SiteText, before: Before = None) -> History:
+def score_history(db: Db, scorer: Scoring, site: SiteText, before: Before = None) -> Paged[Point]:
     """How members' notes and ratings have moved the offline score, the newest first."""
     points = scores.history(db, scorer.subject(site), before)
     is_full = len(points) == scores.POINTS_SHOWN
-    return History.model_validate(Page(points, points[-1].id if is_full else None))
+    return Paged[Point].model_validate(Page(points, points[-1].id if is_full else None))
 
 
 def _results(scorer: Scorer, sites: list[str], client: str) -> bytes:

@@ -1,9 +1,9 @@
 """Notes, their concepts and categories, ratings, and the standing that weighs them."""
 
-from datetime import datetime
+from typing import Annotated
 
 from fastapi import APIRouter
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 from sqlalchemy import select
 
 from askance.community import notes, ratings, scores, standing
@@ -11,9 +11,9 @@ from askance.community.categories import CATEGORIES
 from askance.community.texts import LONGEST_TEXT, typed
 from askance.errors import NotFound
 from askance.server.access import Admin, Db, Id, Member, Scoring, SignedIn, Visitor
-from askance.server.api.checks import Before, SiteText
+from askance.server.api.checks import SiteText
+from askance.server.api.replies import Before, Paged, Written
 from askance.store.tables.accounts import Account
-from askance.store.tables.notes import Note
 
 router = APIRouter(tags=["notes"])
 
@@ -50,22 +50,12 @@ class NewNote(Draft, extra="forbid"):  # A misspelt `private` must not publish a
     )
 
 
-class ShownNote(BaseModel):
-    id: int
+class ShownNote(Written):
     site: str
-    author: str
-    text: str
     category: str | None
     private: bool
-    hidden: bool
-    concepts: list[str]
+    concepts: Annotated[list[str], BeforeValidator(list)]
     confirmed: bool
-    created: datetime
-
-
-class Notes(BaseModel):
-    items: list[ShownNote]
-    next: int | None
 
 
 class NewRating(BaseModel):
@@ -107,15 +97,15 @@ async def list_categories() -> list[NoteCategory]:
 @router.get("/notes")
 def list_notes(
     db: Db, scorer: Scoring, viewer: Visitor, site: SiteText, before: Before = None
-) -> Notes:
+) -> Paged[ShownNote]:
     """A site's public notes and the caller's private ones, the newest first."""
     page = notes.for_site(db, scorer.subject(site), viewer, before)
-    return Notes(items=list(map(_shown, page.items)), next=page.next)
+    return Paged[ShownNote].model_validate(page)
 
 
 @router.post("/notes", status_code=201)
 def add_note(db: Db, scorer: Scoring, author: Member, note: NewNote) -> ShownNote:
-    return _shown(notes.add(db, scorer, author, **note.model_dump()))
+    return ShownNote.model_validate(notes.add(db, scorer, author, **note.model_dump()))
 
 
 @router.delete("/notes/{note_id}", status_code=204)
@@ -152,8 +142,3 @@ def vouch_for_member(db: Db, admin: Admin, vouching: Vouching) -> Standing:
         raise NotFound(f"No member is named {name}.")
     scores.vouch(db, admin, member, vouching.vouched)
     return own_standing(db, member)
-
-
-def _shown(note: Note) -> ShownNote:
-    fields = {name: getattr(note, name) for name in ShownNote.model_fields}
-    return ShownNote(**fields | {"author": note.author.name, "concepts": list(note.concepts)})
