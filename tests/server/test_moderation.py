@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 
 from askance.cli import app
 from askance.store.tables.notes import Note
+from tests.server.test_warnings import holds
 from tests.serving import add_account, sqlite_only
 
 API, SITE = "/api/v1", "shop.example"
@@ -14,7 +15,7 @@ CHARGE = "It is a phishing site, and it stole my password."
 
 
 @pytest.fixture(autouse=True)
-def own_lists(knowledge, tmp_path, monkeypatch, askance_home):
+def own_lists(knowledge, tmp_path, monkeypatch):
     """A home of its own, with the slowly built index of the shared one."""
     from askance.sites.knowledge import index_path
 
@@ -186,6 +187,7 @@ def test_an_appeal_excuses_an_undated_entry_but_not_a_later_one(
     appeal = post(client, browsing("owner"), "/appeals", site=SITE, statement="Clean.").json()
     assert decide(client, mod, appeal) == 200
     assert (check(client)["verdict"] == "likely-scam") == is_dated
+    assert holds(client, f"appeal {SITE}") != is_dated
 
 
 @sqlite_only

@@ -15,11 +15,12 @@ shard of full hashes to confirm a match, and hundreds of listed addresses share 
 
 import time
 from collections.abc import Hashable, Iterator
+from contextlib import suppress
 from datetime import date
 from functools import cache
 from hashlib import sha256
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import orjson
@@ -28,7 +29,7 @@ from sqlalchemy.orm import Session
 
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
-from askance.sites.listing import CURRENT, strength
+from askance.sites.listing import CURRENT, Allowance, is_overtaken, strength
 from askance.sites.lists.entries import Entry
 from askance.sites.lists.listings import Listings, Snapshot
 from askance.sites.ownership import Ownership
@@ -132,8 +133,12 @@ class Warnlist:
         self._read = time.monotonic()
 
     def _site_keys(self, db: Session) -> Iterator[str]:
-        for name in db.scalars(select(Site.name).where(Site.allowance.is_not(None))):
-            yield f"appeal {name}"
+        cleared = select(Site.name, Site.allowance).where(Site.allowance.is_not(None))
+        for name, allowance in db.execute(cleared).all():
+            with suppress(AskanceError):  # It was filed under other rules.
+                listings = self._listings.snapshot().on_site(self._scorer.checker.address(name))
+                if not is_overtaken(cast(Allowance, allowance), listings):
+                    yield f"appeal {name}"
         condemned = select(Site.name, Site.revision).filter_by(verdict=Verdict.LIKELY_SCAM)
         self._by_notes = {
             key: self._by_notes[key] if key in self._by_notes else self._is_by_notes(db, key[0])

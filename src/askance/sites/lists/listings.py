@@ -94,6 +94,11 @@ class IndexedList:
         )
         return list(map(self._entry, rows))
 
+    def listing(self, entry: Entry, *, covers: bool) -> Listing:
+        return Listing(
+            source=self.name, entry=str(entry), threat=self.threat, date=entry.day, covers=covers
+        )
+
     def _entry(self, row: Any) -> Entry:
         host, page, scope, is_exception, day = row
         return Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh)
@@ -142,6 +147,17 @@ class Snapshot:
                 return Allowance(source=each.name, entry=str(entry), reason=reason, date=entry.day)
         return None
 
+    def on_site(self, address: Address) -> Iterator[Listing]:
+        """A few of each list's entries for an address's subject, each as it covers its own page."""
+        for each in self.blocklists:
+            near = [*each.covering(address), *each.below(root(address))]
+            for entry in near:
+                if (
+                    not entry.is_exception
+                    and entry.sample(self._ownership).subject == address.subject
+                ):
+                    yield each.listing(entry, covers=True)
+
     def _own_allowances(self, address: Address) -> list[tuple[Entry, Allowance]]:
         hosts = suffixes(address.host) or [address.host]
         return [each for host in hosts for each in self.allowances.get(host, ())]
@@ -153,13 +169,7 @@ class Snapshot:
         if not entries:
             return None
         entry = max(entries, key=lambda entry: (entry.day, entry.host == address.host))
-        return Listing(
-            source=blocklist.name,
-            entry=str(entry),
-            threat=blocklist.threat,
-            date=entry.day,
-            covers=bool(covering),
-        )
+        return blocklist.listing(entry, covers=bool(covering))
 
     def _nearby(self, blocklist: IndexedList, address: Address) -> list[Entry]:
         """A listed page or host of the same owner. Tenants and uploads are not their host's."""
