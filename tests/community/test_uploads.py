@@ -80,7 +80,7 @@ def test_a_small_file_that_stands_for_gigabytes_is_refused():
     column = pyarrow.DictionaryArray.from_arrays([0] * 1000, ["a" * 2**21])
     data = parquet(column, compression="zstd", store_schema=False, dictionary_pagesize_limit=2**23)
     assert len(data) < 2**16
-    with pytest.raises(AskanceError, match="too large|damaged"):
+    with pytest.raises(AskanceError, match=r"too large|damaged"):
         read(data)
 
 

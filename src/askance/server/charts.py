@@ -8,7 +8,7 @@ from askance.sites import Evidence, Report
 from askance.sites.presenting import sides
 from askance.store.tables.notes import ScorePoint
 
-_LEAST_REACH = 3.0  # Log-odds. Or a site's one faint sign would fill the chart.
+_LEAST_REACH = 2.0  # Log-odds. Or a site's one faint sign would fill the chart.
 
 
 class Bar(NamedTuple):
