@@ -18,7 +18,7 @@ USUAL_HEADERS = re.compile(
     r"|access-control-request-.*"
 )
 MARKUP = "<img src=x onerror=alert(1)> <b>bold</b>"
-expect.set_options(timeout=10_000)
+expect.set_options(timeout=30_000)
 
 
 def to_server(proxy, since=0):

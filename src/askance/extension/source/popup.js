@@ -29,7 +29,7 @@ async function tabUrl() {
 
 function reason({ weight, text }) {
   const tone = weight > 0 ? "against" : weight < 0 ? "for" : "";
-  const size = weight ? `${weight > 0 ? "+" : "−"}${Math.abs(weight).toFixed(1)}` : "·";
+  const size = weight ? `${weight > 0 ? "+" : "−"}${Math.abs(weight).toFixed(2)}` : "·";
   const title = { against: "Raises the risk", for: "Lowers the risk" }[tone] ?? "For information";
   const words = element("span", { className: "user-text" }, text);
   return element("li", { className: tone }, element("b", { title }, size), words);

@@ -50,7 +50,7 @@ export const showNotes = (view) => showPage(view, "notes", (note) => post(note))
 export function showQuestions(view) {
   return showPage(view, "questions", (question) => {
     const answers = element("ul", { className: "answers" }, ...question.answers.map((each) => post(each)));
-    const text = element("input", { className: "grow", ariaLabel: "Your answer", dir: "auto", required: true });
+    const text = element("input", { className: "grow", ariaLabel: "Your answer", placeholder: "Your answer", dir: "auto", required: true });
     const onsubmit = action(async () => {
       const answer = await view.ask("POST", `/questions/${question.id}/answers`, { body: { text: text.value } });
       answers.append(post(answer));
