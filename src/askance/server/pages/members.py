@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 
-from askance.community import accounts, names, privacy, scores, scores
+from askance.community import accounts, names, privacy, scores
 from askance.errors import AskanceError, Conflict
 from askance.server.access import Admin, Db, Id
 from askance.server.api.replies import Before
@@ -35,15 +35,6 @@ def set_role_by_form(
     if admin.role != Role.ADMIN:
         return see("/account")
     return see(f"/admin/members?{urlencode({'search': member.name, 'done': 'role'})}")
-
-
-@router.post("/{member_id}/vouch")
-def vouch_by_form(
-    db: Db, admin: Admin, member_id: Id, vouched: Annotated[bool, Form()] = False
-) -> Response:
-    member = accounts.get(db, member_id)
-    scores.vouch(db, admin, member, vouched)
-    return see(f"/admin/members?{urlencode({'search': member.name})}")
 
 
 @router.post("/{member_id}/vouch")
