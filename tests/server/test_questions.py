@@ -45,6 +45,8 @@ def test_a_question_goes_from_the_member_named_back_to_the_asker(client, browsin
     assert (question["site"], question["to"]) == ("shop.example", "bob")
     assert (view(client, bob, "to-me"), view(client, cat, "to-me")) == (only, [])
 
+    assert "Is it any good?" in client.get("/site?site=shop.example").text
+
     reply = answer(client, bob, question)
     assert (view(client, bob, "to-me"), view(client, ann, "news")) == ([], only)
     assert "I would stay away." in client.get(f"/questions/{question['id']}").text

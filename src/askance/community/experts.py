@@ -70,10 +70,11 @@ class Experts:
 
     def _current(self, db: Session) -> _Records:
         if time.monotonic() >= self._good_until:
-            self._records = _records(_credits(db))
             sources = _public_notes, select(Answer.id)
             if any(db.scalar(rows.offset(_SMALL).limit(1)) for rows in sources):
+                # Set first, so that other requests go on with the old records meanwhile.
                 self._good_until = time.monotonic() + _KEPT_SECONDS
+            self._records = _records(_credits(db))
         return self._records
 
 
