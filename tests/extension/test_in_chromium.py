@@ -168,7 +168,8 @@ def made_up_urls(count):
     chance = random.Random(6)
     seeds = [*made_up.LISTED, *made_up.CONDEMNED, *made_up.ALLOWED, "exact.example/page"]
     seeds += [f"{name}.example" for name in "filter zone faded fresh spam filler-9 other".split()]
-    seeds += "github.io a.ck city.kobe.jp t.me/s/a m.facebook.com s3.amazonaws.com google.com/amp".split()
+    seeds += ["github.io", "a.ck", "city.kobe.jp"]
+    seeds += "t.me/s/a m.facebook.com s3.amazonaws.com google.com/amp".split()
     for _ in range(count):
         host, _, page = chance.choice(seeds).split("//")[-1].removeprefix("*.").partition("/")
         if re.search("[a-z]$", host):

@@ -20,7 +20,7 @@ from datetime import date
 from functools import cache
 from hashlib import sha256
 from itertools import chain
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple, cast
 
 import numpy as np
 import orjson
@@ -100,7 +100,7 @@ class Warnlist:
 
     def __init__(self, scorer: Scorer, ownership: Ownership) -> None:
         self._scorer, self._listings = scorer, Listings(ownership)
-        self._by_notes: dict[tuple[Any, ...], bool] = {}  # For a site's name and revision.
+        self._by_notes: dict[tuple[str, int], bool] = {}  # For a site's name and revision.
         self.hosts = Download.of(orjson.dumps(ownership.rules()))
         self._version: Hashable = None
         self._head, self._read = b"", -float("inf")
@@ -142,7 +142,7 @@ class Warnlist:
         condemned = select(Site.name, Site.revision).filter_by(verdict=Verdict.LIKELY_SCAM)
         self._by_notes = {
             key: self._by_notes[key] if key in self._by_notes else self._is_by_notes(db, key[0])
-            for key in map(tuple, db.execute(condemned).all())
+            for key in [(name, revision) for name, revision in db.execute(condemned)]
         }
         yield from (f"notes {name}" for (name, _), is_so in self._by_notes.items() if is_so)
 
