@@ -35,9 +35,8 @@ def rate(db: Session, scorer: Scorer, author: Account, site: str, stars: int | N
 def summary(db: Session, site: str, viewer: Account | None = None) -> Summary:
     query = select(func.count(), func.avg(Rating.stars)).join_from(Rating, Account)
     count, mean = db.execute(query.where(Rating.site == site, ~Account.suspended)).one()
-    return Summary(
-        count, round(float(mean), 2) if count else None, viewer and _own(db, site, viewer)
-    )
+    mine = _own(db, site, viewer) if viewer else None
+    return Summary(count, round(float(mean), 2) if count else None, mine)
 
 
 def _own(db: Session, site: str, author: Account) -> int | None:
