@@ -74,7 +74,7 @@ def test_a_pasted_message_stays_out_of_the_address_bar(visit):
 
 def test_markup_stays_text(visit):
     page = visit("/site?site=markup.example", "member")
-    text = f"They took my money {MARKUP} and it is a scam"
+    text = f"This <img src=x> is a scam. They took my money. {MARKUP}"
     page.get_by_label("Your note", exact=True).fill(text)
     expect(page.locator("#reading-list")).to_contain_text("<img")
     assert not page.locator("main :is(img, b, script)").count()
@@ -108,4 +108,5 @@ def test_a_list_is_uploaded_watched_and_downloaded(visit):
     page.get_by_role("link", name="Next rows").click()
     expect(page.locator("tbody tr")).to_have_count(21)
     page.get_by_role("link", name="Suspicious").click()
-    expect(page.locator("tbody a")).to_have_text(["paypa1.example"])
+    suspicious = [row["input"] for row in rows if row["verdict"] == "suspicious"]
+    expect(page.locator("tbody a")).to_have_text(suspicious)
