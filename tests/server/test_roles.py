@@ -97,6 +97,8 @@ def test_a_caller_is_let_in_by_role_alone(client, database, browsing, by_token):
             headers = {} if caller == "anyone" else new_headers(caller, f"{caller}{number}")
             reply = call(client, method, path, headers)
             is_below = CALLERS.index(caller) < CALLERS.index(least)
+            is_below |= by_token and path == "/account/tokens"  # Or a token could outlive itself.
+            is_below |= (method, path) == ("POST", "/signin")  # No password was sent.
             if is_refusal(reply) != is_below or reply.status_code >= 500:
                 wrong.append((caller, method, path, reply.status_code))
     assert not wrong

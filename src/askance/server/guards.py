@@ -82,4 +82,4 @@ class Guards:
             return SESSION_COOKIE in request.cookies
         if site := request.headers.get("sec-fetch-site"):
             return site not in ("same-origin", "none")
-        return bool(scheme) and host not in (request.headers["host"], self._public.netloc)
+        return bool(scheme) and host not in (request.headers["host"], self._public.netloc or None)
