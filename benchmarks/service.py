@@ -125,12 +125,12 @@ def crowded_site(database, client):
     for n in range(REPEATS):
         timed("Open, not checked before", "GET", f"/site?site={CROWDED}/{n}")
         timed("Open again", "GET", f"/site?site={CROWDED}/{n}")
-        note = {"site": CROWDED, "text": made_up_text()}
-        timed("Post a note", "POST", "/api/v1/notes", json=note, headers=bearer(database, f"w{n}"))
-        timed("Open after the note", "GET", f"/site?site={CROWDED}/{n}")
         with database.transaction() as db:
             db.execute(update(Site).filter_by(name=CROWDED).values(said=None))
         timed("Open with no stored weights", "GET", f"/site?site={CROWDED}/{n}/again")
+        note = {"site": CROWDED, "text": made_up_text()}
+        timed("Post a note", "POST", "/api/v1/notes", json=note, headers=bearer(database, f"w{n}"))
+        timed("Open after the note", "GET", f"/site?site={CROWDED}/{n}")
     return {step: f"{statistics.median(ms):.0f} ({max(ms):.0f})" for step, ms in times.items()}
 
 
