@@ -5,9 +5,7 @@ import sys
 
 import httpx
 
-from askance.community.credentials import issue_token
-from askance.store.tables.accounts import Account, Role
-from tests.serving import served
+from tests.serving import bearer, served
 
 CHECKS = [
     "not_a_server_error",
@@ -17,35 +15,36 @@ CHECKS = [
     "response_schema_conformance",
     "negative_data_rejection",
 ]
+# These may take the run's own power away, after which it would see only refusals.
+LAST = "revoke_token|revoke_this_token|set_member_role|remove_member"
+
+
+def fuzz(api, headers, choice, folder):
+    done = subprocess.run(
+        [
+            *(sys.executable, "-m", "schemathesis.cli", "run", f"{api}/openapi.json", choice),
+            f"--header=Authorization: {headers['Authorization']}",
+            f"--checks={','.join(CHECKS)}",
+            "--phases=examples,coverage,fuzzing",
+            "--max-examples=10",
+            "--seed=1",
+            "--generation-database=none",
+            "--suppress-health-check=all",
+        ],
+        cwd=folder,
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
 
 
 def test_the_api_keeps_to_its_description(database, database_url, knowledge, tmp_path):
-    with database.transaction() as db:
-        # Far from the small numbers that the run tries to revoke, demote and remove.
-        ada = Account(id=70_913, name="ada", role=Role.ADMIN)
-        token, secret = issue_token(db, ada, "test")
-        token.id = 70_913
-    headers = {"Authorization": f"Bearer {secret}"}
+    ada = bearer(database, "ada", "admin")
     with served(database_url) as server:
+        api = f"{server.url}/api/v1"
         for kind in ("notes", "questions"):
             post = {"site": "boots.example", "text": "Never shipped?"}
-            httpx.post(f"{server.url}/api/v1/{kind}", json=post, headers=headers).raise_for_status()
-        done = subprocess.run(
-            [
-                *(sys.executable, "-m", "schemathesis.cli", "run"),
-                f"{server.url}/api/v1/openapi.json",
-                f"--header=Authorization: Bearer {secret}",
-                f"--checks={','.join(CHECKS)}",
-                "--phases=examples,coverage,fuzzing",
-                "--max-examples=10",
-                "--exclude-operation-id=revoke_this_token",  # The run needs its token.
-                "--seed=1",
-                "--generation-database=none",
-                "--suppress-health-check=all",
-            ],
-            cwd=tmp_path,
-            capture_output=True,
-            text=True,
-        )
-        assert httpx.get(f"{server.url}/api/v1/me", headers=headers).is_success
-    assert done.returncode == 0, done.stdout + done.stderr
+            httpx.post(f"{api}/{kind}", json=post, headers=ada).raise_for_status()
+        fuzz(api, ada, f"--exclude-operation-id-regex={LAST}", tmp_path)
+        assert httpx.get(f"{api}/members", headers=ada).is_success
+        fuzz(api, bearer(database, "bo", "admin"), f"--include-operation-id-regex={LAST}", tmp_path)
