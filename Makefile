@@ -27,6 +27,8 @@ benchmarks: .venv-benchmarks/ready
 	.venv-benchmarks/bin/python -m benchmarks.check_speed
 	.venv-benchmarks/bin/python -m benchmarks.lists
 	.venv-benchmarks/bin/python -m benchmarks.proxy
+	.venv-benchmarks/bin/python -m benchmarks.manipulation
+	.venv-benchmarks/bin/python -m benchmarks.service
 	.venv-benchmarks/bin/python -m benchmarks.topics
 	.venv-benchmarks/bin/python -m benchmarks.thesis
 
