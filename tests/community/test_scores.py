@@ -80,6 +80,17 @@ def test_three_established_reports_condemn_on_every_worker(town, database):
 
 
 @sqlite_only
+@pytest.mark.parametrize(
+    ("site", "concept", "condemned"),
+    [(SITE, "scam-claim", True), (SITE, "non-delivery", False), ("google.com", "phishing", False)],
+)
+def test_what_three_members_must_say(town, site, concept, condemned):
+    for text in REPORTS:
+        town.write(town.member("expert"), text, site, concepts=[concept])
+    assert (town.check(site).verdict == "likely-scam") == condemned
+
+
+@sqlite_only
 def test_one_account_or_one_text_is_one_voice(town):
     author = town.member("expert")
     for text in REPORTS:

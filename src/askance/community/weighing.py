@@ -18,7 +18,7 @@ from askance.concepts import Concept
 from askance.sites.comments import Comment, group_by_voice
 from askance.sites.direct import Ratings
 from askance.sites.source import Facts
-from askance.sites.voices import Hearing, Voice, voice_of
+from askance.sites.voices import GRAVE, Hearing, Voice, voice_of
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.notes import Note, Rating
@@ -29,6 +29,9 @@ MOST_UNPROVEN = 0.4
 # The writers whose notes are weighed: the latest so many. A score levels off at about twenty.
 LATEST_ESTABLISHED, LATEST_UNPROVEN, NOTES_EACH = 150, 60, 3
 BURST_ESTABLISHED, BURST_UNPROVEN = 5, 1  # Voices on one side in one day that count in full.
+# The concepts' weights are for strangers' comments. With this, three established members who say
+# no more than "it is a scam" condemn an unknown site.
+ESTABLISHED_REPORT = 1.35
 _COMPARED = 600  # Characters of each note, in the search for copies.
 _DOUBTING_RATINGS = 3
 
@@ -43,7 +46,7 @@ def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, 
     }
     proven, unread = _voices(established, concepts, {})
     others, more_unread = _voices(unproven, concepts, weights)
-    calmed = list(_without_bursts(proven, BURST_ESTABLISHED))
+    calmed = map(_believed, _without_bursts(proven, BURST_ESTABLISHED))
     voices = [*calmed, *_capped(_without_bursts(others, BURST_UNPROVEN))]
     in_bursts = sum(max(n - BURST_ESTABLISHED, 0) for n in Counter(map(_wave, proven)).values())
     total = len(established) + len(unproven)
@@ -135,6 +138,11 @@ def _without_bursts(voices: list[tuple[date, Voice]], in_full: int) -> Iterator[
     for day, voice in sorted(voices, key=lambda dated: -dated[1].gravity):
         places[wave := _wave((day, voice))] += 1
         yield voice._replace(weight=voice.weight * min(in_full / places[wave], 1))
+
+
+def _believed(voice: Voice) -> Voice:
+    factor = ESTABLISHED_REPORT if voice.gravity >= GRAVE else 1
+    return voice._replace(gravities={name: factor * g for name, g in voice.gravities.items()})
 
 
 def _capped(gravest_first: Iterator[Voice]) -> Iterator[Voice]:
