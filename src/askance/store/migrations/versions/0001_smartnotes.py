@@ -64,6 +64,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_sites")),
     )
     with op.batch_alter_table("sites", schema=None) as batch_op:
+        batch_op.create_index(
+            "ix_sites_cleared",
+            ["name"],
+            unique=False,
+            sqlite_where=sa.text("allowance IS NOT NULL"),
+            postgresql_where=sa.text("allowance IS NOT NULL"),
+        )
         batch_op.create_index(batch_op.f("ix_sites_due"), ["due"], unique=False)
         batch_op.create_index(batch_op.f("ix_sites_verdict"), ["verdict"], unique=False)
 
@@ -140,6 +147,7 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("credentials", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_credentials_account_id"), ["account_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_credentials_expires"), ["expires"], unique=False)
 
     op.create_table(
         "merits",
@@ -175,6 +183,14 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("notes", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_notes_author_id"), ["author_id"], unique=False)
+        batch_op.create_index(batch_op.f("ix_notes_created"), ["created"], unique=False)
+        batch_op.create_index(
+            "ix_notes_hidden",
+            ["id"],
+            unique=False,
+            sqlite_where=sa.text("hidden = 1"),
+            postgresql_where=sa.text("hidden = 1"),
+        )
         batch_op.create_index(batch_op.f("ix_notes_site_id"), ["site", "id"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_notes_site_private_hidden_author_id_id"),
