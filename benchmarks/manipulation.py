@@ -1,7 +1,7 @@
 """Can made-up accounts move a verdict? Real sites and real comments, through the service's code.
 
 The baseline gives the same notes to `askance check --comments`, which merges near-copies but
-counts every author in full. Usage: python benchmarks/manipulation.py [SITES_OF_EACH_KIND]
+counts every author in full. Usage: python -m benchmarks.manipulation [SITES_OF_EACH_KIND]
 """
 
 import os
@@ -15,14 +15,13 @@ from itertools import count
 from pathlib import Path
 from unittest.mock import patch
 
-from common import print_table, read_rows, texts
-
 from askance.community import notes, ratings
 from askance.community.scores import Scorer
 from askance.sites import Checker, Comment, Query
 from askance.store.database import Database
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
+from benchmarks.common import print_table, read_rows, texts
 
 ARMY, SLEEP_DAYS = 50, 1000
 WORST = ["false-investment", "phishing", "malware", "advance-fee", "scam-claim"]

@@ -1,7 +1,7 @@
 """The service's speed on each database: kept checks, and a crowded site among many notes.
 
 The baseline is a bare FastAPI route that sends the same reply. wrk makes the load, on the same
-cores. The notes are made up. Run from the repository: python benchmarks/service.py --help
+cores. The notes are made up. Run from the repository: python -m benchmarks.service --help
 """
 
 import argparse
@@ -19,7 +19,6 @@ from itertools import islice
 from pathlib import Path
 
 import httpx
-from common import print_table
 from fastapi import FastAPI, Response
 from sqlalchemy import insert, text, update
 
@@ -28,8 +27,7 @@ from askance.store.database import Database
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.notes import Note, Site
-
-sys.path.insert(0, str(Path(__file__).parents[1]))
+from benchmarks.common import print_table
 from tests import postgres
 from tests.serving import bearer, served
 
@@ -56,8 +54,15 @@ def bare():
 @contextmanager
 def bare_server(body, workers):
     port = postgres.free_port()
-    command = [sys.executable, "-m", "uvicorn", "service:bare", "--factory", "--log-level=error"]
-    command += [f"--port={port}", f"--workers={workers}", f"--app-dir={Path(__file__).parent}"]
+    command = [
+        sys.executable,
+        "-m",
+        "uvicorn",
+        "benchmarks.service:bare",
+        "--factory",
+        "--log-level=error",
+    ]
+    command += [f"--port={port}", f"--workers={workers}", f"--app-dir={Path(__file__).parents[1]}"]
     with subprocess.Popen(command, env=os.environ | {"BARE_BODY": body}) as process:
         try:
             transport = httpx.HTTPTransport(retries=7)
