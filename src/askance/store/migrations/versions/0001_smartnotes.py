@@ -189,7 +189,7 @@ def upgrade() -> None:
             ["id"],
             unique=False,
             sqlite_where=sa.text("hidden = 1"),
-            postgresql_where=sa.text("hidden = 1"),
+            postgresql_where=sa.text("hidden"),
         )
         batch_op.create_index(batch_op.f("ix_notes_site_id"), ["site", "id"], unique=False)
         batch_op.create_index(
