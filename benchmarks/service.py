@@ -54,15 +54,8 @@ def bare():
 @contextmanager
 def bare_server(body, workers):
     port = postgres.free_port()
-    command = [
-        sys.executable,
-        "-m",
-        "uvicorn",
-        "benchmarks.service:bare",
-        "--factory",
-        "--log-level=error",
-    ]
-    command += [f"--port={port}", f"--workers={workers}", f"--app-dir={Path(__file__).parents[1]}"]
+    command = [sys.executable, "-m", "uvicorn", "benchmarks.service:bare", "--factory"]
+    command += [f"--port={port}", f"--workers={workers}", "--log-level=error"]
     with subprocess.Popen(command, env=os.environ | {"BARE_BODY": body}) as process:
         try:
             transport = httpx.HTTPTransport(retries=7)
