@@ -108,17 +108,22 @@ def test_drafts_categories_and_ratings(client, database):
 
 @sqlite_only
 def test_an_admin_vouches(client, database, browsing):
-    members, admin = [bearer(database, name) for name in "abc"], browsing("root", "admin")
+    members, admin = (
+        [bearer(database, name) for name in ("ann", "bob", "cat")],
+        browsing("root", "admin"),
+    )
     for headers, text in zip(members, REPORTS, strict=True):
         post(client, headers, text=text)
-    assert client.put("/api/v1/standing", json={"name": "a"}, headers=members[0]).status_code == 403
-    for name in "ab":
+    assert (
+        client.put("/api/v1/standing", json={"name": "ann"}, headers=members[0]).status_code == 403
+    )
+    for name in "ann", "bob":
         assert (
             client.put("/api/v1/standing", json={"name": name}, headers=admin).json()["weight"] == 1
         )
     assert check(client).json()["verdict"] != "likely-scam"
     client.post("/admin/members/3/vouch", data={"vouched": "True"}, headers=admin)
-    page = client.get("/admin/members?search=c", headers=admin)
+    page = client.get("/admin/members?search=cat", headers=admin)
     assert "Stop vouching" in page.text and check(client).json()["verdict"] == "likely-scam"
 
 

@@ -6,7 +6,7 @@ from threading import Barrier
 
 from sqlalchemy import select
 
-from askance.community import accounts, audit, passwords
+from askance.community import accounts, moderation, passwords
 from askance.errors import Conflict
 from askance.store.tables.accounts import Account, Credential, Role
 from tests.serving import add_account, sqlite_only
@@ -23,7 +23,8 @@ def test_an_admin_changes_roles_and_removes_on_the_record(client, browsing, data
     client.post("/admin/members/2/remove", data={"name": "bea"}, headers=ada)
     assert client.get("/api/v1/me", headers=bea).status_code == 401
     with database.session() as db:
-        trail = [(entry.actor.name, entry.action, entry.target) for entry in audit.entries(db)]
+        entries = moderation.trail(db).items
+        trail = [(entry.actor.name, entry.action, entry.target) for entry in entries]
     assert trail == [("ada", "remove", "account 2"), ("ada", "make expert", "account 2")]
 
 

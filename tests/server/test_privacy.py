@@ -5,8 +5,11 @@ import pytest
 import sqlalchemy as sql
 
 from askance.community import accounts, audit, credentials, privacy
+from askance.concepts.labelling import Answer, Journal, Legend
+from askance.concepts.labelling.legend import digest
 from askance.store.tables import Table
 from askance.store.tables.base import now
+from askance.store.tables.notes import Note
 from tests.serving import add_account, bearer
 
 PASSWORD = "plum lantern ferry"
@@ -126,3 +129,23 @@ def test_scores_forget_an_erased_member(client, database):
         left = str(everything(db))
     assert "zelda" not in left and "took my money" not in left
     assert score() == before
+
+
+def test_an_export_has_ones_own_workbench_answers(start, database, tmp_path):
+    client = start(answers=(path := tmp_path / "answers.jsonl"))
+    zelda, texts = bearer(database, "zelda"), ["Still public.", "Since deleted.", "Another's."]
+    with database.transaction() as db:
+        author = add_account(db, "yorick")
+        db.add_all(Note(site="a.example", author=author, text=t, concepts={}) for t in texts[::2])
+    for account, text in zip((1, 1, 2), texts, strict=True):
+        journal = Journal(path, Legend(texts), by=f"account {account}", textless=True)
+        journal.add(Answer(text, (), ["spam"]))
+    answers = client.get("/api/v1/me/export", headers=zelda).json()["workbench"]
+    assert [each["text"] for each in answers] == [texts[0], digest(texts[1])]
+    assert answers[0]["concepts"] == ["spam"]
+
+
+def test_a_huge_id_in_an_uploaded_list_is_exported(client, database):
+    zelda, row = bearer(database, "zelda"), f'{{"id": {10**30}, "domain": "a.example"}}\n'
+    client.post("/lists", files={"file": ("sites.jsonl", row)}, headers=zelda)
+    assert str(10**30) in client.get("/api/v1/me/export", headers=zelda).text

@@ -7,14 +7,16 @@ have none to give each other.
 import time
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from askance.community import standing
+from askance.community import background, standing
 from askance.community.paging import Page, newest
+from askance.store.database import Database
 from askance.store.tables.accounts import Account, Role
 from askance.store.tables.notes import Note
 from askance.store.tables.questions import Answer, Question
@@ -46,11 +48,23 @@ class Expert:
 
 class Experts:
     """One for each worker. A small community's records are always current; a large one's are
-    worked out every ten minutes."""
+    worked out in the background: at the start, and when they are used and ten minutes old."""
 
     def __init__(self) -> None:
         self._records: _Records = {}
-        self._good_until = 0.0
+        self._good_until, self._is_wanted = 0.0, True
+
+    def in_background(self, database: Database) -> AbstractContextManager[None]:
+        def step() -> bool:
+            if self._is_wanted and time.monotonic() >= self._good_until:
+                self._is_wanted = False
+                with database.session() as db:
+                    if _is_large(db):
+                        self._records = _records(_credits(db))
+                        self._good_until = time.monotonic() + _KEPT_SECONDS
+            return False
+
+        return background.repeating("Experts", step)
 
     def expertise(self, db: Session, account: Account) -> list[str]:
         return [concept for concept, each in self._current(db).items() if account.id in each]
@@ -69,11 +83,9 @@ class Experts:
         return {concept: each[:MOST_SHOWN] for concept, each in found.items() if each}
 
     def _current(self, db: Session) -> _Records:
-        if time.monotonic() >= self._good_until:
-            sources = _public_notes, select(Answer.id)
-            if any(db.scalar(rows.offset(_SMALL).limit(1)) for rows in sources):
-                # Set first, so that other requests go on with the old records meanwhile.
-                self._good_until = time.monotonic() + _KEPT_SECONDS
+        if _is_large(db):
+            self._is_wanted = True
+        else:
             self._records = _records(_credits(db))
         return self._records
 
@@ -86,6 +98,11 @@ def appointed(db: Session, before: int | None = None) -> Page[Account]:
 _public_notes = select(Note.id).where(~Note.private, ~Note.hidden)
 
 
+def _is_large(db: Session) -> bool:
+    sources = _public_notes, select(Answer.id)
+    return any(db.scalar(rows.offset(_SMALL).limit(1)) for rows in sources)
+
+
 def _credits(db: Session) -> Iterator[_Credit]:
     yield from _borne_out(db)
     yield from _helpful(db)
@@ -96,8 +113,9 @@ def _borne_out(db: Session) -> Iterator[_Credit]:
     Repeating what one has said already earns nothing."""
     public = _public_notes.add_columns(Note.site, Note.author_id, Note.concepts)
     public = public.join(Note.author).where(~Account.suspended)
-    latest = public.where(standing.may_be_established()).order_by(Note.id.desc()).limit(_LATEST)
-    established = set(db.scalars(select(Account.id).where(standing.may_be_established())))
+    members = select(Account.id).where(standing.may_be_established()).correlate(None)
+    latest = public.where(Note.author_id.in_(members)).order_by(Note.id.desc()).limit(_LATEST)
+    established = set(db.scalars(members))
     givers = defaultdict(list)
     for note in db.execute(latest).all()[::-1]:
         for concept in note.concepts:

@@ -6,7 +6,7 @@ from datetime import timedelta
 from enum import StrEnum
 
 from sqlalchemy import ColumnElement, func, select, update
-from sqlalchemy.orm import Session
+from sqlalchemy.orm import Session, joinedload
 
 from askance.community import accounts, audit, notes, posts, scores, standing
 from askance.community.paging import PAGE_SIZE, Page, newest
@@ -125,7 +125,9 @@ def suspended(db: Session, before: int | None = None) -> Page[Account]:
 def bursts(db: Session, before: int | None = None) -> Page[Burst]:
     """Sites on which many fresh accounts have just written."""
     writers, latest = func.count(Note.author_id.distinct()), func.max(Note.id)
-    query = select(Note.site, writers, func.count(), latest).where(*_in_burst()).group_by(Note.site)
+    query = select(Note.site, writers, func.count(), latest).group_by(Note.site)
+    # By id, or SQLite walks through every note in the order of its site.
+    query = query.where(Note.id.in_(select(Note.id).where(*_in_burst()).correlate(None)))
     query = query.having(writers >= BURST_WRITERS, *([latest < before] if before else []))
     found = [Burst(*row) for row in db.execute(query.order_by(latest.desc()).limit(PAGE_SIZE + 1))]
     return Page(found[:PAGE_SIZE], found[PAGE_SIZE - 1].latest if found[PAGE_SIZE:] else None)
@@ -137,8 +139,8 @@ def burst_notes(db: Session, site: str, before: int | None = None) -> Page[Case]
 
 
 def trail(db: Session, before: int | None = None) -> Page[AuditEntry]:
-    entries = audit.entries(db, before, PAGE_SIZE + 1)
-    return Page(entries[:PAGE_SIZE], entries[PAGE_SIZE - 1].id if entries[PAGE_SIZE:] else None)
+    query = select(AuditEntry).options(joinedload(AuditEntry.actor))
+    return newest(db, query, AuditEntry.id, before)
 
 
 def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:
@@ -151,9 +153,9 @@ def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:
 
 def _in_burst() -> list[ColumnElement[bool]]:
     is_fresh = Account.created > now() - timedelta(days=FRESH_DAYS)
-    fresh = select(Account.id).where(is_fresh, ~standing.is_trusted(), ~Account.suspended)
+    by_fresh = Note.author.has(is_fresh & ~standing.is_trusted() & ~Account.suspended)
     is_recent = Note.created > now() - timedelta(days=BURST_DAYS)
-    return [Note.author_id.in_(fresh), is_recent, ~Note.private, ~Note.hidden]
+    return [by_fresh, is_recent, ~Note.private, ~Note.hidden]
 
 
 def _on(kind: Kind, post: Post) -> ColumnElement[bool]:

@@ -4,11 +4,11 @@ Both follow the foreign keys to `accounts`, so a new table is covered without a 
 is a person's own if it is deleted with their account.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
-import orjson
 import sqlalchemy as sql
+from pydantic_core import to_json
 from sqlalchemy.orm import Session
 
 from askance.community import accounts, audit, names, scores, signing_in
@@ -24,8 +24,11 @@ Rows = dict[str, list[dict[str, Any]]]
 _ACCOUNTS = Table.metadata.tables["accounts"]
 
 
-def export(db: Session, account: Account) -> bytes:
-    """JSON. `tables` has one's own rows; `mentions`, only the keys of others that point to one."""
+def export(db: Session, account: Account, labels: Sequence[dict[str, Any]] = ()) -> bytes:
+    """JSON. `tables` has one's own rows; `mentions`, only the keys of others that point to one.
+
+    `labels` are one's answers in the workbench, which are kept in a file.
+    """
     tables: Rows = {}
     mentions: Rows = {}
     for table in Table.metadata.sorted_tables:
@@ -37,7 +40,8 @@ def export(db: Session, account: Account) -> bytes:
                 keys = sql.select(*table.primary_key).where(key.parent == account.id)
                 mentions[str(key.parent)] = _rows(db, keys, table)
     data = {"format": 1, "exported": now(), "tables": tables, "mentions": mentions}
-    return orjson.dumps(data, option=orjson.OPT_INDENT_2)
+    # An uploaded row's id may be an integer too large for orjson.
+    return to_json(data | {"workbench": list(labels)}, indent=2, inf_nan_mode="null")
 
 
 def erase_own(database: Database, db: Session, account: Account, name: str, password: str) -> None:

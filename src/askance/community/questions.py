@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import cast
 
-from sqlalchemy import ColumnElement, exists, select, update
+from sqlalchemy import ColumnElement, exists, false, select, update
 from sqlalchemy.orm import Session
 
 from askance.community import accounts, posts
@@ -135,7 +135,7 @@ def in_view(
     is_own = Question.author_id == viewer.id
     awaits = [*is_open, ~is_own, ~answered.where(Answer.author_id == viewer.id)]
     awaits.append(Question.author.has(~Account.suspended))
-    suits = Question.topics.any(QuestionConcept.concept.in_(expertise))
+    suits = Question.topics.any(QuestionConcept.concept.in_(expertise)) if expertise else false()
     return {
         View.TO_ME: [*awaits, Question.to_id == viewer.id],
         View.FOR_ME: [*awaits, Question.to_id.is_distinct_from(viewer.id)]

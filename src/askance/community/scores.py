@@ -4,17 +4,15 @@ A change first takes the site's row, so writers of one site take turns. To avoid
 account is locked before any site, and sites in the order of their names.
 """
 
-import logging
-import threading
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import delete, func, select, union, update
 from sqlalchemy.orm import Session
 
-from askance.community import audit, standing, weighing
+from askance.community import audit, background, standing, weighing
 from askance.community.scorer import Scorer as Scorer
 from askance.errors import AskanceError
 from askance.sites import Address, Report, Verdict
@@ -26,7 +24,7 @@ from askance.store.tables.notes import Note, Rating, ScorePoint, Site
 
 GOOD_FOR = timedelta(days=1)  # Notes fade and accounts age.
 POINTS_SHOWN, POINTS_A_DAY, LEAST_STEP = 200, 24, 0.005
-_IDLE_SECONDS, _PAUSE_SECONDS = 1.0, 0.02
+_PAUSE_SECONDS = 0.02
 
 
 def evidence_changed(db: Session, sites: Iterable[str]) -> None:
@@ -125,29 +123,17 @@ def settle_next(scorer: Scorer) -> bool:
     return True
 
 
-@contextmanager
-def in_background(scorer: Scorer) -> Iterator[None]:
-    stopping = threading.Event()
+def in_background(scorer: Scorer) -> AbstractContextManager[None]:
+    lists: Hashable = scorer.checker.version()
 
-    def work() -> None:
-        lists: Hashable = scorer.checker.version()
-        while not stopping.wait(_IDLE_SECONDS):
-            try:
-                if (version := scorer.checker.version()) != lists:
-                    _reconsider_condemned(scorer)
-                    lists = version
-                while settle_next(scorer) and not stopping.wait(_PAUSE_SECONDS):
-                    pass
-            except Exception as error:  # Its message could quote a note.
-                logging.getLogger("uvicorn.error").error("Scores: %s", type(error).__name__)
+    def step() -> bool:
+        nonlocal lists
+        if (version := scorer.checker.version()) != lists:
+            _reconsider_condemned(scorer)
+            lists = version
+        return settle_next(scorer)
 
-    thread = threading.Thread(target=work, name="scores", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join(5)
+    return background.repeating("Scores", step, _PAUSE_SECONDS)
 
 
 def _reconsider_condemned(scorer: Scorer) -> None:

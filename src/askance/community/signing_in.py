@@ -33,7 +33,7 @@ def sign_up(database: Database, db: Session, name: str, password: str, client: s
     if names.sounds_official(name):
         raise AskanceError("That name could pass for the service's own. Choose another.")
     passwords.check_new(password, name)
-    SIGNUPS_BY_CLIENT.spend(database, network(client))
+    SIGNUPS_BY_CLIENT.spend(database, client)
     SIGNUPS_BY_NAME.spend(database, names.skeleton(name))
     return accounts.add(db, name, password)
 
@@ -41,7 +41,7 @@ def sign_up(database: Database, db: Session, name: str, password: str, client: s
 def sign_in(
     database: Database, db: Session, name: str, password: str, client: str, mark: str = ""
 ) -> Account:
-    account, name, client = accounts.find(db, name), names.folded(name) or "", network(client)
+    account, name = accounts.find(db, name), names.folded(name) or ""
     limits = [(BY_CLIENT, client), (BY_NAME_AND_CLIENT, f"{name} {client}"), (BY_NAME, name)]
     if account and account.password_hash and hmac.compare_digest(mark_of(account), _ascii(mark)):
         limits = [(BY_MARK, str(account.id))]

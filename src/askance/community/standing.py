@@ -30,10 +30,9 @@ def is_trusted() -> ColumnElement[bool]:
 
 def may_be_established() -> ColumnElement[bool]:
     """The condition on `Account` that the established meet, and no others."""
-    proven = select(Merit.author_id).group_by(Merit.author_id)
-    proven = proven.having(func.sum(Merit.points) >= LEAST_RECORD)
+    record = select(func.coalesce(func.sum(Merit.points), 0)).where(Merit.author_id == Account.id)
     is_old = Account.created <= now() - timedelta(days=LEAST_DAYS)
-    return is_trusted() | (~Account.suspended & is_old & Account.id.in_(proven))
+    return is_trusted() | (~Account.suspended & is_old & (record.scalar_subquery() >= LEAST_RECORD))
 
 
 def is_established(db: Session, account: Account) -> bool:
@@ -70,8 +69,8 @@ def credit_first_report(db: Session, site: str, concepts: Mapping[str, Concept])
     )
     if first and not first.hidden and len(first.concepts) <= _MOST_CONCEPTS:
         charges = {c for c in first.concepts if c in concepts and concepts[c].weight >= _SERIOUS}
-        givers = select(Account.id).where(is_trusted(), Account.id != first.author_id)
-        later = public.where(~Note.hidden, Note.author_id.in_(givers)).limit(_LATEST)
+        by_trusted = Note.author.has(is_trusted()), Note.author_id != first.author_id
+        later = public.where(~Note.hidden, *by_trusted).order_by(Note.id).limit(_LATEST)
         if charges and any(charges & note.concepts.keys() for note in db.execute(later).all()):
             earner = first.author_id
     holder = db.scalar(select(Merit.author_id).filter_by(site=site, points=BORNE_OUT))

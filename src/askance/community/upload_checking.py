@@ -3,17 +3,15 @@
 A worker holds a part only for a while, so the parts of one that has died go to the others.
 """
 
-import logging
-import threading
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from typing import Any
 
 from sqlalchemy import Update, select, update
 
-from askance.community import uploads
+from askance.community import background, uploads
 from askance.sites import Problem, Query, Report
 from askance.sites.presenting import CSV_COLUMNS, flat_record
 from askance.store.database import Database
@@ -22,31 +20,16 @@ from askance.store.tables.uploads import UploadPart
 
 CheckAll = Callable[[Sequence[Query | Problem]], Iterable[Report | Problem]]
 HELD_FOR, MOST_TRIES = timedelta(minutes=1), 3
-_IDLE_SECONDS = 1.0
 _GIVEN_UP = "The service failed to check this row. Upload it again."
 
 
-@contextmanager
-def in_background(database: Database, check_all: CheckAll) -> Iterator[None]:
-    stopping = threading.Event()
+def in_background(database: Database, check_all: CheckAll) -> AbstractContextManager[None]:
+    def step() -> bool:
+        with database.transaction() as db:
+            uploads.remove_expired(db)
+        return check_next_part(database, check_all)
 
-    def work() -> None:
-        while not stopping.wait(_IDLE_SECONDS):
-            try:
-                with database.transaction() as db:
-                    uploads.remove_expired(db)
-                while not stopping.is_set() and check_next_part(database, check_all):
-                    pass
-            except Exception as error:  # Its message could quote someone's list.
-                logging.getLogger("uvicorn.error").error("Lists: %s", type(error).__name__)
-
-    thread = threading.Thread(target=work, name="lists", daemon=True)
-    thread.start()
-    try:
-        yield
-    finally:
-        stopping.set()
-        thread.join(5)
+    return background.repeating("Lists", step)
 
 
 def check_next_part(database: Database, check_all: CheckAll) -> bool:

@@ -6,6 +6,7 @@ import time
 from collections.abc import Sequence
 from itertools import chain
 from pathlib import Path
+from typing import Any
 from zipfile import is_zipfile
 
 from sqlalchemy import select
@@ -17,11 +18,11 @@ from askance.concepts.learning.fitting import enough_rows
 from askance.concepts.phrases.lexicon import BUILT_IN
 from askance.errors import AskanceError
 from askance.files.documents import open_documents
-from askance.store.home import home
+from askance.store.home import NOTE_ANSWERS, home
 from askance.store.tables.accounts import Account
 from askance.store.tables.notes import Note
 
-NOTE_ANSWERS, MOST_NOTES = "note-answers.jsonl", 5_000
+MOST_NOTES = 5_000
 _SECONDS_BETWEEN_FITS = 120
 
 
@@ -64,6 +65,9 @@ class Workbench:
         journal = Journal(self.path, legend, by=f"account {account.id}", textless=self.on_notes)
         journal.respell(self._concepts)
         return journal
+
+    def answers_of(self, db: Db, account: Account) -> list[dict[str, Any]]:
+        return [answer._asdict() for answer in self.journal(db, account).all_own()]
 
     def concepts(self, journal: Journal) -> list[str]:
         used = (name for answer in journal.history for name in answer.concepts or ())

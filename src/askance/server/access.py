@@ -5,14 +5,15 @@ A route that changes anything asks for a `Member` or above, unless its job is to
 
 import hmac
 from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
 from typing import Annotated
 
 from fastapi import Depends, Path, Request
-from fastapi.concurrency import contextmanager_in_threadpool
+from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 
-from askance.community import credentials
+from askance.community import credentials, signing_in
 from askance.community.rates import WRITES
 from askance.community.scorer import Scorer
 from askance.errors import Forbidden, NotSignedIn
@@ -46,7 +47,7 @@ Scoring = Annotated[Scorer, Depends(_scorer)]
 
 def client_of(request: Request) -> str:
     """Whom to count a visitor's requests against."""
-    return request.client.host if request.client else ""
+    return signing_in.network(request.client.host) if request.client else ""
 
 
 def csrf_token(request: Request) -> str:
@@ -94,6 +95,13 @@ def _visitor(
 
 
 Visitor = Annotated[Account | None, Depends(_visitor)]
+
+
+async def recognise(request: Request) -> None:
+    """Finds who is signed in, for the header of a page that no route draws."""
+    if request.method in SAFE_METHODS and SESSION_COOKIE in request.cookies:
+        async with asynccontextmanager(_transaction)(request) as db:
+            await run_in_threadpool(_visitor, request, "", db, None)
 
 
 def _account(request: Request, visitor: Visitor) -> Account:

@@ -30,7 +30,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     lists = upload_checking.in_background(
         app.state.database, partial(messages.check_rows, app.state.scorer)
     )
-    with scores.in_background(app.state.scorer), lists, closing(app.state.checks):
+    experts = app.state.experts.in_background(app.state.database)
+    with scores.in_background(app.state.scorer), lists, experts, closing(app.state.checks):
         yield
     app.state.database.close()
 

@@ -19,11 +19,11 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.store.copying import copy_database
 from askance.store.database import Database
-from askance.store.home import home
+from askance.store.home import NOTE_ANSWERS, home
 
 FORMAT = 1
 # The rest of the home can be made again. A folder comes with the file whose lock guards it.
-_KEPT = {"lists": "lists/lock", "sources.json": None, "note-answers.jsonl": None}
+_KEPT = {"lists": "lists/lock", "sources.json": None, NOTE_ANSWERS: None}
 _DATABASE = "askance.db"
 
 

@@ -122,6 +122,10 @@ class Journal:
     def last_own(self) -> Answer | None:
         return next((a for a in reversed(self._legible.values()) if a.line in self._own), None)
 
+    def all_own(self) -> list[Answer]:
+        """This writer's answers, with digests where the legend no longer has the text."""
+        return [self._legible.get(line, a) for line, a in self._kept.items() if a.by == self.by]
+
     def people(self) -> list[str]:
         """This writer, and whoever has answered lately."""
         return sorted({self.by, *(answer.by for answer in self.history[-_RECENT:])})

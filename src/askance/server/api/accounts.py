@@ -9,8 +9,10 @@ from pydantic import BaseModel, Field
 from askance.community import accounts, credentials, names, passwords, privacy, signing_in
 from askance.errors import NotFound
 from askance.server import sessions
-from askance.server.access import Admin, Db, Id, SignedIn, client_of, database_of
+from askance.server.access import Admin, Db, Id, SignedIn, client_of, database_of, settings_of
 from askance.server.api.replies import Before, Paged, Reply
+from askance.server.pages.workbench import workbench_of
+from askance.store.home import NOTE_ANSWERS, home
 from askance.store.tables.accounts import Role
 
 router = APIRouter(tags=["accounts"])
@@ -65,6 +67,7 @@ class Export(BaseModel):
     exported: datetime
     tables: dict[str, list[dict[str, Any]]]
     mentions: dict[str, list[dict[str, Any]]]
+    workbench: list[dict[str, Any]]
 
 
 class RoleChange(BaseModel):
@@ -126,7 +129,11 @@ def change_password(request: Request, db: Db, account: SignedIn, sent: PasswordC
 def export_my_data(request: Request, db: Db, account: SignedIn) -> Response:
     privacy.EXPORTS.spend(database_of(request), str(account.id))
     headers = {"Content-Disposition": f'attachment; filename="askance-{account.name}.json"'}
-    return Response(privacy.export(db, account), headers=headers, media_type="application/json")
+    # The workbench is slow to import, and many services never use it.
+    is_used = (settings_of(request).answers or home() / NOTE_ANSWERS).exists()
+    labels = workbench_of(request.app).answers_of(db, account) if is_used else []
+    export = privacy.export(db, account, labels)
+    return Response(export, headers=headers, media_type="application/json")
 
 
 @router.post("/me/erasure", status_code=204)

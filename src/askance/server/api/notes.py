@@ -4,16 +4,13 @@ from typing import Annotated
 
 from fastapi import APIRouter
 from pydantic import BaseModel, BeforeValidator, Field
-from sqlalchemy import select
 
-from askance.community import notes, ratings, scores, standing
+from askance.community import accounts, notes, ratings, scores, standing
 from askance.community.categories import CATEGORIES
-from askance.community.texts import LONGEST_TEXT, typed
-from askance.errors import NotFound
+from askance.community.texts import LONGEST_TEXT
 from askance.server.access import Admin, Db, Id, Member, Scoring, SignedIn, Visitor
 from askance.server.api.checks import SiteText
 from askance.server.api.replies import Before, Paged, Written
-from askance.store.tables.accounts import Account
 
 router = APIRouter(tags=["notes"])
 
@@ -137,8 +134,6 @@ def own_standing(db: Db, account: SignedIn) -> Standing:
 @router.put("/standing")
 def vouch_for_member(db: Db, admin: Admin, vouching: Vouching) -> Standing:
     """Makes a member's notes count in full, or takes that back."""
-    name = typed(vouching.name, "The name", 200).lower()
-    if not (member := db.scalar(select(Account).filter_by(name=name))):
-        raise NotFound(f"No member is named {name}.")
+    member = accounts.named(db, vouching.name)
     scores.vouch(db, admin, member, vouching.vouched)
     return own_standing(db, member)

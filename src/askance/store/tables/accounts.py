@@ -52,7 +52,7 @@ class Credential(Table):
     is_session: Mapped[bool]
     label: Mapped[str] = mapped_column(default="")
     created: Mapped[Created]
-    expires: Mapped[datetime | None]
+    expires: Mapped[datetime | None] = mapped_column(index=True)
 
     account: Mapped[Account] = relationship()
 

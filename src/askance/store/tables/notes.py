@@ -3,15 +3,20 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index
+from sqlalchemy import JSON, ForeignKey, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
 
+_IS_CLEARED = text("allowance IS NOT NULL")
+
 
 class Site(Table):
     __tablename__ = "sites"
+    __table_args__ = (
+        Index("ix_sites_cleared", "name", sqlite_where=_IS_CLEARED, postgresql_where=_IS_CLEARED),
+    )
 
     name: Mapped[str] = mapped_column(primary_key=True)  # An address's `subject`.
     revision: Mapped[int] = mapped_column(default=0)  # Rises whenever the evidence changes.
@@ -27,6 +32,13 @@ class Note(Table):
     __table_args__ = (
         Index(None, "site", "id"),
         Index(None, "site", "private", "hidden", "author_id", "id"),  # Lists a site's writers.
+        Index(None, "created"),
+        Index(
+            "ix_notes_hidden",
+            "id",
+            sqlite_where=text("hidden = 1"),
+            postgresql_where=text("hidden"),
+        ),
         NEVER_REUSED,
     )
 
