@@ -113,7 +113,7 @@ def _borne_out(db: Session) -> Iterator[_Credit]:
     Repeating what one has said already earns nothing."""
     public = _public_notes.add_columns(Note.site, Note.author_id, Note.concepts)
     public = public.join(Note.author).where(~Account.suspended)
-    members = select(Account.id).where(standing.may_be_established()).correlate(None)
+    members = select(Account.id).where(standing.established()).correlate(None)
     latest = public.where(Note.author_id.in_(members)).order_by(Note.id.desc()).limit(_LATEST)
     established = set(db.scalars(members))
     givers = defaultdict(list)
@@ -146,7 +146,7 @@ def _helpful(db: Session) -> Iterator[_Credit]:
         .join(Answer.question)
         .where(Answer.helpful, ~Answer.hidden, ~Question.hidden)
         .where(Answer.author_id != Question.author_id)
-        .where(Question.author.has(standing.may_be_established()))
+        .where(Question.author.has(standing.established()))
     )
     for member, question in db.execute(marked.order_by(Answer.id.desc()).limit(_LATEST)).all():
         for concept in question.concepts:

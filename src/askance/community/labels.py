@@ -6,7 +6,7 @@ from typing import NamedTuple
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from askance.community.standing import may_be_established
+from askance.community.standing import established
 from askance.concepts.labelling.legend import digest
 from askance.store.tables.accounts import Account
 from askance.store.tables.notes import Note
@@ -23,7 +23,7 @@ def labelled_notes(db: Session, *, unlabelled: bool = False) -> Iterator[Labelle
 
     With `unlabelled`, the other public notes follow, without their concepts.
     """
-    established = select(Account.id).where(may_be_established())
+    established = select(Account.id).where(established())
     public = select(Note).where(~Note.private, ~Note.hidden).order_by(Note.id.desc())
     public, seen = public.execution_options(yield_per=1000), set[str]()
     for note in db.scalars(public.where(Note.confirmed, Note.author_id.in_(established))):

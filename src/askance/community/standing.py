@@ -28,7 +28,7 @@ def is_trusted() -> ColumnElement[bool]:
     return ~Account.suspended & or_(Account.vouched, Account.role != Role.MEMBER)
 
 
-def may_be_established() -> ColumnElement[bool]:
+def established() -> ColumnElement[bool]:
     """The condition on `Account` that the established meet, and no others."""
     record = select(func.coalesce(func.sum(Merit.points), 0)).where(Merit.author_id == Account.id)
     is_old = Account.created <= now() - timedelta(days=LEAST_DAYS)
@@ -36,7 +36,7 @@ def may_be_established() -> ColumnElement[bool]:
 
 
 def is_established(db: Session, account: Account) -> bool:
-    return bool(db.scalar(select(Account.id).filter_by(id=account.id).where(may_be_established())))
+    return bool(db.scalar(select(Account.id).filter_by(id=account.id).where(established())))
 
 
 def weight(db: Session, account: Account) -> float:

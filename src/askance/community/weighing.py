@@ -72,7 +72,7 @@ def facts_of(said: Mapping[str, Any]) -> Facts:
 def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any]]:
     """The last few notes of each of the latest writers, the oldest first."""
     is_public = Note.site == site, ~Note.private, ~Note.hidden
-    is_established = standing.may_be_established()
+    is_established = standing.established()
     last = select(Note.author_id, func.max(Note.id).label("id")).where(*is_public)
     writers = last.group_by(Note.author_id).subquery()
     chosen = db.scalars(
@@ -155,7 +155,7 @@ def _capped(gravest_first: Iterator[Voice]) -> Iterator[Voice]:
 
 
 def _ratings(db: Session, site: str) -> Ratings | None:
-    is_established = standing.may_be_established().label("is_established")
+    is_established = standing.established().label("is_established")
     rated = select(is_established, Rating.stars).join_from(Rating, Account)
     each = rated.where(Rating.site == site, ~Account.suspended).subquery()
     rows = db.execute(select(each, func.count()).group_by(*each.c)).all()
