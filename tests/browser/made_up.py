@@ -12,6 +12,7 @@ from askance.store.tables.notes import Note, ScorePoint
 from tests.serving import bearer, session_secret
 
 SHOP = "bargain-trainers.example"
+BURST = "sudden-praise.example"
 MARKUP = '<img src=x onerror="alert(1)"><b>bold</b></textarea><script>alert(2)</script>'
 LONG = f"{'w' * 60}.{'m' * 60}.example"
 NOTES = {
@@ -50,3 +51,26 @@ def fill(url, database):
         member = db.scalar(select(Account.id).filter_by(name="wen"))
     admin = session_secret(database, "robin", "admin", 400)
     return SimpleNamespace(note=note, question=question, member=member, admin=admin)
+
+
+def moderate(url, database):
+    """Gives each of the moderators' pages something to show."""
+    awkward = f"{MARKUP} {'W' * 200}"
+    with httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+
+        def send(who, path, **fields):
+            reply = client.post(f"/api/v1{path}", headers=who, json=fields)
+            return reply.raise_for_status().json()["id"]
+
+        def submit(path, **fields):
+            reply = client.post(path, headers=moderator, data={"reason": awkward, **fields})
+            assert reply.is_redirect, reply.text
+
+        moderator = bearer(database, "morgan", "moderator", 400)
+        for number in range(7):
+            fresh = bearer(database, f"fresh{number}")
+            note = send(fresh, "/notes", site=BURST, text=f"Great shop! {awkward}")
+        appeal = send(fresh, "/appeals", site=f"{'m' * 60}.example", statement=awkward)
+        submit(f"/moderation/appeals/{appeal}", uphold="yes", confirmed="yes")
+        submit(f"/moderation/posts/note/{note}", action="hide")
+        submit("/moderation/members", name="fresh6")

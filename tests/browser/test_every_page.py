@@ -4,14 +4,13 @@ import pkgutil
 from importlib import import_module
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 
 from askance.server import pages
 from tests.browser import made_up
 from tests.browser.made_up import LONG, SHOP
+from tests.browser.usable import assert_usable
 
-DESKTOP, PHONE = {"width": 1280, "height": 800}, {"width": 320, "height": 640}
-FOR_STRANGERS = ["/", "/signin", "/signup", f"/site?site={SHOP}", "/site?site=", "/nowhere"]
+FOR_STRANGERS = ["/", "/signin", "/signup", f"/site?site={SHOP}"]
 PAGES = [
     f"/site?site={LONG}",
     "/site?site=paypa1.example",
@@ -30,21 +29,21 @@ PAGES = [
     "/report/note/{note}",
     "/moderation",
     "/moderation/audit",
-    f"/moderation/burst?site={SHOP}",
+    f"/moderation/burst?site={made_up.BURST}",
     "/moderation/cleared",
     "/moderation/hidden",
     "/moderation/members",
     "/moderation/posts/note/{note}",
-    "/workbench",
-    "/workbench/answers",
 ]
-# Redirects, files, and a form that /workbench shows too.
-NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv", "/workbench/change")
+LABELLING = ["/workbench", "/workbench/answers", "/workbench/change"]  # See test_workbench_keys.
+# Redirects and files.
+NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv")
 
 
 @pytest.fixture(scope="module")
 def community(service, browser):
     made = made_up.fill(service.url, service.database)
+    made_up.moderate(service.url, service.database)
     context = browser.new_context(base_url=service.url)
     context.add_cookies([{"name": "askance_session", "value": made.admin, "url": service.url}])
     page = context.new_page()
@@ -58,30 +57,26 @@ def community(service, browser):
     return made
 
 
-def assert_usable(page):
-    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-    for scheme, size in (("light", DESKTOP), ("dark", PHONE)):
-        page.emulate_media(color_scheme=scheme)
-        page.set_viewport_size(size)
-        found = Axe().run(page).response["violations"]
-        assert not [(rule["id"], node["html"]) for rule in found for node in rule["nodes"]]
-        assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
-
-
-@pytest.mark.parametrize("path", FOR_STRANGERS)
-def test_as_a_stranger(visit, community, path):
-    assert_usable(visit(path, refused={"/nowhere": [404], "/site?site=": [422]}.get(path, ())))
-
-
-@pytest.mark.parametrize("path", PAGES)
-def test_as_an_admin(visit, community, path):
-    path = path.format_map(vars(community))
-    page = visit(path, secret=community.admin)
-    assert page.url.endswith(path)
-    if path == "/workbench":  # It reloads itself until it has its topics.
-        page.get_by_role("heading", name="Finding topics").wait_for(state="hidden", timeout=120_000)
+def test_as_a_stranger(visit, community):
+    page = visit("/")  # One tab for them all, since a new one costs about as much as a page.
+    for path in FOR_STRANGERS:
         page.goto(path)
-    assert_usable(page)
+        assert_usable(page)
+
+
+@pytest.mark.parametrize(("path", "status"), [("/nowhere", 404), ("/site?site=", 422)])
+def test_a_refusal(visit, path, status):
+    assert_usable(visit(path, refused=[status]))
+
+
+def test_as_an_admin(visit, community):
+    page = visit("/", secret=community.admin)
+    for path in (each.format_map(vars(community)) for each in PAGES):
+        page.goto(path)
+        assert page.url.endswith(path)
+        if path.startswith("/moderation"):
+            assert page.locator("main :is(.user-text, li a)").count(), f"{path} is empty"
+        assert_usable(page)
 
 
 def test_while_a_note_is_typed(visit):
@@ -100,7 +95,7 @@ def test_a_messages_links(visit):
 
 
 def test_no_page_is_left_out():
-    paths = [path.partition("?")[0] for path in (*FOR_STRANGERS, *PAGES)]
+    paths = [path.partition("?")[0] for path in (*FOR_STRANGERS, *PAGES, *LABELLING)]
     modules = (f"{pages.__name__}.{each.name}" for each in pkgutil.iter_modules(pages.__path__))
     routers = [module.router for module in map(import_module, modules) if hasattr(module, "router")]
     assert routers

@@ -1,6 +1,7 @@
 from playwright.sync_api import expect
 
 from askance.store.tables.notes import Note
+from tests.browser.usable import assert_usable
 from tests.serving import add_account
 
 
@@ -12,6 +13,7 @@ def test_labelling_by_keyboard_alone(service, visit):
     page = visit("/workbench", "expert")
     page.wait_for_selector("#question", timeout=180_000)
     page.wait_for_load_state()
+    assert_usable(page)
 
     def press(key):
         with page.expect_navigation():
@@ -31,3 +33,7 @@ def test_labelling_by_keyboard_alone(service, visit):
     press("r")
     expect(page.locator("tbody tr", has_text="unusual")).to_have_count(1)
     expect(page.locator("tbody")).not_to_contain_text("skipped")
+    assert_usable(page)
+    page.get_by_role("link", name="Change").click()
+    expect(page.locator("#question .notice")).to_contain_text("unusual")
+    assert_usable(page)

@@ -93,3 +93,13 @@ def browser(chromium, service, proxy, tmp_path_factory):
         context.add_cookies([{"name": "lasting", "value": "identifier", "url": service.url}])
         yield Browser(context)
         context.close()
+
+
+@pytest.fixture(autouse=True)
+def closing_tabs(request):
+    """Tabs left open would slow every later test."""
+    browser = request.getfixturevalue("browser") if "browser" in request.fixturenames else None
+    yield
+    for page in browser.context.pages if browser else ():
+        if page is not browser.options:
+            page.close()

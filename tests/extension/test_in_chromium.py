@@ -8,6 +8,7 @@ import pytest
 from playwright.sync_api import expect
 
 from askance.sites.pasted import parse_address
+from tests.browser.usable import assert_usable
 from tests.extension import made_up
 from tests.serving import bearer
 
@@ -116,12 +117,16 @@ def test_the_popup_sends_only_what_it_needs(browser, proxy):
     popup = browser.popup(page)
     expect(popup.locator("#notes")).to_have_text("No notes yet")
     expect(popup.locator("#note")).to_be_hidden()
+    expect(popup.locator("#score")).to_have_text(
+        re.compile(r"^Risk score 0\.\d\d$")
+    )  # As on pages.
     assert sites_sent(start) == {"https://www.shop.example/"}
     popup.get_by_role("button", name="whole address").click()
     expect(popup.locator("#whole")).to_be_hidden()
     assert "https://www.shop.example/orders?key=1" in sites_sent(start)
 
     page, start = warned(page, "http://query.example/p?id=7&mail=secret"), len(proxy.sent)
+    assert_usable(page)
     expect(browser.popup(page).locator("#name")).to_have_text("Likely scam")
     assert sites_sent(start) == {"https://query.example/p?id=7"}
     assert not re.search("secret|lasting", str(to_server(proxy)))
@@ -135,6 +140,9 @@ def test_a_member_rates_writes_asks_and_answers(browser, service):
     options.fill("#password", "wrong")
     options.press("#password", "Enter")
     expect(options.locator("#status.error")).to_be_visible()
+    assert_usable(options)
+    message, label = (options.locator(s).bounding_box() for s in ("#status", "[for=name]"))
+    assert message["y"] + message["height"] <= label["y"]
     options.fill("#password", password)
     options.press("#password", "Enter")
     expect(options.locator("#who")).to_have_text("ann")
@@ -160,6 +168,7 @@ def test_a_member_rates_writes_asks_and_answers(browser, service):
     popup.get_by_label("Your answer").press("Enter")
     expect(popup.locator(".answers")).to_contain_text(f"No. {MARKUP}")
     assert not popup.locator(".posts img, .posts b").count()
+    assert_usable(popup, popup.viewport_size, popup.viewport_size)
     options.get_by_role("button", name="Sign out").click()
     expect(options.locator("#status")).to_contain_text("revoked")
 

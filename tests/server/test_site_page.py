@@ -54,3 +54,17 @@ def test_an_unknown_concept_or_category_loses_no_text(client, browsing):
     for wrong in ({"added": "nonsense"}, {"category": "nonsense"}):
         reply = write(client, ann, "Slow post.", **wrong)
         assert reply.status_code == 422 and ">Slow post.</textarea>" in reply.text
+
+
+@pytest.mark.parametrize("path", ["/nowhere", "/questions/7)", "/static/nothing.css"])
+def test_a_missing_page_knows_who_is_signed_in(client, browsing, path):
+    reply = client.get(path, headers=browsing("ann"))
+    assert reply.status_code == 404 and "There is no page at this address" in reply.text
+    assert "Sign out" in reply.text and "Sign in" not in reply.text
+    assert "Sign in" in client.get(path).text
+
+
+@pytest.mark.parametrize("days_old", [0, 30])
+def test_readers_are_told_of_a_new_account(client, browsing, days_old):
+    write(client, browsing("ann", days_old=days_old), "A great shop.")
+    assert ("New account" in client.get("/site?site=shop.example").text) == (days_old == 0)

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Mapping
+from contextlib import suppress
 from urllib.parse import urlencode
 
 import orjson
@@ -13,6 +14,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound, NotSignedIn, TooOften
+from askance.server.access import recognise
 from askance.server.rendering import render, see
 
 _STATUSES = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooOften: 429}
@@ -26,11 +28,15 @@ def status_of(error: AskanceError) -> int:
     return _STATUSES.get(type(error), 422)
 
 
+def _is_page(request: Request) -> bool:
+    return not request.scope["path"].startswith("/api/")
+
+
 def failure(
     request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
 ) -> Response:
     detail = detail.encode(errors="replace").decode()  # It may quote what was sent.
-    if request.scope["path"].startswith("/api/"):
+    if not _is_page(request):
         return Response(orjson.dumps({"detail": detail}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return see(f"/signin?{urlencode({'next': f'{request.url.path}?{request.url.query}'})}")
@@ -49,11 +55,16 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
+        if _is_page(request) and any(fault["loc"][0] == "path" for fault in error.errors()):
+            return failure(request, 404, "Not Found")  # A mistyped link, such as /questions/7).
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
         return failure(request, 422, "; ".join(faults))
 
     @app.exception_handler(HTTPException)
     async def plain(request: Request, error: HTTPException) -> Response:
+        if _is_page(request):
+            with suppress(OperationalError, PoolTimeout):  # The page is right without a name.
+                await recognise(request)
         return failure(request, error.status_code, error.detail, error.headers)
 
     @app.exception_handler(IntegrityError)

@@ -7,7 +7,10 @@ from fastapi import Request
 from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
+from askance.community.moderation import FRESH_DAYS
 from askance.server.access import csrf_token, settings_of
+from askance.store.tables.accounts import Account
+from askance.store.tables.base import now
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -16,6 +19,13 @@ templates = Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+
+
+def _is_newcomer(account: Account) -> bool:
+    return not account.vouched and (now() - account.created).days < FRESH_DAYS
+
+
+templates.tests["newcomer"] = _is_newcomer
 
 
 def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:

@@ -1,6 +1,13 @@
-import { $, action, say } from "./lib/page.js";
+import { $, action as guarded, say } from "./lib/page.js";
 import { call, serverAddress, settings } from "./lib/server.js";
 import { refresh } from "./lib/warnings.js";
+
+/** Its message appears under the heading of the card that it is about, and covers nothing. */
+const action = (work) =>
+  guarded(async (event) => {
+    event.target.closest(".card").querySelector("h2").after($("status"));
+    await work(event);
+  });
 
 async function show() {
   const { server, account } = await settings();

@@ -41,7 +41,7 @@ async function check() {
   $("verdict").className = `card ${report.verdict}`;
   $("mark").textContent = verdict.mark;
   $("name").textContent = verdict.name;
-  $("score").textContent = `Risk ${Math.round(100 * report.score)} of 100`;
+  $("score").textContent = `Risk score ${report.score.toFixed(2)}`;
   $("risk").value = report.score;
   for (const part of ["subject", "summary", "advice"]) $(part).textContent = report[part];
   $("reasons").replaceChildren(...byWeight(report.evidence).map(reason));
