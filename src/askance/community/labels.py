@@ -23,10 +23,10 @@ def labelled_notes(db: Session, *, unlabelled: bool = False) -> Iterator[Labelle
 
     With `unlabelled`, the other public notes follow, without their concepts.
     """
-    established = select(Account.id).where(established())
+    writers = select(Account.id).where(established())
     public = select(Note).where(~Note.private, ~Note.hidden).order_by(Note.id.desc())
     public, seen = public.execution_options(yield_per=1000), set[str]()
-    for note in db.scalars(public.where(Note.confirmed, Note.author_id.in_(established))):
+    for note in db.scalars(public.where(Note.confirmed, Note.author_id.in_(writers))):
         if (key := digest(note.text)) not in seen:
             seen.add(key)
             yield Labelled(note.id, note.text, sorted(note.concepts))
