@@ -23,6 +23,7 @@ from askance.cli import (
     model,
     proxy,
     serve,
+    sift,
     sources,
     topics,
 )
@@ -45,6 +46,7 @@ app.add_typer(members.app, name="members")
 app.add_typer(sources.app, name="sources")
 app.add_typer(lists.app, name="lists")
 app.add_typer(model.app, name="model")
+app.add_typer(sift.app, name="sift")
 app.add_typer(concepts.app, name="concepts")
 app.add_typer(topics.app, name="topics")
 

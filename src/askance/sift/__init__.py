@@ -1,0 +1,1 @@
+"""Which posts are about my subject?"""
