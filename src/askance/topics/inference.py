@@ -8,8 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
+from askance.store.jit import kernel
 from askance.text.corpus import Corpus
-from askance.topics.sampling.jit import kernel
 from askance.topics.sampling.sampler import thread_count
 from askance.topics.sampling.simd import WIDTH, filled, if_above, last, load, running_sum, store
 from askance.topics.sampling.tables import Floats, Ints, Offsets, padded

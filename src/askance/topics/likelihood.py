@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln
 
+from askance.store.jit import kernel
 from askance.text.corpus import Corpus
 from askance.topics.priors import Priors
-from askance.topics.sampling.jit import kernel
 from askance.topics.sampling.tables import Assignments, Floats, Ints, Offsets
 
 _SMALL = 64  # Counts below this are tallied, and larger ones listed.

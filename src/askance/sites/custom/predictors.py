@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from askance.files.trees import sum_of_trees
+
 Arrays = Mapping[str, NDArray[Any]]
 Matrix = NDArray[np.float64]
 
@@ -24,23 +26,11 @@ def _radial(arrays: Arrays, rows: Matrix) -> Matrix:
     return np.asarray(np.exp(-arrays["gamma"] * squared) @ arrays["weights"])
 
 
-def _trees(arrays: Arrays, rows: Matrix) -> Matrix:
-    """All trees' nodes lie in one set of arrays, and a leaf's children are the leaf itself."""
-    nodes = np.tile(arrays["roots"], (len(rows), 1))
-    rounded = rows.astype(np.float32)  # As the trees saw them.
-    for _ in range(int(arrays["depth"])):
-        values = np.take_along_axis(rounded, arrays["feature"][nodes], axis=1)
-        nodes = np.where(
-            values <= arrays["threshold"][nodes], arrays["left"][nodes], arrays["right"][nodes]
-        )
-    return np.asarray(arrays["weights"][nodes].sum(1))
-
-
 _FORMS: dict[str, Callable[[Arrays, Matrix], Matrix]] = {
     "linear": _linear,
     "quadratic": _quadratic,
     "radial": _radial,
-    "trees": _trees,
+    "trees": sum_of_trees,
 }
 
 

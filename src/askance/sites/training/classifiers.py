@@ -11,6 +11,7 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import ParameterGrid, cross_val_predict
 from sklearn.svm import SVC, LinearSVC
 
+from askance.files.trees import tree_arrays
 from askance.sites.custom.predictors import Arrays, Matrix
 
 MOST_KERNEL_ROWS = 10_000  # A kernel machine's time grows with the square of its rows.
@@ -102,27 +103,8 @@ def to_arrays(estimator: Any) -> dict[str, NDArray[Any]]:
 
 
 def _forest_arrays(forest: Any) -> dict[str, NDArray[Any]]:
-    trees = [stage[0].tree_ for stage in forest.estimators_]
-    sizes = [tree.node_count for tree in trees]
-    roots = np.cumsum([0, *sizes[:-1]])
-
-    def joined(attribute: str) -> NDArray[Any]:
-        return np.concatenate([getattr(tree, attribute).ravel() for tree in trees])
-
-    def children(side: str) -> NDArray[Any]:
-        local = joined(f"children_{side}")
-        return np.where(local < 0, np.arange(len(local)), local + np.repeat(roots, sizes))
-
-    return {
-        "weights": joined("value") * forest.learning_rate,
-        "bias": np.asarray(0.0),
-        "roots": roots,
-        "depth": np.asarray(forest.max_depth),
-        "feature": joined("feature").clip(0),
-        "threshold": joined("threshold"),
-        "left": children("left"),
-        "right": children("right"),
-    }
+    arrays = tree_arrays(forest.estimators_[:, 0])
+    return arrays | {"weights": arrays["weights"] * forest.learning_rate, "bias": np.asarray(0.0)}
 
 
 def _estimator(name: str, settings: dict[str, Any]) -> Any:

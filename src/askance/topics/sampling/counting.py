@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from askance.topics.sampling.jit import kernel
+from askance.store.jit import kernel
 from askance.topics.sampling.tables import Assignments, Ints, Offsets, TopicLists
 
 

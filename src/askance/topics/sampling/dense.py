@@ -8,8 +8,8 @@ and no branch depends on a draw. With one token in flight the sampler is exact.
 
 from numpy import uint64 as index
 
+from askance.store.jit import hot, inlined
 from askance.topics.sampling.draws import list_tokens, pick, uniform
-from askance.topics.sampling.jit import hot, inlined
 from askance.topics.sampling.simd import WIDTH, filled, if_above, load, prefetch, store, transpose
 from askance.topics.sampling.tables import Ints, Scratch, Tokens, Weights
 

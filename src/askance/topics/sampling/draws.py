@@ -4,7 +4,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy import uint64 as index  # An unsigned index needs no check for wrapping around.
 
-from askance.topics.sampling.jit import inlined
+from askance.store.jit import inlined
 from askance.topics.sampling.simd import (
     WIDTH,
     above,

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy import uint64 as index
 
+from askance.store.jit import hot
 from askance.topics.sampling.draws import prefetch_tokens, uniform
-from askance.topics.sampling.jit import hot
 from askance.topics.sampling.tables import EXCLUDED, Ints, Scratch, Tokens, TopicLists, Weights
 
 

@@ -8,8 +8,8 @@ document, so it is kept as running totals and looked into only when the draw lan
 import numpy as np
 from numpy import uint64 as index
 
+from askance.store.jit import hot, inlined
 from askance.topics.sampling.draws import pick, prefetch_tokens, uniform
-from askance.topics.sampling.jit import hot, inlined
 from askance.topics.sampling.simd import WIDTH, filled, last, load, prefetch, running_sum, store
 from askance.topics.sampling.tables import (
     EXCLUDED,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from askance.store.jit import kernel
 from askance.topics.sampling.draws import uniform
-from askance.topics.sampling.jit import kernel
 from askance.topics.sampling.tables import (
     EXCLUDED,
     UNASSIGNED,

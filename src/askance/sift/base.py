@@ -1,0 +1,93 @@
+"""What every detector does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from askance.errors import AskanceError
+from askance.files.models import Stored
+
+Labels = Mapping[str, ArrayLike]  # For each subject, one value a text: 1 in, 0 out, -1 left out.
+Scores = NDArray[np.float64]
+WORDS = 5
+
+
+class BaseDetector(ABC):
+    """A text scores the same alone or in any batch, and 0 if none of its words is known."""
+
+    threshold = 0.5
+    subjects_: list[str]
+    forums_: dict[str, dict[str, list[str]]]  # By subject: "in", "out" and "mixed".
+
+    @abstractmethod
+    def fit(
+        self, texts: Sequence[str], labels: Labels, *, forums: Sequence[str] | None = None
+    ) -> Self: ...
+
+    @abstractmethod
+    def scores(self, texts: Sequence[str]) -> Scores:
+        """From 0 to 1, with a row for each text and a column for each subject."""
+
+    def matches(self, scores: Scores) -> NDArray[np.bool_]:
+        return np.asarray(scores) > self.threshold
+
+    @abstractmethod
+    def words(self, texts: Sequence[str], subject_index: int = 0) -> list[list[str]]:
+        """The words that speak most for the subject in each text, strongest first."""
+
+    @abstractmethod
+    def to_stored(self) -> Stored: ...
+
+    @abstractmethod
+    def restore(self, stored: Stored) -> None:
+        """Undoes `to_stored`, once `subjects_` is set. Raises ValueError if that cannot be."""
+
+    def _take_labels(
+        self, count: int, labels: Labels, forums: Sequence[str] | None
+    ) -> NDArray[np.int8]:
+        """Notes the subjects and their forums, and gives a row of labels for each subject."""
+        if not labels:
+            raise AskanceError("Name at least one subject.")
+        if forums is not None and len(forums) != count:
+            raise AskanceError(f"There are {count:,} texts, but forums for {len(forums):,}.")
+        rows = [np.asarray(row) for row in labels.values()]
+        for subject, row in zip(labels, rows, strict=True):
+            if row.shape != (count,) or not np.isin(row, (1, 0, -1)).all():
+                raise AskanceError(f"{subject!r} needs a label of 1, 0 or -1 for each text.")
+        self.subjects_ = list(labels)
+        self.forums_ = {
+            subject: _sides(row, forums) for subject, row in zip(labels, rows, strict=True)
+        }
+        return np.array(rows, np.int8)
+
+    def _require_both_sides(self, table: NDArray[np.int8], usable: str) -> None:
+        for subject, row in zip(self.subjects_, table, strict=True):
+            for label, side in [(1, "in"), (0, "outside")]:
+                if label not in row:
+                    raise AskanceError(f"There is no post {usable} {side} the subject {subject!r}.")
+
+
+def strongest(
+    words: NDArray[Any], pulls: NDArray[Any], rows: NDArray[Any], count: int
+) -> list[list[str]]:
+    """For each of `count` rows, its words of greatest pull. None is slight beside the first."""
+    order = np.flatnonzero(pulls > 0)
+    order = order[np.lexsort((-pulls[order], rows[order]))]
+    first = np.searchsorted(rows[order], np.arange(count))[rows[order]]
+    order = order[
+        (np.arange(len(order)) - first < WORDS) & (pulls[order] > pulls[order[first]] / 5)
+    ]
+    ends = np.searchsorted(rows[order], np.arange(count + 1)).tolist()
+    kept = words[order].tolist()
+    return [kept[ends[row] : ends[row + 1]] for row in range(count)]
+
+
+def _sides(labels: NDArray[Any], forums: Sequence[str] | None) -> dict[str, list[str]]:
+    named = np.array([] if forums is None else forums, object)
+    inside, outside = (set(named[labels[: len(named)] == label]) for label in (1, 0))
+    sides = {"in": inside - outside, "out": outside - inside}
+    sides["mixed"] = set(named) - (inside ^ outside)
+    return {side: sorted(names - {"", None}) for side, names in sides.items()}
