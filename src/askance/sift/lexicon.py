@@ -125,15 +125,17 @@ def _scan(
     words: Any,
     offsets: Any,
 ) -> None:
-    start = found = 0
-    for row, end in enumerate(ends):
+    start, found = 0, 0
+    for row in range(len(ends)):
         value = _FNV_START
-        for byte in data[start:end]:
-            if letter := _FOLDED[byte]:
+        for place in range(start, ends[row]):
+            letter = _FOLDED[data[place]]
+            if letter:
                 value = (value ^ letter) * _FNV_PRIME
             elif value != _FNV_START:
-                word, value = numbers[_slot(value, hashes, numbers)], _FNV_START
+                word = numbers[_slot(value, hashes, numbers)]
+                value = _FNV_START
                 if word >= 0 and seen_in[terms[word]] != row:
                     seen_in[terms[word]], words[found] = row, word
                     found += 1
-        offsets[row + 1], start = found, end
+        offsets[row + 1], start = found, ends[row]
