@@ -1,0 +1,52 @@
+"""Folders of text: a file is a post, and a subfolder is a forum."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+
+from askance.files.posts.mail import decoded, is_message, message_posts
+from askance.files.posts.markup import html_text, markdown_text, plain_text
+from askance.files.posts.post import Origin, Post
+
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
+_NOT_TEXT = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
+_SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")
+_STRIPPERS = {
+    ".htm": html_text,
+    ".html": html_text,
+    ".md": markdown_text,
+    ".markdown": markdown_text,
+}
+
+
+def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Path]:
+    """In order of name, without hidden files. A folder that cannot be listed is itself given."""
+    if (real := folder.resolve()) in above:  # A link has led back up.
+        return
+    try:
+        names = sorted(path.name for path in folder.iterdir())
+    except OSError:
+        yield folder
+        return
+    for name in names:
+        if not name.startswith(".") and name not in _SYSTEM_FILES:
+            if (path := folder / name).is_dir():
+                yield from files_in(path, above | {real})
+            elif path.is_file():
+                yield path
+
+
+def file_posts(origin: Origin, name: str, content: bytes, counts: Counter[str]) -> Iterator[Post]:
+    """`name` is the file's place in the folder, and serves as its id."""
+    if is_message(content):
+        for post in message_posts(origin, 1, content, counts):
+            yield post._replace(id=name, forum=origin.forum)
+        return
+    text, intact = decoded(content)
+    if content.startswith(_NOT_TEXT) or len(_CONTROL.findall(text)) > max(4, len(text) // 20):
+        counts["other"] += 1
+        return
+    counts["repaired"] += not intact
+    text = _STRIPPERS.get(Path(name).suffix.lower(), plain_text)(text).strip()
+    yield Post(name, text=text, forum=origin.forum, source=origin.source, line=1)

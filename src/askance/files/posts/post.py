@@ -1,0 +1,60 @@
+"""What every format is read into, and the unit of work that a worker is handed."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+CHUNK_BYTES = 1 << 20
+# Shared, so never to be changed. A read-only view could not be pickled.
+_NO_CELLS: dict[str, Any] = {}
+
+
+class Post(NamedTuple):
+    id: Any = None
+    title: str = ""
+    text: str = ""
+    forum: str = ""
+    author: str = ""
+    date: str = ""
+    source: str = ""
+    line: int = 0
+    error: str | None = None
+    cells: dict[str, Any] = _NO_CELLS
+
+    @property
+    def document(self) -> str:
+        return f"{self.title}\n{self.text}" if self.title and self.text else self.title or self.text
+
+
+class Origin(NamedTuple):
+    """A file's name, and the forum of those of its posts that name none."""
+
+    source: str
+    forum: str = ""
+
+    def damaged(self, line: int, error: str) -> Post:
+        return Post(forum=self.forum, source=self.source, line=line, error=error)
+
+
+class Part(NamedTuple):
+    """Input not yet parsed. `parse` counts what it repairs and what it leaves out."""
+
+    parse: Callable[[Counter[str]], Iterable[Post]]
+    size: int
+
+
+@dataclass
+class Chunk:
+    """About a megabyte of input. It can be pickled, and needs no access to the files."""
+
+    parts: Sequence[Part]
+    counts: Counter[str] = field(default_factory=Counter)
+    """Filled by `posts`."""
+
+    def posts(self) -> list[Post]:
+        self.counts = counts = Counter[str]()
+        posts = [post for part in self.parts for post in part.parse(counts)]
+        damaged = sum(post.error is not None for post in posts)
+        counts.update(read=len(posts) - damaged, damaged=damaged)
+        return posts

@@ -1,0 +1,178 @@
+"""The one reader of posts, from any number of files and folders."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
+from pathlib import Path
+
+from askance.errors import AskanceError
+from askance.files.posts.folders import files_in
+from askance.files.posts.formats import Source
+from askance.files.posts.post import CHUNK_BYTES, Chunk, Origin, Part, Post
+from askance.files.posts.streams import Unpacked
+from askance.files.posts.tabular import Columns
+from askance.files.tables import explaining
+
+_LOSSES_TOLD = 10
+_COUNTED = {
+    "deleted": "deleted",
+    "repaired": "repaired",
+    "damaged": "damaged",
+    "other": "skipped as not posts",
+}
+
+
+class Posts:
+    """Posts to be read once, in order, either one by one or as chunks. `open_posts` makes one."""
+
+    def __init__(self, paths: list[Path | None], columns: Columns) -> None:
+        self.counts = Counter[str]()
+        self.losses: list[str] = []
+        """A sentence for each file that could not be read to its end."""
+        self._paths, self._columns = paths, columns
+        self._source: Source | None = None
+        self._size = self._done = 0
+        self._total = _total_size(paths)
+        self._chunks = self._gather()
+        self._posts = self._parse()
+
+    def __iter__(self) -> Iterator[Post]:
+        return self._posts
+
+    def chunks(self) -> Iterator[Chunk]:
+        """The input, not yet parsed. The same input always gives the same chunks.
+
+        Whoever calls a chunk's `posts` adds its `counts` to the `counts` here.
+        """
+        return self._chunks
+
+    def progress(self) -> float | None:
+        """The share read so far; None if there is a pipe, whose length is unknown."""
+        if not self._total:
+            return None
+        read = 0.0
+        if source := self._source:
+            share = source.table and source.table.progress()
+            read = source.stream.packed.bytes_read if share is None else share * self._size
+        return min(1.0, (self._done + read) / self._total)
+
+    def summary(self) -> str:
+        read = self.counts["read"]
+        notes = [
+            f"{self.counts[key]:,} {what}" for key, what in _COUNTED.items() if self.counts[key]
+        ]
+        counted = f"Read {read:,} post{'s' * (read != 1)}{'; ' * bool(notes)}{', '.join(notes)}."
+        untold = len(self.losses) - _LOSSES_TOLD
+        more = [f"{untold:,} more could not be read to the end."] * (untold > 0)
+        return " ".join([counted, *self.losses[:_LOSSES_TOLD], *more])
+
+    def check(self) -> None:
+        """Refuse an unusable file now, and not after hours spent on those before it."""
+        for path in self._paths:
+            if path and path.is_file():
+                with ExitStack() as stack:
+                    next(_open(stack, path, Origin(str(path))).parts(self._columns), None)
+            elif path and path.is_dir() and next(files_in(path), path) == path:
+                raise AskanceError(f"Cannot read {path}: it has no files that can be opened.")
+
+    def close(self) -> None:
+        self._chunks.close()
+
+    def _parse(self) -> Iterator[Post]:
+        for chunk in self._chunks:
+            posts = chunk.posts()
+            self.counts.update(chunk.counts)
+            yield from posts
+
+    def _gather(self) -> Generator[Chunk, None, None]:
+        parts, size = [], 0
+        for path, origin, member in _files(self._paths):
+            for part in self._parts(path, origin, member):
+                parts.append(part)
+                if (size := size + part.size) >= CHUNK_BYTES:
+                    yield Chunk(parts)
+                    parts, size = [], 0
+        if parts:
+            yield Chunk(parts)
+
+    def _parts(self, path: Path | None, origin: Origin, member: str | None) -> Iterator[Part]:
+        started, loss, line = False, None, 1
+        self._size = _size(path) if path else 0
+        with ExitStack() as stack:
+            try:
+                self._source = source = _open(stack, path, origin, member)
+                for part in source.parts(self._columns):
+                    started = True
+                    yield part
+                if cause := source.stream.loss:
+                    loss = f"{origin.source} is cut off or damaged ({cause})."
+            except AskanceError as error:
+                if not (started or member):
+                    raise
+                loss = str(error)
+        if self._source and started:
+            line = max(1, self._source.stream.last_line)
+        self._source, self._done = None, self._done + self._size
+        if loss:
+            loss += f" Whatever it held from line {line:,} on is lost." * started
+            self.losses.append(loss)
+            yield Part(partial(_lost, origin.damaged(line, loss.rstrip("."))), 1000)
+
+
+@contextmanager
+def open_posts(
+    sources: str | Path | Iterable[str | Path], *, text: str = "text", forum: str = "forum"
+) -> Iterator[Posts]:
+    """Open files and folders, or standard input for `-`. `text` and `forum` name columns."""
+    names = [sources] if isinstance(sources, str | Path) else sources
+    paths = [None if str(name) == "-" else Path(name) for name in names]
+    if paths.count(None) > 1:
+        raise AskanceError("Standard input (-) can be read only once.")
+    for path in filter(None, paths):
+        with explaining(str(path)):
+            path.stat()
+    with closing(Posts(paths, Columns.named(text, forum))) as posts:
+        posts.check()
+        yield posts
+
+
+def _files(paths: list[Path | None]) -> Iterator[tuple[Path | None, Origin, str | None]]:
+    for path in paths:
+        if path is None or not path.is_dir():
+            yield path, Origin(_printable(path or "standard input")), None
+            continue
+        own_name = _printable(path.resolve().name)
+        for file in files_in(path):
+            member = _printable(file.relative_to(path).as_posix())
+            subfolder, nested, _ = member.partition("/")
+            yield file, Origin(_printable(file), subfolder if nested else own_name), member
+
+
+def _open(stack: ExitStack, path: Path | None, origin: Origin, member: str | None = None) -> Source:
+    with explaining(origin.source):
+        file = stack.enter_context(path.open("rb")) if path else sys.stdin.buffer
+        return Source(path, Unpacked(file, stack), origin, member)
+
+
+def _printable(name: str | Path) -> str:
+    """A file's name may hold bytes that are not text, which no output could take."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _total_size(paths: list[Path | None]) -> int:
+    if not all(path and (path.is_file() or path.is_dir()) for path in paths):
+        return 0
+    return sum(_size(path) for path, _, _ in _files(paths) if path)
+
+
+def _size(path: Path) -> int:
+    with suppress(OSError):
+        return path.stat().st_size
+    return 0
+
+
+def _lost(notice: Post, counts: Counter[str]) -> list[Post]:
+    return [notice]

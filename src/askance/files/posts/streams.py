@@ -1,0 +1,93 @@
+"""Unpacking a file as far as it goes, and cutting it into blocks of whole records."""
+
+import codecs
+import io
+import re
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from typing import IO, Any
+
+from xopen import xopen
+
+from askance.files.formats import Peeked
+from askance.files.posts.post import CHUNK_BYTES
+
+LONGEST_RECORD = 64 << 20
+LINE_END = re.compile(rb"\n")
+_PIECE = 1 << 16
+_BOUNDARY_BYTES = 1024
+
+
+class Unpacked(io.RawIOBase):
+    """A file's content. Where an archive is damaged it ends, and `loss` says why."""
+
+    def __init__(self, file: IO[bytes], stack: ExitStack) -> None:
+        self.loss: str | None = None
+        self.last_line = 0  # Known once all is read.
+        self.packed = Peeked(file)
+        stream: Any = stack.enter_context(xopen(io.BufferedReader(self.packed), "rb", threads=0))
+        # A buffer in between would lose what it had gathered when the damage is met.
+        inner = getattr(stream, "raw", None)
+        self._pieces = self._unpack(inner if hasattr(inner, "read1") else stream)
+        head = bytearray()
+        while len(head) < _PIECE and (piece := next(self._pieces, b"")):
+            head += piece
+        self.head = self._unread = bytes(head)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._unread or next(self._pieces, b"")
+        size = min(len(data), len(buffer))
+        buffer[:size], self._unread = data[:size], data[size:]
+        return size
+
+    def opening(self) -> bytes:
+        """The first bytes, as `blocks` will give them."""
+        return next(self._as_utf8(iter([self.head])), b"")
+
+    def blocks(
+        self, boundary: re.Pattern[bytes], closing: bytes = b""
+    ) -> Iterator[tuple[int, bytes]]:
+        """Blocks that end where `boundary` does, each with the number of its first line.
+
+        The cuts depend on the content alone. A record past the limit loses its end. A file
+        that lacks its `closing` was cut off.
+        """
+        held, line, searched, skipping = bytearray(), 1, CHUNK_BYTES, False
+        for piece in self._as_utf8(iter(partial(self.read, _PIECE), b"")):
+            held += piece
+            while len(held) > searched and (found := boundary.search(held, searched)):
+                block = bytes(held[: found.end()])
+                del held[: len(block)]
+                if not skipping:
+                    yield line, block
+                line, searched, skipping = line + block.count(b"\n"), CHUNK_BYTES, False
+            if len(held) > LONGEST_RECORD:
+                if not skipping:
+                    yield line, bytes(held[:LONGEST_RECORD])
+                line += held.count(b"\n", 0, -_BOUNDARY_BYTES)
+                held, searched, skipping = held[-_BOUNDARY_BYTES:], 0, True
+            searched = max(searched, len(held) - _BOUNDARY_BYTES)
+        if closing not in held and not self.loss:
+            self.loss = f"it ends before {closing.decode()}"
+        if self.loss and not held.rstrip().endswith((b"/>", b"}")):
+            del held[max((found.end() for found in boundary.finditer(held)), default=0) :]
+        if held and not skipping:
+            yield line, bytes(held)
+        self.last_line = line + held.count(b"\n")
+
+    def _as_utf8(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+        if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+            yield from map(str.encode, codecs.iterdecode(pieces, "utf-16", "replace"))
+        else:
+            yield next(pieces, b"").removeprefix(codecs.BOM_UTF8)
+            yield from pieces
+
+    def _unpack(self, stream: Any) -> Iterator[bytes]:
+        try:
+            yield from iter(partial(stream.read1, _PIECE), b"")
+        except Exception as error:  # Each decompressor has exceptions of its own.
+            self.loss = "it ends too soon" if isinstance(error, EOFError) else str(error)
