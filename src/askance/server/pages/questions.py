@@ -15,7 +15,7 @@ from askance.server.api.questions import Records
 from askance.server.api.replies import Before
 from askance.server.pages.forms import Typed, refusal
 from askance.server.rendering import render, see
-from askance.store.tables.accounts import Account
+from askance.store.tables.accounts import Account, Role
 from askance.store.tables.questions import Answer, Question
 
 router = APIRouter()
@@ -36,6 +36,8 @@ def questions_page(
     site = site and scorer.subject(site)
     view = view or (View.ALL if site else None if visitor else View.OPEN)
     expertise = records.expertise(db, visitor) if visitor else []
+    # Every open question is for an expert, who need not see it twice.
+    overview = _OVERVIEW[:-1] if visitor and visitor.has_role(Role.EXPERT) else _OVERVIEW
     sections = {
         each: questions.threads(
             db,
@@ -45,7 +47,7 @@ def questions_page(
             before=before,
             size=PAGE_SIZE if view else _OVERVIEW_SIZE,
         )
-        for each in ([view] if view else _OVERVIEW)
+        for each in ([view] if view else overview)
     }
     return render(
         request, "questions/all.html", sections=sections, view=view, site=site, expertise=expertise
