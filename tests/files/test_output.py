@@ -93,7 +93,7 @@ def test_an_unwritable_destination_is_named(tmp_path):
 def test_the_extension_picks_the_format():
     assert [format_of(Path(name)) for name in ("a.CSV", "a.jsonl")] == ["csv", "jsonl"]
     with pytest.raises(AskanceError, match=r"\.csv, \.jsonl"):
-        format_of(Path("a.xlsx"))
+        format_of(Path("a.docx"))
 
 
 def test_a_piped_table_has_one_whole_line_a_row(printed):

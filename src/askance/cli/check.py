@@ -2,7 +2,7 @@
 
 import sys
 from collections.abc import Iterable
-from contextlib import ExitStack, nullcontext
+from contextlib import ExitStack, closing, nullcontext
 from itertools import chain
 from os.path import isfile
 from pathlib import Path
@@ -61,6 +61,7 @@ def check(
     using: options.With = None,
     without: options.Without = None,
     date_order: options.DateOrder = None,
+    cluster: options.Cluster = None,
 ) -> None:
     """Say how likely a site is to be a scam, and why.
 
@@ -74,6 +75,7 @@ def check(
     from askance.sites.features import all_columns
     from askance.sites.inputs import SITE_COLUMNS, read_queries
     from askance.sites.presenting import ERROR
+    from askance.sites.remote import check_on_cluster
 
     if sites == ["-"] and not input:
         sites, input = None, "-"
@@ -84,6 +86,10 @@ def check(
     options.at_most_one({"--offline": offline, "--passive": passive, "--online": online})
     options.at_most_one({"--json": json, "--csv": csv, "--details": details})
     options.at_most_one({"--out": out, "--details": details})
+    if cluster and not offline:
+        raise AskanceError(
+            "--cluster needs --offline: many workers' look-ups would exceed the services' rates."
+        )
     if [input, message, comments].count("-") > 1:
         raise AskanceError("Only one option can read standard input.")
     options.protect_inputs(out, input, message, comments)
@@ -92,8 +98,10 @@ def check(
     with ExitStack() as stack:
         opened = stack.enter_context(open_if_log(input)) if input else None
         if isinstance(opened, AccessLog):
-            if sites or message or column:
-                raise AskanceError("A Squid log cannot go with other sites, --message or --column.")
+            if sites or message or column or cluster:
+                raise AskanceError(
+                    "A Squid log cannot go with other sites, --message or --column, nor --cluster."
+                )
             offline = not (passive or online)  # It is people's browsing.
         mode = "offline" if offline else "passive" if passive else "online"
         checker = options.build_checker(
@@ -126,6 +134,8 @@ def check(
             if known := [name for name in table.columns if name in features]:
                 say(f"Taken as facts about each site: {', '.join(known)}.")
         batches = checker.check_batches(queries)
+        if cluster:
+            batches = stack.enter_context(closing(check_on_cluster(checker, queries, cluster)))
         few = not input and len(links) <= _MOST_CARDS
         if details or (few and format == "table" and not out):
             outcomes = reports.print_cards(batches, in_full=details)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV.")]
 Results = Annotated[
-    Path | None, Option(metavar="FILE", help="Write to a .csv, .jsonl or .txt file.")
+    Path | None, Option(metavar="FILE", help="Write a .csv, .jsonl, .parquet, .xlsx or .txt file.")
 ]
 Out = Annotated[Path, Option(metavar="MODEL", help="Where to save the model.")]
 DataFolder = Annotated[Path, Argument(help="The folder of data that the model card describes.")]
@@ -25,6 +25,9 @@ Documents = Annotated[
 DocumentText = Annotated[str, Option(metavar="COLUMN", help="The column that holds the text.")]
 Threads = Annotated[
     int | None, Option(min=1, metavar="N", help="By default, all cores. Results do not differ.")
+]
+Cluster = Annotated[
+    str | None, Option(metavar="ADDRESS", help="Do the work on this Dask scheduler's cluster.")
 ]
 Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="One seed, one result.")]
 Comments = Annotated[
@@ -101,6 +104,8 @@ def output_format(json: bool, csv: bool, out: Path | None) -> "Format":
     from askance.files.output import format_of
 
     at_most_one({"--json": json, "--csv": csv})
+    if out and out.suffix.lower() in (".parquet", ".xlsx"):
+        at_most_one({"--json": json, "--csv": csv, f"--out {out}": True})
     return "jsonl" if json else "csv" if csv else format_of(out) if out else "table"
 
 

@@ -10,7 +10,7 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from askance.cli.console import ProgressBar, say
-from askance.files.output import Format, open_writer, printable
+from askance.files.output import SHEETS, Format, open_writer, printable
 from askance.files.tables import Table
 from askance.sites import Problem, Report, Verdict
 from askance.sites.presenting import (
@@ -53,10 +53,10 @@ def write_list(
     batches: Batches, out: Path | None, format: Format, table: Table | None
 ) -> Counter[str]:
     columns = ["input", "verdict", "score", "why"]
-    if format == "csv":
+    if format in SHEETS:
         columns = list(CSV_COLUMNS)
     if table and "id" in table.columns:
-        columns.insert(0 if format == "csv" else 1, "id")
+        columns.insert(0 if format in SHEETS else 1, "id")
     to_record = _whole_record if format == "jsonl" else flat_record
     outcomes: Counter[str] = Counter()
     with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checked") as bar:

@@ -9,7 +9,7 @@ from typing import Any
 
 from askance.cli import reports
 from askance.cli.console import ProgressBar, say
-from askance.files.output import Format, open_writer
+from askance.files.output import SHEETS, Format, open_writer
 from askance.sites import Checker, Report
 from askance.sites.enforcement.access_log import AccessLog
 from askance.sites.enforcement.requests import list_failure, reason
@@ -33,7 +33,7 @@ def report_log(
     if details:
         reports.print_cards([list(map(_card, shown))], in_full=True)
     elif shown or out or format != "table":
-        columns = _CSV if format == "csv" else _TABLE
+        columns = _CSV if format in SHEETS else _TABLE
         with open_writer(out, format, columns, styles=reports.STYLES) as writer:
             writer.write(map(_whole_record if format == "jsonl" else _flat_record, shown))
     _sum_up(log, visits, sites, hidden=len(sites) - len(shown))

@@ -1,4 +1,4 @@
-"""The one writer for results: a terminal table, CSV or JSON Lines."""
+"""The one writer for results: a terminal table, CSV, JSON Lines, Parquet or xlsx."""
 
 import csv
 import dataclasses
@@ -19,18 +19,31 @@ import orjson
 
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
+from askance.files.sheets import Rows, parquet_rows, xlsx_rows
 from askance.files.terminal import TextTable, printable
 
-__all__ = ["Format", "Writer", "csv_file", "format_of", "open_writer", "printable"]
+__all__ = [
+    "SHEETS",
+    "Format",
+    "Writer",
+    "csv_file",
+    "format_of",
+    "json_line",
+    "open_writer",
+    "printable",
+]
 
-Format = Literal["table", "csv", "jsonl"]
+Format = Literal["table", "csv", "jsonl", "parquet", "xlsx"]
+SHEETS = ("csv", "parquet", "xlsx")  # They have columns, and room for more than a terminal has.
 Records = Iterable[Mapping[str, Any]]
 
 _FORMATS: dict[str, Format] = {
     ".csv": "csv",
     ".jsonl": "jsonl",
     ".ndjson": "jsonl",
+    ".parquet": "parquet",
     ".txt": "table",
+    ".xlsx": "xlsx",
 }
 _ORJSON = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 # Legal in JSON strings, but terminals obey them and some readers split lines at them.
@@ -48,7 +61,9 @@ def format_of(path: Path) -> Format:
     """The format that a file's extension asks for."""
     if format := _FORMATS.get(path.suffix.lower()):
         return format
-    raise AskanceError(f"Cannot tell how to write {path}. End its name with .csv, .jsonl or .txt.")
+    raise AskanceError(
+        f"Cannot tell how to write {path}. End its name with .csv, .jsonl, .parquet, .xlsx or .txt."
+    )
 
 
 @contextmanager
@@ -65,6 +80,13 @@ def open_writer(
     colours the table's cells by exact value, as in `{"suspicious": "bold yellow"}`.
     """
     with ExitStack() as stack:
+        if format in ("parquet", "xlsx"):
+            assert destination, "only a file's name asks for these formats"
+            with _explaining(destination):
+                draft = stack.enter_context(replacing(destination))
+            rows = parquet_rows if format == "parquet" else xlsx_rows
+            yield _SheetWriter(stack.enter_context(rows(draft, columns, _flat)), columns)
+            return
         emit = _emit_to_stdout if destination is None else _open_file(destination, stack)
         if format == "jsonl":
             yield _JsonLinesWriter(emit)
@@ -93,7 +115,7 @@ class _JsonLinesWriter:
     emit: Callable[[bytes], None]
 
     def write(self, records: Records) -> None:
-        data = b"".join(map(_json_line, records))
+        data = b"".join(map(json_line, records))
         if not data.isascii():
             data = _UNSAFE_IN_JSON.sub(
                 lambda char: f"\\u{ord(char[0]):04x}", data.decode()
@@ -117,6 +139,15 @@ class _CsvWriter:
 
 
 @dataclasses.dataclass
+class _SheetWriter:
+    add: Callable[[Rows], None]
+    columns: Sequence[str]
+
+    def write(self, records: Records) -> None:
+        self.add([[_simplified(record.get(name)) for name in self.columns] for record in records])
+
+
+@dataclasses.dataclass
 class _TableWriter:
     emit: Callable[[bytes], None]
     table: TextTable
@@ -136,18 +167,19 @@ def _emit_to_stdout(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def _open_file(path: Path, stack: ExitStack) -> Callable[[bytes], None]:
-    @contextmanager
-    def explaining() -> Iterator[None]:
-        try:
-            yield
-        except OSError as error:
-            raise AskanceError(f"Cannot write {path}: {error.strerror or error}.") from error
+@contextmanager
+def _explaining(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise AskanceError(f"Cannot write {path}: {error.strerror or error}.") from error
 
-    with explaining():
+
+def _open_file(path: Path, stack: ExitStack) -> Callable[[bytes], None]:
+    with _explaining(path):
         file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
 
-    @explaining()
+    @_explaining(path)
     def emit(data: bytes) -> None:
         file.write(data)
         file.flush()
@@ -155,7 +187,7 @@ def _open_file(path: Path, stack: ExitStack) -> Callable[[bytes], None]:
     return emit
 
 
-def _json_line(record: object) -> bytes:
+def json_line(record: object) -> bytes:
     try:
         return orjson.dumps(record, default=_simplified, option=_ORJSON)
     except orjson.JSONEncodeError:  # Lone surrogates, or integers beyond 64 bits.

@@ -34,7 +34,7 @@ from askance.sites.verdicts import rule
 if TYPE_CHECKING:
     from askance.sites.online import Network
 
-_OFFLINE_BATCH, _ONLINE_BATCH = 1024, 8
+OFFLINE_BATCH, _ONLINE_BATCH = 1024, 8
 _NO_POSTS = {"registration", "dns", "certificate", "page"}  # These need no reader of comments.
 
 
@@ -69,6 +69,10 @@ class Checker:
     ) -> None:
         self.model = model or default_model()
         self._as_of, self._recall = as_of, recall
+        comments = None if comments is None else list(comments)
+        # With the model and the day, this makes the same offline checker elsewhere.
+        self.recipe: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
+        self.recipe |= {"using": using, "without": without, "sources": sources, "recall": recall}
         knowledge = Knowledge(set(without) - choice.built_in().keys() - set(choice.chosen()))
         self._ownership = knowledge.ownership
         self._types = all_columns(self.model.columns)
@@ -166,7 +170,7 @@ class Checker:
     def _investigated(
         self, queries: Iterable[str | Query | Problem]
     ) -> Iterator[list[tuple[Query | Problem, list[Findings]]]]:
-        size = _ONLINE_BATCH if self._investigator.is_online else _OFFLINE_BATCH
+        size = _ONLINE_BATCH if self._investigator.is_online else OFFLINE_BATCH
         remaining = iter(queries)
         while batch := [self._parse(query) for query in islice(remaining, size)]:
             addresses = [address for _, addresses in batch for address in addresses]

@@ -11,7 +11,7 @@ from pathlib import Path
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.sites.source import Reach, Source
-from askance.store.home import home
+from askance.store.home import home, settings_folder
 
 ENTRY_POINTS = "askance.sources"
 
@@ -87,7 +87,7 @@ def _check_names(names: Collection[str]) -> None:
 
 
 def _saved() -> dict[str, bool]:
-    path = home() / "sources.json"
+    path = settings_folder() / "sources.json"
     try:
         return {name: on is True for name, on in json.loads(path.read_bytes()).items()}
     except (FileNotFoundError, NotADirectoryError):

@@ -8,9 +8,9 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 from numpy.typing import NDArray
 
+from askance.parallel import core_count
 from askance.store.jit import kernel
 from askance.text.corpus import Corpus
-from askance.topics.sampling.sampler import thread_count
 from askance.topics.sampling.simd import WIDTH, filled, if_above, last, load, running_sum, store
 from askance.topics.sampling.tables import Floats, Ints, Offsets, padded
 from askance.topics.state import State
@@ -39,7 +39,7 @@ class Inference:
             offsets, batch = corpus.offsets[first : first + _BATCH + 1], counts[first:]
             _expected_counts(corpus.words, offsets, self._weights, alpha, batch)
 
-        with ThreadPoolExecutor(thread_count(threads)) as pool:
+        with ThreadPoolExecutor(core_count(threads)) as pool:
             list(pool.map(infer, range(0, len(corpus), _BATCH)))
         shares = counts[:, : len(self._alpha)].clip(0) + self._alpha
         return np.asarray(shares / shares.sum(axis=1, keepdims=True))

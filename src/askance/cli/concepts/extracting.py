@@ -30,15 +30,16 @@ def extract(
     from askance.cli.documents import write_results
     from askance.concepts import load_model
     from askance.concepts.results import describe_all
+    from askance.files.output import SHEETS
 
     options.protect_inputs(out, table, model)
     format = options.output_format(json, csv, out)
     load = partial(load_model, model, embeddings=embedding_model, offline=offline)
     columns = (
-        ["concepts", "scores", "words", "quotes", "error"] if format == "csv" else ["concepts"]
+        ["concepts", "scores", "words", "quotes", "error"] if format in SHEETS else ["concepts"]
     )
     results = partial(describe_all, load, processes=threads)
-    write_results(table, text, out, format, columns, results, _cells if format == "csv" else _line)
+    write_results(table, text, out, format, columns, results, _cells if format in SHEETS else _line)
 
 
 def _asserted(record: dict[str, Any]) -> list[dict[str, Any]]:

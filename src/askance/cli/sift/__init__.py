@@ -2,4 +2,7 @@
 
 import typer
 
+from askance.cli.sift import running
+
 app = typer.Typer(no_args_is_help=True, help="Find a subject in many posts, with no labelling.")
+app.command(no_args_is_help=True)(running.run)

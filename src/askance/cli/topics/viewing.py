@@ -98,6 +98,7 @@ def apply(
 ) -> None:
     """Give each document's topic shares."""
     from askance.cli.documents import write_results
+    from askance.files.output import SHEETS
     from askance.topics import load_model
     from askance.topics.results import describe
 
@@ -114,14 +115,14 @@ def apply(
         if "error" in record or record["no_evidence"]:
             return record | {"topics": record.get("error", "no evidence: it has no known words")}
         shares = record["topics"].tolist()
-        if format == "csv":
+        if format in SHEETS:
             return record | dict(zip(headings, shares, strict=True))
         first, *rest = sorted(zip(shares, captions, strict=True), reverse=True)[:3]
         shown = [first, *(each for each in rest if each[0] >= _WORTH_SHOWING)]
         return record | {"topics": [f"{caption} ({share:.0%})" for share, caption in shown]}
 
     columns = [*labels, "topics"]
-    if format == "csv":
+    if format in SHEETS:
         columns = ["tokens", "no_evidence", "topic", "name", *labels, *headings, "error"]
     write_results(table, text, out, format, columns, partial(map, partial(describe, fitted)), flat)
 

@@ -13,7 +13,7 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.files.values import DateOrder
 from askance.sites.listing import Threat
-from askance.store.home import home
+from askance.store.home import home, settings_folder
 
 FORMAT = 1  # Of the record and the indexes alike.
 Role = Literal["block", "allow", "ranks", "addresses"]
@@ -58,7 +58,7 @@ class Registry:
 
 
 def folder() -> Path:
-    return home() / "lists"
+    return settings_folder() / "lists"
 
 
 def load(place: Path | None = None) -> Registry:

@@ -6,13 +6,13 @@ shared, and each sees them as they were at the start of the round, plus its own 
 and their random streams depend on the corpus and the seed alone, never on the threads.
 """
 
-import os
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Literal, NamedTuple, Self
 
 import numpy as np
 
+from askance.parallel import core_count
 from askance.text.corpus import Corpus
 from askance.topics.priors import Priors
 from askance.topics.sampling import counting, dense, labelled, sparse, starting
@@ -52,11 +52,6 @@ class Plan(NamedTuple):
         return cls("dense", blocks, 1 if tokens < EXACT_BELOW else WIDTH)
 
 
-def thread_count(threads: int | None) -> int:
-    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return threads or usable or 1
-
-
 class Sampler:
     """Resamples `assignments` in place. They are valid whenever no sweep is running.
 
@@ -88,7 +83,7 @@ class Sampler:
         counting.count_words(corpus.words, assignments, self.word_counts)
         self._totals = self.word_counts.sum(axis=0, dtype=np.int32)
         self._document_counts = self._count_documents()
-        threads = min(thread_count(threads), self._plan.blocks)
+        threads = min(core_count(threads), self._plan.blocks)
         self._scratches = [self._scratch() for _ in range(threads)]
         self._helpers = ThreadPoolExecutor(max(threads - 1, 1))
 

@@ -1,0 +1,135 @@
+"""Writing Parquet and xlsx, the formats whose cells have types. Rows hold JSON's own types."""
+
+import marshal
+import warnings
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory, TemporaryFile
+from typing import IO, Any
+
+from askance.errors import AskanceError, AskanceWarning
+
+Rows = list[list[Any]]
+Flatten = Callable[[Any], str | float]
+MOST_SHEET_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits, less the header.
+_GROUP_BYTES = 8 << 20
+
+
+@contextmanager
+def parquet_rows(
+    path: Path, columns: Sequence[str], flat: Flatten
+) -> Iterator[Callable[[Rows], None]]:
+    """Rows wait on disk, since the last of them may change a column's type."""
+    import pyarrow
+    import pyarrow.parquet
+
+    kinds: list[set[str]] = [set() for _ in columns]
+    with TemporaryFile(dir=path.parent if path.is_file() else None) as spool:
+
+        def add(rows: Rows) -> None:
+            for seen, cells in zip(kinds, zip(*rows, strict=True), strict=False):
+                seen.update(map(_kind, cells))
+            marshal.dump(marshal.dumps(rows, 2), spool)  # Version 2's size depends only on values.
+
+        yield add
+        types = list(map(_arrow_type, kinds))
+        schema = pyarrow.schema(zip(columns, (t or pyarrow.string() for t in types), strict=True))
+        with (
+            path.open("wb") as file,
+            pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer,
+        ):
+            for group in filter(None, _groups(spool)):
+                arrays = [
+                    pyarrow.array(cells if type else [_text(cell, flat) for cell in cells], field)
+                    for cells, type, field in zip(
+                        zip(*group, strict=True), types, schema.types, strict=True
+                    )
+                ]
+                writer.write_table(pyarrow.table(arrays, schema=schema))
+
+
+def _groups(spool: IO[bytes]) -> Iterator[Rows]:
+    end = spool.tell()
+    spool.seek(0)
+    while (start := spool.tell()) < end:
+        group: Rows = []
+        while spool.tell() < min(end, start + _GROUP_BYTES):
+            group += marshal.loads(marshal.load(spool))
+        yield group
+
+
+def _kind(cell: Any) -> str:
+    if isinstance(cell, list):
+        return "list " + " ".join(sorted(set(map(_kind, cell))))
+    if isinstance(cell, int) and cell.bit_length() > 53:
+        return "long" if cell.bit_length() < 64 else "huge"
+    return type(cell).__name__
+
+
+def _arrow_type(kinds: set[str]) -> Any:
+    """None for a column that only text can hold exactly."""
+    import pyarrow
+
+    if not (kinds := kinds - {"NoneType"}):
+        return None
+    for allowed, type in (
+        ({"str"}, pyarrow.string()),
+        ({"bool"}, pyarrow.bool_()),
+        ({"int", "long"}, pyarrow.int64()),
+        ({"int", "float"}, pyarrow.float64()),
+        ({"list ", "list str"}, pyarrow.list_(pyarrow.string())),
+        ({"list ", "list float"}, pyarrow.list_(pyarrow.float64())),
+    ):
+        if kinds <= allowed:
+            return type
+    return None
+
+
+def _text(cell: Any, flat: Flatten) -> str | None:
+    return None if cell is None else str(flat(cell))
+
+
+@contextmanager
+def xlsx_rows(
+    path: Path, columns: Sequence[str], flat: Flatten
+) -> Iterator[Callable[[Rows], None]]:
+    from xlsxwriter import Workbook
+
+    written = shortened = 0
+
+    def add(rows: Rows) -> None:
+        nonlocal written, shortened
+        if written + len(rows) > MOST_SHEET_ROWS + 1:
+            raise AskanceError(
+                f"An xlsx sheet holds {MOST_SHEET_ROWS:,} rows. Write .csv or .parquet instead."
+            )
+        for row in rows:
+            for column, cell in enumerate(map(flat, row)):
+                # Excel keeps 15 digits, which would spoil a long id.
+                if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
+                    sheet.write_number(written, column, cell)
+                elif text := str(cell):
+                    shortened += len(text) > LONGEST_CELL
+                    _write_text(sheet, written, column, text)
+            written += 1
+
+    with TemporaryDirectory(dir=path.parent if path.is_file() else None) as scratch:
+        book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
+        book.set_properties({"created": datetime(1980, 1, 1)})  # One result, one file.
+        sheet = book.add_worksheet()
+        sheet.freeze_panes(1, 0)
+        add([list(columns)])
+        yield add
+        book.close()
+    if shortened:
+        message = f"{shortened:,} cells were cut to the {LONGEST_CELL:,} characters of Excel."
+        warnings.warn(message, AskanceWarning, stacklevel=1)
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+    text = text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 1] + "…"
+    if text.startswith("<r>") and text.endswith("</r>"):  # The library would take this for XML.
+        text = text[: LONGEST_CELL - 1] + " "
+    sheet.write_string(row, column, text)
