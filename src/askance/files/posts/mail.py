@@ -14,8 +14,11 @@ from askance.files.posts.markup import html_text
 from askance.files.posts.post import CHUNK_BYTES, Origin, Post
 from askance.files.posts.streams import LONGEST_RECORD
 
-# Many programs leave a sentence's "From " unescaped, so a time or a header must follow.
-_ENVELOPE = rb"From (?:[^\n]{0,200}\d:\d\d[^\n]{0,60}\d{4}[^\n]{0,40}\n|[^\n]{0,200}\n(?=[\w-]+: ))"
+# Many programs leave a sentence's "From " unescaped, so a date or a known header must follow.
+_ENVELOPE = (
+    rb"From (?:[^\n]{0,200} \w{3} +\d\d? +\d\d:\d\d[^\n]{0,20} \d{4}[^\n]{0,40}\n"
+    rb"|[^\n]{0,200}\n(?i:from|to|date|subject|received|return-path|message-id|x-[\w-]+): )"
+)
 BEFORE_MESSAGE = re.compile(rb"\n(?=%s)" % _ENVELOPE)
 _HEADER = re.compile(rb"(?im)^(from|subject|date|message-id|newsgroups|received|mime-version):")
 _QUOTED_HTML = "blockquote[type=cite],.gmail_quote,.yahoo_quoted,.moz-cite-prefix"

@@ -55,7 +55,7 @@ class Posts:
             return None
         read = 0.0
         if source := self._source:
-            share = source.table and source.table.progress()
+            share = source.table.progress() if source.table else None
             read = source.stream.packed.bytes_read if share is None else share * self._size
         return min(1.0, (self._done + read) / self._total)
 

@@ -14,13 +14,13 @@ from askance.files.posts.markup import html_text
 from askance.files.posts.post import Origin, Post
 
 BEFORE_ROW = re.compile(rb"(?=<row\s)")
-_COMMENT = re.compile(rb"(?s)<!--.{0,65536}?-->")
+_COMMENT = re.compile(rb"(?s)<!--(?:(?!<!--|-->).)*+-->")
 _ROOT = re.compile(rb"<(\w+)")
 _ROW = re.compile(rb"""<row(?:\s++[\w:]++\s*=\s*(?:"[^"]*+"|'[^']*+'))*+\s*(?=/?>)""")
 _BETWEEN_ROWS = re.compile(rb"(?:\s|/?>|</row>|</posts>)*+")
 _ILLEGAL = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _REFERENCE = re.compile(r"&(?:#x([0-9a-fA-F]{1,8});|#([0-9]{1,9});|(?!(?:lt|gt|amp|quot|apos);))")
-_NOT_THE_SITE = re.compile(r"(?i)(\.(xml|gz|bz2|xz|zst))+$|[-_. ]?\bposts\b[-_. ]?|_posts|posts_")
+_NOT_THE_SITE = re.compile(r"(?i)(\.(xml|gz|bz2|xz|zst))+$|(^|[-_. ])posts(?![a-z])| \(\d+\)")
 _QUESTION_OR_ANSWER = ("1", "2")
 
 
@@ -31,7 +31,7 @@ def root_element(opening: bytes) -> bytes | None:
 
 def site_of(path: Path) -> str:
     """`coffee`, for coffee.stackexchange.com/Posts.xml or coffee-Posts.xml."""
-    name = _NOT_THE_SITE.sub("", path.name) or path.absolute().parent.name
+    name = _NOT_THE_SITE.sub("", path.name).strip("-_. ") or path.parent.resolve().name
     return re.sub(r"(\.stackexchange)?\.(com|net)$", "", name)
 
 
