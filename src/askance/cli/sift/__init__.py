@@ -2,7 +2,9 @@
 
 import typer
 
-from askance.cli.sift import running
+from askance.cli.sift import auditing, evaluating, running
 
 app = typer.Typer(no_args_is_help=True, help="Find a subject in many posts, with no labelling.")
 app.command(no_args_is_help=True)(running.run)
+app.command(no_args_is_help=True)(evaluating.evaluate)
+app.command(no_args_is_help=True)(auditing.audit)

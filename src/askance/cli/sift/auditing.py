@@ -1,0 +1,134 @@
+"""`askance sift audit`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from askance.cli import options
+from askance.cli.sift import judging
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.sift.audit import AuditReport
+
+_USAGE = (
+    "To draw a sheet: askance sift audit MODEL FILE... --out sheet.csv. "
+    "To read filled ones: askance sift audit SHEET... --key sheet.key.jsonl."
+)
+
+
+def audit(
+    files: Annotated[
+        list[str], Argument(metavar="MODEL FILE... | SHEET...", help="To draw from, or to read.")
+    ],
+    out: Annotated[
+        Path | None, Option(metavar="SHEET", help="Draw a new .csv sheet, with a key beside it.")
+    ] = None,
+    size: Annotated[int, Option(metavar="N", help="Posts to draw.")] = 400,
+    seed: options.Seed = 0,
+    scored: Annotated[
+        bool, Option("--scored", help="No MODEL: the files are results of `sift run --all`.")
+    ] = False,
+    inside: judging.Inside = None,
+    out_forums: judging.Outside = None,
+    truth: judging.TruthColumn = None,
+    recorded: judging.Recorded = False,
+    near: judging.Near = "skip",
+    subject: judging.Subject = None,
+    text: options.DocumentText = "text",
+    forum: judging.Forum = "forum",
+    key: Annotated[
+        Path | None, Option(metavar="FILE", help="Read filled sheets against this key.")
+    ] = None,
+    labels: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="A column of answers; may be repeated.")
+    ] = None,
+    chart: judging.Chart = None,
+    json: options.Json = False,
+) -> None:
+    """Draw a blind sample for people to label (--out), or report on their labels (--key)."""
+    from askance.cli.console import say
+    from askance.sift import audit, evaluation, load_model
+
+    options.at_most_one({"--out": out, "--key": key})
+    if not out:
+        options.at_most_one(
+            {"--key": key, "an option that sets the sides": inside or out_forums or truth}
+        )
+        _report(files, key or audit.key_path(Path(files[0])), labels or [], chart, json)
+        return
+    if chart or labels or (len(files) < 2 and not scored):
+        raise AskanceError(_USAGE)
+    if scored and subject:
+        raise AskanceError("--scored reads `match`, which covers all subjects. Give the model.")
+    audit.refuse_existing(out)
+    options.protect_inputs(out)
+    model = None if scored else evaluation.Contestant.of(load_model(files.pop(0)), subject)
+    sides = judging.truth_of(
+        inside, out_forums, truth, near, recorded, model.forums if model else {}
+    )
+    with judging.reading("Drawing", files, text, forum) as posts:
+        verdicts = (
+            ((post, match) for post, (match,) in evaluation.judged([model], posts))
+            if model
+            else audit.recorded_verdicts(posts)
+        )
+        sample = audit.draw_sample(verdicts, size, seed, sides)
+    audit.write_sheet(out, sample)
+    key = audit.key_path(out)
+    if json:
+        judging.print_rows([{"sheet": str(out), "key": str(key), "posts": len(sample)}], json=True)
+    if all(item.match for item, _ in sample):
+        say("Every post is a match, so this sheet can measure precision but not recall.")
+    say(f"Drew {len(sample):,} posts into {out}. Have people put yes or no under `relevant`.")
+    say(f"Keep the key from them. Then run: askance sift audit {out} --key {key}")
+
+
+def _report(
+    sheets: list[str], key: Path, columns: list[str], chart: Path | None, json: bool
+) -> None:
+    from askance.cli.console import say, warnings
+    from askance.sift import audit, charts
+
+    if not key.exists():
+        raise AskanceError(f"There is no key {key}. {_USAGE}")
+    judging.check_chart(chart, key, *sheets)
+    items = audit.read_key(key)
+    with warnings() as warn:
+        report = audit.report_on(items, audit.read_labels(sheets, items, warn, columns))
+    if json:
+        judging.print_rows([vars(report)], json=True)
+    else:
+        _print(report)
+    for note in report.notes:
+        say(note)
+    if chart:
+        judging.save_chart(chart, charts.audit_chart(report))
+
+
+def _print(report: "AuditReport") -> None:
+    rows = [
+        {
+            "forum": row.forum,
+            "side": row.side,
+            "labels": row.labelled,
+            "agreement": row.agreement and str(row.agreement),
+            "both right": row.both_right and f"{row.both_right.value:.0%}",
+            "people": row.people_rate and f"{row.people_rate.value:.0%}",
+            "detector": f"{row.detector_rate:.0%}",
+        }
+        for row in report.forums
+    ]
+    judging.print_rows(rows)
+    print("\n`people` and `detector` are the shares called relevant. Intervals are 95%.")
+    print(f"Precision  {report.precision or 'unknown'}")
+    print(f"Recall     {report.recall or 'unknown'}")
+    print(f"Agreement  {report.agreement or 'unknown'}", flush=True)
+    if report.labeller_agreement is not None:
+        alpha = "undefined" if report.labeller_alpha is None else f"{report.labeller_alpha:.2f}"
+        print(
+            f"The {len(report.labellers)} labellers agree with each other on "
+            f"{report.labeller_agreement:.1%} (Krippendorff's alpha {alpha}).",
+            flush=True,
+        )

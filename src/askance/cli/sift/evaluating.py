@@ -1,0 +1,128 @@
+"""`askance sift evaluate`"""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Argument, Option
+
+from askance.cli import options
+from askance.cli.sift import judging
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.sift.evaluation import Evaluation, Score
+
+_MOST_ROWS = 60
+
+
+def evaluate(
+    model: Annotated[Path, Argument(metavar="MODEL", help="From `askance sift train`.")],
+    files: Annotated[list[str], Argument(metavar="FILE...", help="Tables, folders or dumps.")],
+    compare: Annotated[
+        list[Path] | None, Option(metavar="MODEL", help="Judge this model beside the first.")
+    ] = None,
+    inside: judging.Inside = None,
+    out_forums: judging.Outside = None,
+    truth: judging.TruthColumn = None,
+    recorded: judging.Recorded = False,
+    near: judging.Near = "skip",
+    subject: judging.Subject = None,
+    held_out: Annotated[
+        bool, Option("--held-out", help="Train afresh on 80% of the posts, and test on the rest.")
+    ] = False,
+    min_words: Annotated[int, Option(min=0, metavar="N", help="Leave out shorter posts.")] = 0,
+    seed: options.Seed = 0,
+    text: options.DocumentText = "text",
+    forum: judging.Forum = "forum",
+    chart: judging.Chart = None,
+    json: options.Json = False,
+) -> None:
+    """Measure a detector's error in each forum."""
+    from askance.cli.console import say
+    from askance.sift import charts, evaluation, holdout, load_model
+
+    paths = list(dict.fromkeys([model, *(compare or ())]))
+    judging.check_chart(chart, *paths, *files)
+    if chart and len(paths) > charts.MOST_MODELS:
+        raise AskanceError(f"A chart compares at most {charts.MOST_MODELS} models.")
+    if held_out and any(name == "-" or Path(name).is_fifo() for name in files):
+        raise AskanceError("--held-out reads the posts twice, so it needs files and not a pipe.")
+    distinct = len({path.name for path in paths}) == len(paths)
+    models = {
+        path.name if distinct else str(path): evaluation.Contestant.of(load_model(path), subject)
+        for path in paths
+    }
+    first = next(iter(models.values()))
+    sides = judging.truth_of(inside, out_forums, truth, near, recorded, first.forums)
+    if held_out:
+        with judging.reading("Training", files, text, forum) as posts:
+            models = holdout.retrained(models, evaluation.long_enough(posts, min_words), seed)
+    with judging.reading("Scoring", files, text, forum) as posts:
+        tested = evaluation.long_enough(posts, min_words)
+        if held_out:
+            tested = (post for post in tested if holdout.is_held_out(post, seed))
+        result = evaluation.evaluate(models, tested, sides, held_out=held_out)
+    if json:
+        judging.print_rows([_record(name, result) for name in result.scores], json=True)
+    else:
+        for name, score in result.scores.items():
+            _print(name, score, result)
+    for note in f"The truth comes from {result.truth}.", *result.notes:
+        say(note)
+    if chart:
+        judging.save_chart(chart, charts.evaluation_chart(result))
+
+
+def _record(name: str, result: "Evaluation") -> dict[str, Any]:
+    score = result.scores[name]
+    return {
+        "model": name,
+        "posts": sum(row.posts for row in score.forums),
+        "balanced_error": score.balanced_error,
+        "in_error": score.error_on("in"),
+        "out_error": score.error_on("out"),
+        "overall_error": score.error_on("in", "out"),
+        "forums": [
+            vars(row)
+            | {"errors": row.errors, "error_rate": row.error, "match_rate": row.match_rate}
+            for row in score.forums
+        ],
+        "truth": result.truth,
+        "notes": result.notes,
+    }
+
+
+def _print(name: str, score: "Score", result: "Evaluation") -> None:
+    from askance.files.output import printable
+    from askance.sift.charts import axis_end
+
+    errors = [row.error for each in result.scores.values() for row in each.forums]
+    worst = axis_end(max((error.value for error in errors if error), default=1))
+    largest = set(sorted(score.forums, key=lambda row: -row.posts)[:_MOST_ROWS])
+    print(printable(name))
+    for has_truth, measure, end in (True, "error", worst), (False, "matched", 1.0):
+        rows = [
+            {
+                "forum": row.forum,
+                "side": row.side,
+                "posts": f"{row.posts:>7,}",
+                measure: f"{rate.value:>6.1%}",
+                "95% interval": rate.interval,
+                f"0 to {end:.0%}": judging.bar_of(rate.value, end),
+            }
+            for row in score.forums
+            if row in largest and bool(row.error) == has_truth
+            for rate in [row.error or row.match_rate]
+        ]
+        if rows:
+            judging.print_rows(rows)
+            print()
+    if hidden := len(score.forums) - len(largest):
+        print(f"{hidden:,} smaller forums are counted but not shown; --json lists them.")
+    for label, total in (
+        ("In, but missed", score.error_on("in")),
+        ("Out, but matched", score.error_on("out")),
+        ("Balanced error", score.balanced_error),
+    ):
+        print(f"{label:<18}{total or 'unknown'}")
+    print(flush=True)
