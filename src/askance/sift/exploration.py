@@ -1,0 +1,182 @@
+"""The topics of a sample of posts, and how much each forum concentrates them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import coo_array, csr_array
+
+from askance.errors import AskanceError
+from askance.files import models
+from askance.files.posts import Post
+from askance.sift.sampling import Sample
+from askance.text.rules import TextRules
+from askance.text.vocabulary import Vocabulary
+
+_KIND = "sift exploration"
+_READ = 800  # Characters of a post. With more, a few wordy forums would take most of the topics.
+_SWEEPS, _WORDS, _TYPICAL = 200, 10, 3
+_ENOUGH = 10  # Posts, below which a forum's concentration is mostly chance.
+_LISTS = "forums", "unsampled", "arguments"
+_ARRAYS = "sampled", "concentration", "word_counts"
+_SPARSE = "data", "indices", "indptr"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """With the same posts and the same plan, topic ids mean the same."""
+
+    topics: int | None = None  # By default, it grows with the number of forums.
+    sample: int = 60_000
+    seed: int = 0
+    language: str | None = "english"
+
+
+class TypicalPost(NamedTuple):
+    forum: str
+    excerpt: str
+
+
+class ExploredTopic(NamedTuple):
+    id: int
+    share: float  # Of all words.
+    words: list[str]
+    posts: list[TypicalPost]
+
+
+@dataclass
+class Exploration:
+    plan: Plan
+    topics: list[ExploredTopic]
+    forums: list[str]
+    sampled: NDArray[np.int64]  # How many posts of each forum were read.
+    concentration: NDArray[np.float64]  # Forums by topics: the mean share, the paper's rho.
+    vocabulary: Vocabulary
+    word_counts: NDArray[np.float32]  # Words by topics.
+    usage: csr_array  # Forums by words: a word's mean share of a post.
+    unsampled: list[str]  # Forums too small for the sample, or with no known word.
+    arguments: list[str] = field(default_factory=list)  # That name the input to `sift train`.
+
+    @property
+    def well_sampled(self) -> NDArray[np.bool_]:
+        return np.asarray(self.sampled >= min(_ENOUGH, np.sort(self.sampled)[-2]))
+
+    def concentration_of(self, topics: Sequence[int]) -> NDArray[np.float64]:
+        """Each forum's concentration of these topics together."""
+        if unknown := [id for id in topics if not 0 <= id < len(self.topics)]:
+            raise AskanceError(
+                f"There is no topic {unknown[0]}. The ids go from 0 to {len(self.topics) - 1}."
+            )
+        return np.asarray(self.concentration[:, sorted(set(topics))].sum(axis=1))
+
+    def ranking(self, topics: Sequence[int]) -> list[tuple[str, float]]:
+        """The paper's Figure 2: forums by their concentration, the well sampled ones first."""
+        values = self.concentration_of(topics)
+        order = np.lexsort((-values, ~self.well_sampled))
+        return [(self.forums[row], float(values[row])) for row in order]
+
+
+def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Exploration:
+    from askance.topics import LDA
+
+    plan = plan or Plan()
+    rules = TextRules(plan.language)
+    sample = posts if isinstance(posts, Sample) else Sample(plan.sample, plan.seed).extend(posts)
+    by_forum = {sample.names[key]: texts for key, texts in sample.texts().items() if key}
+    _check_forums(list(by_forum), sample)
+    texts = [text[:_READ] for texts in by_forum.values() for text in texts]
+    names = list(by_forum)
+    rows = np.repeat(np.arange(len(names)), [len(texts) for texts in by_forum.values()])
+    count = plan.topics or int(np.clip(len(names) // 10 * 10 + 10, 10, 100))
+    model = LDA(count, sweeps=_SWEEPS, text_rules=rules, random_state=plan.seed).fit(texts)
+
+    # Shares without the prior, which would lend every topic to a forum of short titles.
+    state = model.state_
+    lengths = state.corpus.lengths
+    sampled = np.bincount(rows[lengths > 0], minlength=len(names))
+    owners = np.repeat(rows, lengths)
+    weights = 1 / (np.repeat(lengths, lengths) * sampled[owners])
+
+    def mean_shares(columns: NDArray[Any], width: int) -> csr_array:
+        return coo_array((weights, (owners, columns)), (len(names), width)).tocsr()[sampled > 0]
+
+    forums = [name for name, posts_read in zip(names, sampled, strict=True) if posts_read]
+    _check_forums(forums, sample)
+    assert model.reader_.vocabulary is not None
+    topics = [
+        ExploredTopic(
+            topic.id,
+            topic.share,
+            topic.words,
+            [TypicalPost(names[rows[post.id - 1]], post.excerpt) for post in topic.documents],
+        )
+        for topic in model.topics(_WORDS, _TYPICAL)
+    ]
+    return Exploration(
+        plan,
+        topics,
+        forums,
+        sampled[sampled > 0],
+        mean_shares(state.assignments, count).toarray(),
+        model.reader_.vocabulary,
+        state.word_counts().astype(np.float32),
+        mean_shares(state.corpus.words, state.word_count),
+        sorted(set(sample.names.values()) - {*forums, ""}),
+    )
+
+
+def _check_forums(forums: list[str], sample: Sample) -> None:
+    if not (sample.counts or sample.homeless):
+        raise AskanceError("There are no posts with any text.")
+    if not forums:
+        raise AskanceError("No post names its forum. Name the column that does with --forum.")
+    if len(forums) == 1:
+        raise AskanceError(
+            f"Only one forum, {forums[0]}, has posts to learn from. Forums are the labels, so add "
+            "posts from forums about other things."
+        )
+    if len(sample.counts) == sample.counts.total() > _ENOUGH:
+        raise AskanceError("Every post is in a forum of its own. Is --forum the right column?")
+
+
+def save_exploration(exploration: Exploration, path: str | Path) -> None:
+    """The file holds the forums' names, the vocabulary and the typical posts' first lines."""
+    settings = {
+        "plan": asdict(exploration.plan),
+        "terms": exploration.vocabulary.terms,
+        "words": exploration.vocabulary.words,
+        **{name: getattr(exploration, name) for name in ("topics", *_LISTS)},
+    }
+    arrays = {name: getattr(exploration, name) for name in _ARRAYS}
+    arrays |= {name: getattr(exploration.usage, name) for name in _SPARSE}
+    models.save_model(Path(path), _KIND, models.Stored(settings, arrays))
+
+
+def load_exploration(path: str | Path) -> Exploration:
+    settings, arrays = models.load_model(Path(path), _KIND)
+    try:
+        plan = Plan(**settings["plan"])
+        parts: dict[str, Any] = {name: settings[name] for name in _LISTS}
+        shape = len(settings["forums"]), len(settings["terms"])
+        usage = csr_array(tuple(arrays[name] for name in _SPARSE), shape)
+        usage.check_format(full_check=True)
+        found = Exploration(
+            plan,
+            [
+                ExploredTopic(id, share, words, [TypicalPost(*post) for post in posts])
+                for id, share, words, posts in settings["topics"]
+            ],
+            vocabulary=Vocabulary(TextRules(plan.language), settings["terms"], settings["words"]),
+            usage=usage,
+            **parts | {name: arrays[name] for name in _ARRAYS},
+        )
+        forums, topics = len(found.forums), len(found.topics)
+        shapes = [(forums,), (forums, topics), (len(found.vocabulary), topics)]
+        if forums < 2 or shapes != [arrays[name].shape for name in _ARRAYS]:
+            raise ValueError("its arrays do not fit together")
+    except (KeyError, TypeError, ValueError) as error:
+        raise AskanceError(f"The exploration {path} is damaged: {error}.") from error
+    return found
