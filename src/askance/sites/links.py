@@ -52,6 +52,16 @@ def find_links(message: str, ownership: Ownership) -> list[str]:
     return list(links.values())
 
 
+def locate_links(text: str, ownership: Ownership) -> Iterator[tuple[int, int, Address]]:
+    """Where each link starts and ends in plain text that is not defanged, repeats included."""
+    for match in _LINK.finditer(text):
+        end = match.start()
+        if not match["mailbox"]:
+            for address, link in _readings(match[0], bool(match["url"]), ownership):
+                start = text.index(link, end)
+                yield start, (end := start + len(link)), address
+
+
 def links_or_address(text: str, ownership: Ownership) -> list[str]:
     """The links in `text` if it is a message, and otherwise `text` as the one address."""
     if not _PUNCTUATION.search(text):

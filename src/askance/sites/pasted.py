@@ -1,6 +1,8 @@
 """Reading a pasted address as a browser would."""
 
 import re
+from array import array
+from collections.abc import Sequence
 from contextlib import suppress
 from urllib.parse import unquote
 
@@ -52,6 +54,20 @@ def refang(text: str) -> str:
     for pattern, meaning in _DEFANGED:
         text = pattern.sub(meaning, text)
     return text
+
+
+def refang_with_places(text: str) -> tuple[str, Sequence[int]]:
+    """Also where each character of the result, and its end, stood in `text`."""
+    places: Sequence[int] = range(len(text) + 1)
+    for pattern, meaning in _DEFANGED:
+        kept, at = array("q"), 0
+        for mark in pattern.finditer(text):
+            kept.extend(places[at : mark.start() + len(mark.expand(meaning))])
+            at = mark.end()
+        if at:
+            kept.extend(places[at:])
+            text, places = pattern.sub(meaning, text), kept
+    return text, places
 
 
 def _unwrap(text: str) -> str:

@@ -2,9 +2,10 @@
 
 import typer
 
-from askance.cli.sift import auditing, evaluating, running
+from askance.cli.sift import auditing, evaluating, mentions, running
 
 app = typer.Typer(no_args_is_help=True, help="Find a subject in many posts, with no labelling.")
 app.command(no_args_is_help=True)(running.run)
 app.command(no_args_is_help=True)(evaluating.evaluate)
 app.command(no_args_is_help=True)(auditing.audit)
+app.command(no_args_is_help=True)(mentions.mentions)
