@@ -1,10 +1,10 @@
 """The default detector: one table of weights, with a row for each term."""
 
 from collections.abc import Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from scipy.special import expit
+from numpy.typing import NDArray
 
 from askance.files.models import Stored
 from askance.sift.base import BaseDetector, Labels, Scores, strongest
@@ -23,13 +23,24 @@ class Detector(BaseDetector):
         target: Sequence[str] | None = None,
     ) -> Self:
         """`target` holds unlabelled texts from the source that the detector is meant for."""
-        from askance.sift import learning  # Scoring has no need of scikit-learn.
+        from askance.sift.learning import learn  # Scoring need not wait for SciPy's optimiser.
 
         table = self._take_labels(len(texts), labels, forums)
-        self.lexicon_ = learning.lexicon_of(texts)
-        marks = learning.marks(self.lexicon_, texts)
-        self._require_both_sides(table[:, np.diff(marks.indptr) > 0], "with words")
-        self.weights_, self.masses_, self.biases_ = learning.learn(marks, table)
+        everything = [*texts, *([] if target is None else target)]
+        self.lexicon_ = Lexicon.of(everything)
+        rows, idf = _tf_idf(self.lexicon_, everything)
+        has_words = np.diff(rows.indptr) > 0
+        unlabelled = rows[len(texts) + np.flatnonzero(has_words[len(texts) :])]
+        table[:, ~has_words[: len(texts)]] = -1
+        self._require_both_sides(table, "with words")
+        names = np.array([""] * len(texts) if forums is None else forums, str)
+        lines = []
+        for row in table:
+            kept = np.flatnonzero(row >= 0)
+            numbers = np.unique(names[kept], return_inverse=True)[1]
+            lines.append(learn(rows[kept], row[kept], numbers, unlabelled))
+        self.weights_, self.masses_ = np.array([line.weights * idf for line in lines]), idf**2
+        self.biases_ = np.array([line.bias for line in lines])
         return self
 
     def scores(self, texts: Sequence[str]) -> Scores:
@@ -39,7 +50,7 @@ class Detector(BaseDetector):
         sums = np.add.reduceat(self.weights_[:, found.terms], starts, axis=1)
         lengths = np.sqrt(np.add.reduceat(self.masses_[found.terms], starts))
         scores = np.zeros((len(texts), len(self.subjects_)))
-        scores[known] = expit((sums / lengths).T + self.biases_)
+        scores[known] = np.exp(-np.logaddexp(0, -(sums / lengths).T - self.biases_))
         return scores
 
     def words(self, texts: Sequence[str], subject_index: int = 0) -> list[list[str]]:
@@ -74,3 +85,15 @@ class Detector(BaseDetector):
         ):
             raise ValueError("its arrays do not fit together")
         self.lexicon_ = Lexicon(words, terms)
+
+
+def _tf_idf(lexicon: Lexicon, texts: Sequence[str]) -> tuple[Any, NDArray[np.float64]]:
+    """Rows of length 1, in which a term counts once however often it comes; and the idf."""
+    from scipy.sparse import csr_array
+
+    found = lexicon.find(texts)
+    spread = np.bincount(found.terms, minlength=lexicon.term_count)
+    idf = np.log((1 + len(texts)) / (1 + spread)) + 1
+    values, rows = idf[found.terms], found.rows
+    values /= np.sqrt(np.bincount(rows, values**2))[rows]
+    return csr_array((values, found.terms, found.offsets), (len(texts), len(idf))), idf

@@ -2,16 +2,20 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import regex
 from numpy.typing import NDArray
 
 from askance.store.jit import hot, inlined
+from askance.text.rules import TextRules
 
+MOST_WORDS = 500_000
+_NOT_LETTERS = "aidmst"  # English stop words, and the ends of "I'd", "I'm", "it's" and "don't".
 _BEYOND_ASCII = re.compile(r"[^\x00-\x7f]+")
 _UNSPACED = regex.compile(
     r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]+"
@@ -52,6 +56,18 @@ class Lexicon:
         slots = 1 << (3 * len(words)).bit_length()
         self._hashes, self._numbers = np.zeros(slots, np.uint64), np.full(slots, -1, np.int32)
         _enter(*_packed(words), self._hashes, self._numbers)
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Self:
+        """The texts' words, but for numbers and stop words. "C" and "R" are words here."""
+        counts = Counter(word for text in texts for word in split(text))
+        words = [word for word, _ in counts.most_common(MOST_WORDS)]
+        stems = {
+            word: stem or word
+            for word, stem in zip(words, TextRules().stems(words), strict=True)
+            if stem or (len(word) == 1 and word.isalpha() and word not in _NOT_LETTERS)
+        }
+        return cls(list(stems), np.unique(list(stems.values()), return_inverse=True)[1])
 
     def find(self, texts: Sequence[str]) -> Found:
         data, ends = _packed([_plain(text) for text in texts])
