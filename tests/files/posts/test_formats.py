@@ -53,6 +53,12 @@ def test_reddit_layouts_and_deletions(read):
     assert counts == {"read": 7, "deleted": 2, "repaired": 2, "damaged": 2}
 
 
+def test_reddit_rows_saved_again_by_hand(read):
+    row = '{"subreddit": "tea", "body": "Hi", "created_utc": 1700000000000}'
+    found, _ = read({"RC": f"# A note\n[\n{row},\n{row}\n]\n"})
+    assert [(post.text, post.date) for post in found] == [("Hi", "2023-11-14T22:13:20")] * 2
+
+
 def test_a_record_past_the_limit_spoils_only_itself(read, monkeypatch):
     monkeypatch.setattr(streams, "CHUNK_BYTES", 1000)
     monkeypatch.setattr(streams, "LONGEST_RECORD", 100_000)

@@ -14,6 +14,7 @@ from askance.files.posts.markup import markdown_text, unescaped
 from askance.files.posts.post import Origin, Post
 
 DELETED = re.compile(r"(?i)\\?\[ ?(deleted|removed)( by [^\]]{1,200})? ?\\?\]\Z")
+_NO_RECORD = re.compile(rb"\s*+(#|//|```|[\[\]]?\s*\Z)")
 _ON_REDDIT = re.compile(r"https?://([\w-]+\.)?(reddit\.com|redd\.it)/")
 
 
@@ -31,7 +32,7 @@ def reddit_posts(
     origin: Origin, forum: str, first_line: int, block: bytes, counts: Counter[str]
 ) -> Iterator[Post]:
     for number, line in enumerate(block.split(b"\n"), first_line):
-        if not line or line.isspace():
+        if not line.startswith(b"{") and _NO_RECORD.match(line):
             continue
         record, repaired = _record(line)
         if record is None:
@@ -66,11 +67,11 @@ def _record(line: bytes) -> tuple[dict[str, Any] | None, bool]:
     """The line's object, and whether it needed repair."""
     record, repaired = None, False
     try:
-        record = orjson.loads(line)
+        record = orjson.loads(line.rstrip(b", \r"))
     except orjson.JSONDecodeError:
         # Real dumps have runs of NUL, raw control characters and halves of emoji.
         with suppress(ValueError, RecursionError):
-            text = line.decode(errors="replace").replace("\0", "").lstrip("\ufeff")
+            text = line.decode(errors="replace").replace("\0", "").strip("\ufeff, \r")
             mended = json.dumps(json.loads(text, strict=False), ensure_ascii=False)
             record, repaired = json.loads(mended.encode(errors="replace")), True
     if isinstance(record, dict) and "kind" in record and "data" in record:
@@ -88,6 +89,8 @@ def _live(text: str) -> str:
 
 def _date(seconds: Any) -> str:
     try:
-        return datetime.fromtimestamp(int(float(seconds)), UTC).isoformat()[:19]
+        seconds = float(seconds)
+        seconds //= 1000 if seconds > 1e11 else 1  # pandas saves milliseconds.
+        return datetime.fromtimestamp(seconds, UTC).isoformat()[:19]
     except (TypeError, ValueError, OverflowError, OSError):
         return ""

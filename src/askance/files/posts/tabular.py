@@ -89,7 +89,7 @@ def _posts(
             title,
             plain_text(text),
             _first(cells, columns.forum) or origin.forum,
-            str(cells.get("author", "")),
+            str(cells.get("author", "")).replace("[deleted]", ""),
             _date(cells.get("date") or cells.get("created_utc")),
             origin.source,
             line,
