@@ -63,9 +63,8 @@ def report_on(items: Sequence[Item], labels: Mapping[str, Mapping[str, bool]]) -
     matched = [stratum for stratum in strata if stratum.first.match]
     passed = [stratum for stratum in strata if not stratum.first.match]
     found, missed = _total(matched, _relevant), _total(passed, _relevant)
-    can_recall = any(s.labelled for s in passed) and (
-        not matched or any(s.labelled for s in matched)
-    )
+    # Labels on one verdict alone say nothing of the other.
+    covered = all(any(s.labelled for s in group) for group in (matched, passed) if group)
     forums = [_forum(name, sides[name], list(by_forum[name].values())) for name in by_forum]
     return AuditReport(
         sorted(
@@ -74,8 +73,8 @@ def report_on(items: Sequence[Item], labels: Mapping[str, Mapping[str, bool]]) -
         len(items),
         len(votes),
         _share(matched, _relevant),
-        share_of(found, missed) if can_recall else None,
-        _share(strata, _agrees),
+        share_of(found, missed) if covered and passed else None,
+        _share(strata, _agrees) if covered else None,
         {who: len(answers) for who, answers in labels.items()},
         *_among_labellers([cast for cast in votes.values() if len(cast) > 1]),
         _notes(strata, len(items), list(votes.values())),

@@ -24,7 +24,8 @@ class _Row(NamedTuple):
 
 def evaluation_chart(evaluation: Evaluation) -> str:
     scores = evaluation.scores
-    errors, others = [], []
+    errors: list[_Row] = []
+    others: list[_Row] = []
     for results in zip(*(score.forums for score in scores.values()), strict=True):
         first, rates = results[0], [each.error or each.match_rate for each in results]
         rows = errors if first.error else others
