@@ -108,3 +108,12 @@ def chromium():
     if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("install Chromium")
     return path
+
+
+@pytest.fixture(scope="session")
+def dask_cluster(tmp_path_factory):
+    """Call its `staff` first, since another test may have killed a worker."""
+    from tests.clusters import running_cluster
+
+    with running_cluster(tmp_path_factory.mktemp("cluster"), workers=2) as cluster:
+        yield cluster
