@@ -15,7 +15,7 @@ _TOKEN = re.compile(
       | [\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff]   # scripts without spaces, sign by sign
       | [\u0900-\u0dff]+                          # Indic scripts, whose vowels are no letters
       | [^\W\d_]++(?:['’‘`´][^\W\d_]{1,2}\b)?
-        (?:\.(?:com|net|org|co|io|shop|store)\b)*
+        (?:\.(?:com|net|org|co|io|shop|store|xyz|vip|top|info|biz|cc|uk|de|example)\b)*
       | \d+(?:[.,]\d+)*
       | [.!?…]+ | [,;:()–—•$£€%&] | (?<=\s)-
       | \n(?![a-z])                               # a line ends a sentence, unless it only wraps

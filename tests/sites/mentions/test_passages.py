@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from askance.concepts import ConceptReader, Stance
 from askance.sites.mentions import MentionReader
 from askance.sites.mentions.passages import LONGEST_PASSAGE
 from askance.sites.pasted import parse_address, refang, refang_with_places
@@ -84,6 +85,8 @@ def test_each_site_gets_what_is_said_of_it(text, expected, said):
         ("I got a fake paypal.com page.", []),
         ("amazon.com never delivered my order.", ["amazon.com"]),
         (f"I paid through {B} and {A} never shipped.", [A]),
+        (f"I found a jacket on {A} and paid.", [A]),
+        (f"I found the shop on {B}, sadly.", []),
         (f"I reported {A} to {B}.", [A]),
         (f"I saw an ad on facebook.com for {A}, a scam.", [A]),
     ],
@@ -96,6 +99,11 @@ def test_a_title_leads_into_the_text_but_a_link_posts_source_is_no_subject(said)
     assert said("They kept my money.", f"Avoid {A}") == {A: f"Avoid {A}\nThey kept my money."}
     assert said(f"https://{B}/", "This site exposes a scam") == {}
     assert said("", f"A huge scam ring was broken up ({B})") == {}
+
+
+def test_a_denial_reaches_across_the_address(said):
+    [mention, *_] = ConceptReader.load().read(said(f"I don't think {A} is a scam.")[A])
+    assert (mention.concept, mention.stance) == ("scam-claim", Stance.DENIED)
 
 
 def test_a_long_list_does_not_multiply_the_text(said):

@@ -148,6 +148,8 @@ def _is_negated(words: list[str], limit: int, start: int) -> bool:
             at -= 1
             while at - 2 >= limit and words[at - 1] == ",":
                 at -= 2
+        elif word == "_" and words[at - 1] in ("think", "believe", "say", "call", "consider"):
+            pass  # "I do not think shop.com is a scam", unlike "do not use shop.com it is a scam".
         elif word not in _CARRIES_NEGATION:
             return False
         at -= 1

@@ -61,11 +61,15 @@ SOURCE_AFTER = _after(
 )
 # The way by which an advert, a message or the money came.
 CHANNEL_BEFORE = _before(
-    r"(?:ads?|adverts?|advertisements?|advertis(?:ed|ing|es)|listings?|posts?|posted|postings?|jobs?"
-    r"|resume|cv|profile|applied|met|found|saw|seen|came across|contacted|messaged|approached"
+    r"(?:ads?|adverts?|advertisements?|advertis(?:ed|ing|es)|listings?|posts?|posted"
+    r"|postings?|jobs?"
+    r"|resume|cv|profile|applied|met|contacted|messaged|approached"
     rf"|someone|seller|buyer|scammers?){_gap(5)} (?:on|through|thru|via)",
+    rf"(?:found|saw|seen|came across|discovered)(?: (?:it|them|him|her|this|(?:the|this|a) {SITE}"
+    r"|(?:the|this|a) link))? (?:on|through|thru|via)",
     r"(?:ads?|adverts?|advertisements?) (?:at|from|in)",
-    rf"(?:paid|pay|paying|payment|sent|wired|transferred){_gap(4)} (?:through|thru|via|with|using|by)",
+    rf"(?:paid|pay|paying|payment|sent|wired|transferred){_gap(4)} (?:through|thru|via|with"
+    rf"|using|by)",
     r"(?:hosted|registered|shipped|delivered|built|powered|protected) (?:by|with|on|through|via)",
     r"via|registrar(?: is)?",
 )
@@ -82,10 +86,13 @@ VICTIM_BEFORE = _before(
     r"(?:look(?:s|ed|ing)?|designed|styled) (?:\w+ )?like|(?:similar|identical) to|resembl\w+",
     rf"(?:copied|stolen|stole|lifted|taken){_gap(4)} from",
     r"(?:supposedly|allegedly|apparently|(?:said|says|saying|thought) (?:it|they|he|she) \w+) from",
-    r"thought (?:it was|i was on)|the (?:real|official|genuine|legitimate|correct)(?: \w+)?(?: is)?",
+    r"thought (?:it was|i was on)|the (?:real|official|genuine|legitimate"
+    r"|correct)(?: \w+)?(?: is)?",
     rf"(?:real|official|genuine|original) (?:web ?)?site(?: (?:for|of){_gap(4)})? is",
-    r"(?:not (?:to )?(?:be )?confused?|not affiliated|no connection|nothing to do) with(?: \S+){0,12}",
-    r"(?:vulnerability|flaw|bug|xss|breach|attack|injection) (?:in|on|at|of|against)|target(?:s|ing)",
+    r"(?:not (?:to )?(?:be )?confused?|not affiliated|no connection"
+    r"|nothing to do) with(?: \S+){0,12}",
+    r"(?:vulnerability|flaw|bug|xss|breach|attack|injection) (?:in|on|at|of|against)"
+    r"|target(?:s|ing)",
 )
 VICTIM_AFTER = _after(
     r"(?:was|were|is|has been|got|gets|is being)(?: all)? (?:hacked|breached|spoofed|impersonated"
@@ -108,8 +115,10 @@ DEALT_BEFORE = _before(
     r"(?:ordered|bought|purchased|booked|shopped) (?:on|through)",
     r"(?:scammed|cheated|robbed|defrauded|conned|ripped off|charged) by",
     r"avoid|beware(?: of)?|(?:stay|keep) away from|steer clear of|watch out for",
-    r"(?<!s do )(?<!ey do )(?<!does )(?:not|never) (?:use|trust|visit)|recommend(?:ing)?|i (?:love|like|trust|hate)|been using|have used",
-    r"(?:experience|dealing|dealt|business|communicating|issues?|problems?) with|customer of|thank you|thanks|well done",
+    r"(?<!s do )(?<!ey do )(?<!does )(?:not|never) (?:use|trust|visit)|recommend(?:ing)?"
+    r"|i (?:love|like|trust|hate)|been using|have used",
+    r"(?:experience|dealing|dealt|business|communicating|issues?|problems?) with"
+    r"|customer of|thank you|thanks|well done",
     filler=r"(?: (?:,|the|website|site|called))*$",
 )
 RUN_BEFORE = _before("avoid|use|using|used|trust|recommend|like|love|with", filler="$")
@@ -121,7 +130,8 @@ CALLED_BEFORE = _before(
 LURED_BEFORE = _before(
     rf"{_BAD}(?: \w+)? (?:{SITE}|link|page|form|url|login)(?: (?:is|was|at|on|here|called))*",
     r"(?:asked|told|directed|redirected|redirects|sent|took|takes|led|leads|instructed)"
-    r"(?: me| us| you| the \w+)? to(?: (?:go to|visit|log ?in at|log in to|sign up at|open|click))?",
+    r"(?: me| us| you| the \w+)? to(?: (?:go to|visit|log ?in at|log in to|sign up at|open"
+    r"|click))?",
     r"clicked(?: on)?(?: (?:the|a|this) link)?",
     rf"(?:entered|enter|typed|deposited|invested){_gap(4)} (?:at|on|into|in)",
     filler="(?: ,)?$",
@@ -129,7 +139,8 @@ LURED_BEFORE = _before(
 ACCUSED_AFTER = _after(
     rf"(?:is|are|was|were)(?: (?:not|a|an|no|just|such|total|complete|big|another|known))* {_BAD}",
     r"(?:is|are) (?:not )?(?:legit|legitimate|safe|trustworthy)",
-    r"(?:has |have )?(?:scammed|cheated|robbed|stole|steals|ripped|took my|kept my|charged (?:me|my))",
+    r"(?:has |have )?(?:scammed|cheated|robbed|stole|steals|ripped|took my|kept my"
+    r"|charged (?:me|my))",
 )
 JUDGED_AFTER = _after(
     r"(?:is|are|was|were|has been|have been)(?: (?:not|a|an|the|always|so|my))* (?:great|good|best"
@@ -152,7 +163,8 @@ PRONOUN = re.compile(
 DEALINGS = re.compile(
     r" (?:(?:my|the|no|his|her) (?:order|parcel|package|items?|goods|product|money|funds|refund"
     r"|tracking|deposit|withdrawal)|withdraw\w*|customer (?:service|support)|(?:nothing|never)"
-    r" (?:ever )?(?:arrived|came|received|got)|i (?:was|got|have been) (?:scammed|charged|cheated))\b"
+    r" (?:ever )?(?:arrived|came|received|got)|i (?:was|got|have been) (?:scammed|charged"
+    r"|cheated))\b"
 )
 OTHER_PARTY = re.compile(
     r" (?:(?:my|the|a|our) (?:\w+ )?(?:bank|card (?:company|issuer)|landlord|friend|boss|lawyer"

@@ -26,7 +26,7 @@ _LONGEST_REMARK = 3  # Words in a remark such as "Total scam.", which needs no p
 _WINDOW = 300  # Characters kept on each side of a site in a sentence too long to keep whole.
 _MAY_NAME_A_SITE = re.compile(r"\w[.。]\w|[\[({] ?(?:\.|(?i:dot))|://")
 _CLAUSE_MARK = re.compile(r"[,;–—]| - |\b[A-Za-z]+\b")
-_JOINING = frozenset({"and", "while", "whereas", "so", "then", "because"})
+_JOINING = frozenset(["and", "while", "so", "then", "because", "after", "before", "until"])
 _TITLE_SOURCE = re.compile(r"(?:[(\[|]|\s[-–—])\s?$")
 _ONE_LINK = re.compile(r"https?://\S+")
 # A sentence with a subject of its own: "My landlord is ...", "Acme sent ...".
@@ -127,12 +127,11 @@ class _Story:
                     self._add(earlier)
             self._add(_piece(text, start, end, group))
         last = groups[-1]
-        subjects = sum(group.role is Role.SUBJECT for group in groups)
         is_unclear = last.role in (Role.SOURCE, Role.OTHER) and last.start > groups[0].start
         if is_unclear or len(self._current) > _MOST_FOLLOWED:
             self._current = []
-        turns_away = subjects > 1 or cues.OTHER_PARTY.search(spaced(text[last.end :]))
-        self._skipped = _MOST_SKIPPED + 1 if turns_away and subjects == 1 else 0
+        turns_away = cues.OTHER_PARTY.search(spaced(text[last.end :]))
+        self._skipped = _MOST_SKIPPED + 1 if turns_away else 0
 
     def _cite(self, text: str, groups: list[Group]) -> None:
         """The next site ends a passage, though "it pretends to be ..." still belongs there."""
@@ -157,7 +156,7 @@ class _Story:
         )
         # With somebody else in the sentence, it is the site's only if it opens with the site.
         if other:
-            goes_on = goes_on and cues.PRONOUN.match(own)
+            goes_on = bool(goes_on and cues.PRONOUN.match(own))
         if goes_on or cues.THE_SITE.search(own):
             self._add(text)
             self._skipped = 0

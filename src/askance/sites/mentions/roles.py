@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from enum import Enum, auto
+from itertools import pairwise
 from typing import NamedTuple
 
 from askance.concepts.phrases.stance import judge
@@ -81,7 +82,7 @@ def spaced(text: str) -> str:
 def _runs(sentence: Sentence) -> Iterator[list[Name]]:
     """A comma alone joins only a longer list, for in "unlike a.com, b.com is" it parts."""
     text, names = sentence
-    joins = [text[one.end : other.start] for one, other in zip(names, names[1:], strict=False)]
+    joins = [text[one.end : other.start] for one, other in pairwise(names)]
     joined = [bool(_JOINED.fullmatch(join)) for join in joins]
     for at in reversed(range(len(joins))):
         if joined[at] and "," in joins[at]:
