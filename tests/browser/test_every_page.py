@@ -36,6 +36,7 @@ PAGES = [
     "/moderation/posts/note/{note}",
 ]
 LABELLING = ["/workbench", "/workbench/answers", "/workbench/change"]  # See test_workbench_keys.
+SIFTING = ["/sift"]  # See test_sift_page.
 # Redirects and files.
 NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv")
 
@@ -95,7 +96,7 @@ def test_a_messages_links(visit):
 
 
 def test_no_page_is_left_out():
-    paths = [path.partition("?")[0] for path in (*FOR_STRANGERS, *PAGES, *LABELLING)]
+    paths = [path.partition("?")[0] for path in (*FOR_STRANGERS, *PAGES, *LABELLING, *SIFTING)]
     modules = (f"{pages.__name__}.{each.name}" for each in pkgutil.iter_modules(pages.__path__))
     routers = [module.router for module in map(import_module, modules) if hasattr(module, "router")]
     assert routers

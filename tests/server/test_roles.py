@@ -35,7 +35,7 @@ LEAST = {
         POST @/questions/#/answers, PUT @/answers/#/helpful""",
     "expert": """
         GET /workbench, GET /workbench/answers, POST /workbench/answers, POST /workbench/undo,
-        GET /workbench/change""",
+        GET /workbench/change, GET /sift""",
     "moderator": """
         GET /moderation, GET /moderation/hidden, GET /moderation/burst, GET /moderation/audit,
         GET /moderation/posts/note/#, POST /moderation/posts/note/#, GET /moderation/members,

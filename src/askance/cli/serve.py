@@ -49,6 +49,9 @@ def serve(
     concept: Annotated[
         list[str] | None, Option(metavar="'NAME: SEED, SEED'", help="A concept for the workbench.")
     ] = None,
+    exploration: Annotated[
+        Path | None, Option(metavar="FILE", help="From `sift explore`, for experts to tick topics.")
+    ] = None,
 ) -> None:
     """Serve SmartNotes: pages, a JSON API, and the browser extension's back end."""
     from askance.server import running
@@ -69,6 +72,7 @@ def serve(
         documents=documents,
         answers=answers,
         seeds=concept or [],
+        exploration=exploration,
     )
     address = url or f"http://{f'[{host}]' if ':' in host else host}:{port}"
     running.serve(settings, host, port, workers, partial(_announce, address, bool(openid_issuer)))

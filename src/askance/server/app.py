@@ -58,6 +58,10 @@ def create_app(settings: Settings) -> FastAPI:
     app.state.checks = Checks(app.state.scorer)
     if settings.documents or settings.answers or settings.seeds:
         pages.workbench.workbench_of(app)  # So that a fault in them is told at once.
+    if settings.exploration:
+        from askance.sift import load_exploration  # Most services have no need of it.
+
+        app.state.exploration = load_exploration(settings.exploration)
     app.state.warnings = api.warnings.Publisher(settings)
     app.state.experts = Experts()
     app.include_router(api.router)

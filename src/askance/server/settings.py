@@ -20,6 +20,7 @@ class Settings(BaseModel, frozen=True):
     documents: Path | None = None  # For the workbench, as are the next two.
     answers: Path | None = None
     seeds: list[str] = []
+    exploration: Path | None = None
 
     @property
     def is_https(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -53,6 +53,15 @@ class Choice(NamedTuple):
 
     def sides(self) -> dict[str, list[str]]:
         return {side: self.on(side) for side in SIDES if side != "ignored" or self.on(side)}
+
+    def record(self) -> dict[str, Any]:
+        shares = {placed.forum: placed.concentration for placed in self.forums}
+        return {
+            "subject": self.subject,
+            "topics": self.topics,
+            **self.sides(),
+            "concentration": shares,
+        }
 
 
 def choose(

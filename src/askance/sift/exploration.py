@@ -78,6 +78,32 @@ class Exploration:
         order = np.lexsort((-values, ~self.well_sampled))
         return [(self.forums[row], float(values[row])) for row in order]
 
+    def summary(self) -> str:
+        left = f" {len(self.unsampled):,} more forums are too small for the sample."
+        return (
+            f"{len(self.topics)} topics, from {self.sampled.sum():,} posts of "
+            f"{len(self.forums):,} forums.{left * bool(self.unsampled)}"
+        )
+
+    def records(self) -> list[dict[str, Any]]:
+        return [
+            topic._asdict()
+            | {
+                "posts": [post._asdict() for post in topic.posts],
+                "concentration": dict(self.ranking([topic.id])),
+            }
+            for topic in self.topics
+        ]
+
+    def command(self, saved_as: Path | None, *subject: str) -> list[str]:
+        """The command line that trains on these same topics."""
+        flags = {"topics": "-k", "sample": "--sample", "seed": "--seed", "language": "--language"}
+        changed = [item for item in asdict(self.plan).items() if item not in asdict(Plan()).items()]
+        same = [word for name, value in changed for word in (flags[name], str(value).lower())]
+        same = ["--exploration", str(saved_as)] if saved_as else same
+        files = self.arguments or ["FILE"]
+        return ["askance", "sift", "train", *files, *same, *subject, "--out", "subject.model"]
+
 
 def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Exploration:
     from askance.topics import LDA

@@ -10,6 +10,7 @@ from askance.server.pages import (
     members,
     moderation,
     questions,
+    sift,
     signin,
     workbench,
 )
@@ -21,6 +22,7 @@ async def _greet(visitor: Visitor) -> None:
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(_greet)])
 router.include_router(workbench.router)
+router.include_router(sift.router)
 router.include_router(lists.router)
 router.include_router(account.router)
 router.include_router(members.router)

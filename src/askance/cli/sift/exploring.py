@@ -1,0 +1,122 @@
+"""`askance sift explore`"""
+
+import shlex
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from askance.cli import options
+from askance.cli.console import say
+from askance.cli.sift import subjects
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.sift.choice import Choice
+    from askance.sift.exploration import Exploration
+
+_BAR = 30  # Characters.
+_LEADERS, _FORUMS = 3, 40  # Shown under a topic, and under a subject.
+
+
+def explore(
+    files: Annotated[
+        list[str] | None, Argument(metavar="FILE...", help="Tables, dumps, mailboxes or folders.")
+    ] = None,
+    forum: subjects.Forum = "forum",
+    text: options.DocumentText = "text",
+    about: subjects.About = None,
+    topics: subjects.Topics = None,
+    inside: subjects.In = None,
+    outside: subjects.Not = None,
+    ignore: subjects.Ignore = None,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="Save it, for `sift train` and `serve`.")
+    ] = None,
+    saved: subjects.Saved = None,
+    show: Annotated[
+        int | None, Option(min=1, metavar="N", help="Forums in each chart. [default: 3, or 40]")
+    ] = None,
+    count: subjects.Count = None,
+    sample: subjects.SampleSize = None,
+    seed: subjects.Seed = None,
+    language: subjects.Language = None,
+    json: options.Json = False,
+) -> None:
+    """Show topics, their typical posts and the forums that concentrate them.
+
+    With a subject, show which forums `sift train` would take as in, mixed and out.
+    """
+    from askance import sift
+    from askance.files.output import open_writer
+
+    if bool(files) == bool(saved):
+        raise AskanceError("Give either the posts or a saved --exploration.")
+    options.protect_inputs(out, *files or ())
+    wanted = subjects.subjects_of(about, topics, inside, outside, ignore)
+    found = sift.load_exploration(saved) if saved else None
+    plan = subjects.plan_of(found, count, sample, seed, language)
+    if not found:
+        found = sift.explore(subjects.posts_in(files or [], text, forum), plan)
+        paths = [name if name == "-" else str(Path(name).absolute()) for name in files or ()]
+        found.arguments = [*paths, "--forum", forum, *["--text", text] * (text != "text")]
+    say(found.summary())
+    if out:
+        sift.save_exploration(found, out)
+        say(f"Saved {out}. To tick topics: askance serve --exploration {shlex.quote(str(out))}")
+    choices = [sift.choose(found, subject) for subject in wanted]
+    if json:
+        with open_writer(None, "jsonl", []) as writer:
+            writer.write([choice.record() for choice in choices] or found.records())
+    elif choices:
+        for choice in choices:
+            _print_choice(found, choice, show or _FORUMS)
+    else:
+        for topic in found.topics:
+            _print_topic(found, topic.id)
+            _print_chart(found.ranking([topic.id])[: show or _LEADERS], 1)
+        say(f"Next: {shlex.join(found.command(out or saved, '--topics', 'IDS'))}")
+
+
+def _print_choice(found: "Exploration", choice: "Choice", most: int) -> None:
+    _print(f"Subject: {choice.subject}", "bold")
+    for id in choice.topics:
+        _print_topic(found, id)
+    _print("")
+    shown = sorted(choice.forums, key=lambda placed: placed.side == "out")[:most]
+    rows = [(f"{placed.side:7} {placed.forum}", placed.concentration) for placed in shown]
+    if more := len(choice.forums) - len(shown):
+        _print(f"  {len(shown)} of {len(shown) + more:,} forums. --show gives more.", "dim")
+    _print_chart(rows, max(value for _, value in rows) or 1)
+
+
+def _print_topic(found: "Exploration", id: int) -> None:
+    topic = found.topics[id]
+    _print(f"Topic {id}  {topic.share:.1%}  {', '.join(topic.words)}", "bold")
+    for post in topic.posts:
+        _print(f"  [{post.forum}] {post.excerpt}", "dim")
+
+
+def _print_chart(rows: list[tuple[str, float]], full: float) -> None:
+    from rich.cells import cell_len, set_cell_size
+
+    width = min(40, max(cell_len(label) for label, _ in rows))
+    mark = "█" if sys.stdout.encoding.lower().startswith("utf") else "#"
+    for label, value in rows:
+        _print(f"  {set_cell_size(label, width)} {value:4.0%} {mark * round(_BAR * value / full)}")
+    _print("")
+
+
+def _print(line: str, style: str = "") -> None:
+    from rich.console import Console
+    from rich.text import Text
+
+    from askance.files.terminal import printable
+
+    encoding = sys.stdout.encoding
+    line = printable(line).rstrip().encode(encoding, "replace").decode(encoding)
+    if sys.stdout.isatty():
+        Console().print(Text(line, style), no_wrap=True, overflow="ellipsis")
+    else:
+        print(line)
