@@ -48,3 +48,13 @@ def sum_of_trees(
             values <= arrays["threshold"][nodes], arrays["left"][nodes], arrays["right"][nodes]
         )
     return np.asarray(arrays["weights"][nodes].sum(1))
+
+
+def are_sound(arrays: Mapping[str, NDArray[Any]], features: int) -> bool:
+    """Whether arrays read from a file lead only to nodes and features that there are."""
+    nodes = len(arrays["weights"])
+    limits = {"roots": nodes, "depth": nodes, "left": nodes, "right": nodes, "feature": features}
+    return all(
+        arrays[name].dtype.kind == "i" and 0 <= arrays[name].min() <= arrays[name].max() < limit
+        for name, limit in limits.items()
+    ) and all(arrays[name].shape == (nodes,) for name in ("left", "right", "feature", "threshold"))

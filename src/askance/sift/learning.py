@@ -17,7 +17,7 @@ Vector = NDArray[np.float64]
 _FOLDS = 4
 _SMOOTHING = 0.25  # About one sighting of a term in a short post.
 _CLEANING_ROUNDS = 2
-_ADAPTING_ROUNDS = 3
+_ADAPTING_ROUNDS = 2
 _FEWEST_TO_HOLD_OUT = 40  # On each side. Fewer tell little of wrong labels, or of calibration.
 _MOST_WRONG = 0.4
 
@@ -40,13 +40,14 @@ def learn(rows: csr_array, labels: NDArray[Any], forums: NDArray[Any], target: c
             beliefs = _cleaned(rows, labels, beliefs)
         slope, shift = _calibration(rows, beliefs, forums)
 
-    def calibrated(line: Line) -> Line:
-        return Line(slope * line.weights, slope * line.bias + shift)
-
-    line = calibrated(_line(rows, beliefs))
-    for _ in range(_ADAPTING_ROUNDS if target.shape[0] else 0):
-        guesses = _guesses(line(target))
-        line = calibrated(_line(vstack([rows, target], "csr"), np.r_[beliefs, guesses]))
+    weights, bias = _line(rows, beliefs)
+    line = Line(slope * weights, slope * bias + shift)
+    if target.shape[0]:
+        # Guesses teach only the Bayes part: the regression would learn their mistakes by heart.
+        regression, both = weights - _log_ratios(rows, beliefs), vstack([rows, target], "csr")
+        for _ in range(_ADAPTING_ROUNDS):
+            ratios = _log_ratios(both, np.r_[beliefs, _guesses(line(target))])
+            line = Line(slope * (ratios + regression), line.bias)
     return line
 
 
@@ -128,9 +129,11 @@ def _folds(values: NDArray[Any]) -> Iterator[NDArray[np.bool_]]:
 
 
 def _guesses(odds: Vector) -> Vector:
-    """Beliefs about unlabelled posts, which allow for how rare the subject is among them."""
+    """Beliefs about unlabelled posts, which allow for the subject's being rare among them.
+
+    Its share is hard to judge in a foreign source, so it is half believed, and never above even.
+    """
     share = 0.5
     for _ in range(50):
-        beliefs = expit(odds + logit(share))
-        share = (beliefs.sum() + 1) / (len(beliefs) + 2)
-    return np.asarray(beliefs)
+        share = min(0.5, (expit(odds + logit(share)).sum() + 1) / (len(odds) + 2))
+    return np.asarray(expit(odds + logit(share) / 2))

@@ -10,7 +10,7 @@ from typing import Self
 import numpy as np
 
 from askance.files.models import Stored
-from askance.files.trees import TREE_ARRAYS, sum_of_trees, tree_arrays
+from askance.files.trees import TREE_ARRAYS, are_sound, sum_of_trees, tree_arrays
 from askance.sift.base import BaseDetector, Labels, Scores, strongest
 from askance.text import tokens
 
@@ -84,3 +84,5 @@ class PaperDetector(BaseDetector):
             {name: stored.arrays[f"forest{number}/{name}"] for name in TREE_ARRAYS}
             for number in range(len(self.subjects_))
         ]
+        if not all(are_sound(forest, len(self.topics_.topic_ids_)) for forest in self.forests_):
+            raise ValueError("its trees do not fit together")
