@@ -9,31 +9,50 @@ from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
 from functools import partial
 from importlib.metadata import PackageNotFoundError, version
-from threading import Lock
+from threading import Lock, Timer
 from typing import Any
+from uuid import uuid4
+from weakref import WeakValueDictionary
 
 import distributed
+from distributed.comm.core import CommClosedError
 
 from askance.errors import AskanceError
 
 _PACKAGE = "askance"
-_CONNECTING, _WITHOUT_WORKERS, _BETWEEN_COUNTS = 10, 60, 2  # Seconds.
+_CONNECTING, _WITHOUT_WORKERS, _BETWEEN_COUNTS, _LINGERING = 10, 60, 2, 30  # Seconds.
 
 
 class _Job:
     """Travels as bytes, and starts in each worker process that it reaches."""
 
-    def __init__(self, start: bytes) -> None:
-        self._start, self._lock = start, Lock()
+    def __init__(self, name: str, start: bytes) -> None:
+        self._name, self._start, self._lock = name, start, Lock()
+        self._keeper: Timer | None = None
         self._work: Callable[[Any], Any] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return _Job, (self._start,)
+        return _job_named, (self._name, self._start)
 
     def run(self, batch: bytes) -> bytes:
         with self._lock:  # The work need not be safe for a worker's threads to share.
             self._work = self._work or pickle.loads(self._start)()
-            return pickle.dumps(self._work(pickle.loads(batch)))
+            result = pickle.dumps(self._work(pickle.loads(batch)))
+            # Dask drops a worker's copy of whatever it is not using just now. A timer holds on to
+            # this one, so that it need not start again.
+            if self._keeper:
+                self._keeper.cancel()
+            self._keeper = Timer(_LINGERING, setattr, [self, "_keeper", None])
+            self._keeper.daemon = True
+            self._keeper.start()
+            return result
+
+
+_JOBS = WeakValueDictionary[str, _Job]()
+
+
+def _job_named(name: str, start: bytes) -> _Job:
+    return _JOBS.setdefault(name, _Job(name, start))
 
 
 class Cluster:
@@ -50,7 +69,7 @@ class Cluster:
         self._count_workers()
         # A task, and not scattered data: the scheduler can make it again when a worker is lost,
         # and forgets it when this client goes, however that happens.
-        self._job = self._submit(_Job, pickle.dumps(start))
+        self._job = self._submit(_job_named, uuid4().hex, pickle.dumps(start))
 
     def submit(self, batch: Any) -> Callable[[], Any]:
         # As bytes, since Dask would search a batch for tasks and keys.
@@ -103,8 +122,13 @@ class Cluster:
             raise AskanceError(
                 "One batch stopped several of the cluster's workers, perhaps for lack of memory."
             ) from None
+        except ModuleNotFoundError as error:  # Such as on a worker that has only just joined.
+            raise AskanceError(
+                f"Part of the cluster at {self._address} lacks the module {error.name}. "
+                "Install Askance for the scheduler and for every worker."
+            ) from None
         except Exception as error:
-            if isinstance(error, CancelledError | distributed.comm.CommClosedError) or (
+            if isinstance(error, CancelledError | CommClosedError) or (
                 self._client.status != "running"
             ):
                 raise AskanceError(f"Lost the Dask scheduler at {self._address}.") from None

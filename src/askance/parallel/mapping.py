@@ -9,7 +9,8 @@ from typing import Any, Protocol, TypeVar
 
 from askance.errors import AskanceError, missing_extra
 
-Batch, Result = TypeVar("Batch"), TypeVar("Result")
+Batch = TypeVar("Batch")
+Result = TypeVar("Result")
 _PATIENCE = 0.5  # Seconds. A job that ends sooner is not worth starting processes for.
 
 

@@ -59,10 +59,9 @@ class _Unpacked:
         for name, data in files.items():
             (place / name).parent.mkdir(parents=True, exist_ok=True)
             (place / name).write_bytes(data)
+        recipe = recipe | {"concepts": [place / name for name in recipe["concepts"]]}
         with borrowing_settings(place):
-            self._checker = Checker(
-                **recipe | {"concepts": [place / n for n in recipe["concepts"]]}
-            )
+            self._checker = Checker(**recipe)
 
     def __call__(self, batch: _Batch) -> _Results:
         return list(self._checker.check_all(batch))

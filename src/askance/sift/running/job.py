@@ -74,7 +74,7 @@ class Job:
         scores = detector.scores(texts) if texts else np.zeros((0, len(self.subjects)))
         hits = detector.matches(scores) if self.threshold is None else scores >= self.threshold
         hits &= sound[:, None]
-        top, matched = scores.max(axis=1), hits.any(axis=1)
+        top, matched = scores.max(axis=1), np.asarray(hits.any(axis=1))
 
         wanted = np.arange(len(posts)) if self.every else np.flatnonzero(matched)
         if self.best:
