@@ -36,7 +36,7 @@ PAGES = [
     "/moderation/posts/note/{note}",
 ]
 LABELLING = ["/workbench", "/workbench/answers", "/workbench/change"]  # See test_workbench_keys.
-SIFTING = ["/sift"]  # See test_sift_page.
+SIFTING = ["/sift"]  # See test_ticking_topics.
 # Redirects and files.
 NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv")
 
