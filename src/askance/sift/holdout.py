@@ -1,14 +1,15 @@
 """The paper's evaluation within one source: train on 80% of the posts, and test on the rest."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from hashlib import blake2b
+from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.posts import Post
+from askance.sift.choice import SIDES, Choice, Placed
 from askance.sift.evaluation import Contestant
-from askance.sift.sampling import Sample, forum_key
-
-_MOST_POSTS = 100_000
+from askance.sift.exploration import Plan
+from askance.sift.training import fit_to_choices
 
 
 def is_held_out(post: Post, seed: int) -> bool:
@@ -17,34 +18,17 @@ def is_held_out(post: Post, seed: int) -> bool:
     return int.from_bytes(blake2b(words, digest_size=8, salt=str(seed).encode()).digest()) % 5 == 0
 
 
-def retrained(
-    contestants: Mapping[str, Contestant], posts: Iterable[Post], seed: int = 0
-) -> dict[str, Contestant]:
-    """Each model anew, with its own settings and forums, from the posts that are not held out."""
-    sides = {name: _labels_by_forum(each) for name, each in contestants.items()}
-    wanted = {forum for labels in sides.values() for forum in labels}
-    usable = (p for p in posts if forum_key(p.forum) in wanted and not is_held_out(p, seed))
-    sample = Sample(_MOST_POSTS, seed).extend(usable).texts()
-    fresh = {}
-    for name, (model, subject) in contestants.items():
-        forums = [forum for forum in sample if forum in sides[name] for _ in sample[forum]]
-        texts = [text for forum in sample if forum in sides[name] for text in sample[forum]]
-        labels = [sides[name][forum] for forum in forums]
-        if len(set(labels)) < 2:
-            raise AskanceError(
-                f"--held-out needs posts from both the in and the out forums that {name} records. "
-                "Give the posts that it was trained on."
-            )
-        settings = {key: value for key, value in vars(model).items() if not key.endswith("_")}
-        twin = type(model)()
-        vars(twin).update(settings)
-        fresh[name] = Contestant(twin.fit(texts, {subject: labels}, forums=forums), subject)
-    return fresh
-
-
-def _labels_by_forum(contestant: Contestant) -> dict[str, int]:
-    return {
-        forum_key(forum): label
-        for side, label in (("in", 1), ("out", 0))
-        for forum in contestant.forums.get(side, ())
-    }
+def retrained(contestant: Contestant, posts: Iterable[Post], seed: int = 0) -> Contestant:
+    """The model anew, with its own settings and forums, from the posts that are not held out."""
+    model, subject = contestant
+    forums = [Placed(name, side, 0) for side in SIDES for name in contestant.forums.get(side, ())]
+    twin: Any = type(model)()
+    vars(twin).update({key: value for key, value in vars(model).items() if key[-1] != "_"})
+    usable = (post for post in posts if not is_held_out(post, seed))
+    try:
+        fit_to_choices(twin, usable, [Choice(subject, [], forums)], Plan(seed=seed))
+    except AskanceError as error:
+        raise AskanceError(
+            f"{error} --held-out needs posts from the forums that the model was trained on."
+        ) from error
+    return Contestant(twin, subject)

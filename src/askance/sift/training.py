@@ -51,14 +51,23 @@ def train(
         for choice in choices:
             on_choice(choice)
 
-    model: BaseDetector
-    if paper:
-        model = PaperDetector(random_state=plan.seed)
+    model = PaperDetector(random_state=plan.seed) if paper else Detector()
+    return fit_to_choices(model, posts, choices, plan, unlabelled)
+
+
+def fit_to_choices(
+    model: Detector | PaperDetector,
+    posts: Iterable[Post],
+    choices: list[Choice],
+    plan: Plan,
+    unlabelled: list[str] | None = None,
+) -> BaseDetector:
+    if isinstance(model, PaperDetector):
         texts, forums = _training_posts(_long(posts, model.min_words), choices, plan)
         model.fit(texts, _labels(forums, choices), forums=forums)
     else:
         texts, forums = _training_posts(posts, choices, plan)
-        model = Detector().fit(texts, _labels(forums, choices), forums=forums, target=unlabelled)
+        model.fit(texts, _labels(forums, choices), forums=forums, target=unlabelled)
     model.forums_ = {choice.subject: choice.sides() for choice in choices}
     return model
 

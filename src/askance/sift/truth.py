@@ -66,7 +66,9 @@ class Truth:
             return sides, f"the column {self.column or 'side'!r}"
         if self.column:
             raise AskanceError(f"No post has a value in a column named {self.column!r}.")
-        named = {"in": self.inside, "out": self.outside} if self.inside or self.outside else {}
+        present, named = {forum_key(forum) for forum, _ in seen}, {}
+        if self.inside or self.outside:
+            named = {"in": _spread(self.inside, present), "out": _spread(self.outside, present)}
         side_of = {
             forum_key(forum): side
             for side, forums in (named or self.recorded).items()
@@ -79,4 +81,12 @@ class Truth:
     def absent(self, forums: Iterable[str]) -> list[str]:
         """The named forums that are not among these."""
         present = {"*", *map(forum_key, forums)}
-        return [name for name in (*self.inside, *self.outside) if forum_key(name) not in present]
+        names = _spread([*self.inside, *self.outside], present)
+        return [name for name in names if forum_key(name) not in present]
+
+
+def _spread(names: Iterable[str], present: Collection[str]) -> list[str]:
+    """Spaces part names, unless a forum has that very name."""
+    return [
+        part for name in names for part in ([name] if forum_key(name) in present else name.split())
+    ]

@@ -46,7 +46,7 @@ def evaluate(
     if chart and len(paths) > charts.MOST_MODELS:
         raise AskanceError(f"A chart compares at most {charts.MOST_MODELS} models.")
     if held_out and any(name == "-" or Path(name).is_fifo() for name in files):
-        raise AskanceError("--held-out reads the posts twice, so it needs files and not a pipe.")
+        raise AskanceError("--held-out reads the posts again, so it needs files and not a pipe.")
     distinct = len({path.name for path in paths}) == len(paths)
     models = {
         path.name if distinct else str(path): evaluation.Contestant.of(load_model(path), subject)
@@ -54,9 +54,10 @@ def evaluate(
     }
     first = next(iter(models.values()))
     sides = judging.truth_of(inside, out_forums, truth, near, recorded, first.forums)
-    if held_out:
+    for name in models if held_out else ():
         with judging.reading("Training", files, text, forum) as posts:
-            models = holdout.retrained(models, evaluation.long_enough(posts, min_words), seed)
+            usable = evaluation.long_enough(posts, min_words)
+            models[name] = holdout.retrained(models[name], usable, seed)
     with judging.reading("Scoring", files, text, forum) as posts:
         tested = evaluation.long_enough(posts, min_words)
         if held_out:

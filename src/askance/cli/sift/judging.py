@@ -19,7 +19,10 @@ Inside = Annotated[
     list[str] | None, Option("--in", metavar="FORUMS", help="Forums that are on the subject.")
 ]
 Outside = Annotated[
-    list[str] | None, Option(metavar="FORUMS", help="Forums that are not; '*' for all the rest.")
+    list[str] | None,
+    Option(
+        "--out-forums", "--not", metavar="FORUMS", help="Forums that are not; '*' for all the rest."
+    ),
 ]
 TruthColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="Holds in, near or out. By default, `side`.")
