@@ -18,7 +18,8 @@ Side = Literal["in", "mixed", "out", "ignored"]
 SIDES: tuple[Side, ...] = "in", "mixed", "out", "ignored"
 
 # Of the leading forum's concentration.
-_CORE, _SURELY_IN, _SOME = 0.6, 0.75, 0.2
+_CORE, _SURELY_IN, _SOME, _TRACE = 0.6, 0.75, 0.2, 0.05
+_ROUNDS = 3  # Of bringing in forums. With no limit, a subject could drift through its neighbours.
 # Of likeness to the forums that are in.
 _ALIKE, _HALF_ALIKE, _AKIN = 0.7, 0.5, 0.17
 # The leading forum's concentration, its lead on most others, and the words' share of its posts.
@@ -125,9 +126,10 @@ def _divide(
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Which forums are in, and which mixed. A few words or topics reach only part of a subject,
     so the forums that lead in them bring in others that write alike."""
-    eligible = free & exploration.well_sampled & (strength >= _SOME)
+    eligible = free & exploration.well_sampled & (strength >= _TRACE)
     inside = eligible & (strength >= _CORE)
-    inside |= eligible & (likeness(exploration, inside) >= _ALIKE)
+    for _ in range(_ROUNDS):
+        inside |= eligible & (likeness(exploration, inside) >= _ALIKE)
     alike = likeness(exploration, inside)
     inside = eligible & ((alike >= _ALIKE) | (strength >= _SURELY_IN))
     return inside, (alike >= _AKIN) | (strength >= _SOME)

@@ -186,6 +186,7 @@ def load_exploration(path: str | Path) -> Exploration:
     try:
         plan = Plan(**settings["plan"])
         parts: dict[str, Any] = {name: settings[name] for name in _LISTS}
+        parts |= {name: arrays[name] for name in _ARRAYS}
         shape = len(settings["forums"]), len(settings["terms"])
         usage = csr_array(tuple(arrays[name] for name in _SPARSE), shape)
         usage.check_format(full_check=True)
@@ -197,7 +198,7 @@ def load_exploration(path: str | Path) -> Exploration:
             ],
             vocabulary=Vocabulary(TextRules(plan.language), settings["terms"], settings["words"]),
             usage=usage,
-            **parts | {name: arrays[name] for name in _ARRAYS},
+            **parts,
         )
         forums, topics = len(found.forums), len(found.topics)
         shapes = [(forums,), (forums, topics), (len(found.vocabulary), topics)]
