@@ -7,7 +7,7 @@ neither waiting nor agreeing with each other makes accounts established.
 from collections.abc import Collection, Mapping
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
 from askance.concepts import Concept
@@ -30,9 +30,12 @@ def is_trusted() -> ColumnElement[bool]:
 
 def established() -> ColumnElement[bool]:
     """The condition on `Account` that the established meet, and no others."""
-    record = select(func.coalesce(func.sum(Merit.points), 0)).where(Merit.author_id == Account.id)
+    is_own = Merit.author_id == Account.id
+    record = select(func.coalesce(func.sum(Merit.points), 0)).where(is_own).scalar_subquery()
+    # Most accounts have no points, which PostgreSQL can find for all of them at once.
+    has_record = exists().where(is_own) & (record >= LEAST_RECORD)
     is_old = Account.created <= now() - timedelta(days=LEAST_DAYS)
-    return is_trusted() | (~Account.suspended & is_old & (record.scalar_subquery() >= LEAST_RECORD))
+    return is_trusted() | (~Account.suspended & is_old & has_record)
 
 
 def is_established(db: Session, account: Account) -> bool:

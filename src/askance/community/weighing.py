@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
-from sqlalchemy import Row, func, select
+from sqlalchemy import Row, desc, func, select
 from sqlalchemy.orm import Session
 
 from askance.community import standing
@@ -74,7 +74,7 @@ def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any
     is_public = Note.site == site, ~Note.private, ~Note.hidden
     is_established = standing.established()
     last = select(Note.author_id, func.max(Note.id).label("id")).where(*is_public)
-    writers = last.group_by(Note.author_id).subquery()
+    writers = last.group_by(Note.author_id).order_by(desc("id")).subquery()
     chosen = db.scalars(
         select(Account.id)
         .join(writers, writers.c.author_id == Account.id)
