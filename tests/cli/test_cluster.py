@@ -6,7 +6,7 @@ _CONCEPT = """
 [concepts.teapot]
 label = "sent a teapot"
 weight = 2.0
-phrases = ["sent a teapot"]
+phrases = "teapot"
 """
 
 
