@@ -59,7 +59,7 @@ class Detector(BaseDetector):
         return strongest(self.lexicon_.words[found.words], pulls, found.rows, len(texts))
 
     def to_stored(self) -> Stored:
-        arrays = {
+        arrays: dict[str, NDArray[Any]] = {
             "words": np.frombuffer(" ".join(self.lexicon_.words).encode(), np.uint8),
             "terms": self.lexicon_.terms,
             "weights": self.weights_,
