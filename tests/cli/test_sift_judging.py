@@ -73,3 +73,11 @@ def test_an_audit_from_draw_to_report(askance, tmp_path):
     malware = report["forums"][0]
     assert (malware["agreement"]["value"], malware["both_right"]["value"]) == (1, 0.9)
     assert report["recall"]["value"] == 1 and (tmp_path / "a.html").exists()
+
+
+def test_deleted_posts_are_not_misses_and_damage_is_told_once(askance, tmp_path):
+    with (tmp_path / "posts").open("a") as file:
+        file.write('\n{"forum": "malware", "text": "[deleted]"}' * 50 + '\n{"text": "cut')
+    done = askance(*"sift evaluate m posts --in malware --not cooking --json".split())
+    assert errors(done) == {"malware": 10, "cooking": 0, "<b>tech</b>": None}
+    assert askance(*"sift evaluate m posts --held-out".split()).stderr.count("line 351") == 1

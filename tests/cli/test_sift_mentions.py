@@ -52,3 +52,19 @@ def test_a_model_sifts_the_posts_first(askance, tmp_path):
     )
     rows = askance("sift", "mentions", "p.jsonl", "--model", "m", "--json").lines
     assert [row["domain"] for row in rows] == ["kettles.example"]
+
+
+def test_a_quoted_accusation_is_not_the_repliers(askance, tmp_path):
+    reply = "&gt; kettles.example is a scam\n\nUntrue. Avoid pots.example though."
+    write(tmp_path / "RC", {"subreddit": "tea", "body": reply})
+    page = "<blockquote><p>So.</p><p>kettles.example is a scam</p></blockquote><p>Untrue.</p>"
+    write(tmp_path / "pages.jsonl", {"text": page})
+    rows = askance("sift", "mentions", "RC", "pages.jsonl", "--json").lines
+    assert [row["domain"] for row in rows] == ["pots.example"]
+
+
+def test_the_forum_can_be_named_and_the_next_command_pasted(askance, tmp_path):
+    write(tmp_path / "p.jsonl", {"text": STORY, "board": "tea"})
+    done = askance("sift", "mentions", "p.jsonl", "--forum", "board", "--out", "my c.jsonl")
+    assert json.loads((tmp_path / "my c.jsonl").read_text())["forum"] == "tea"
+    assert "--input 'my c.jsonl'" in done.stderr

@@ -97,8 +97,8 @@ def long_enough(posts: Iterable[Post], words: int) -> Iterator[Post]:
 def judged(
     contestants: Iterable[Contestant], posts: Iterable[Post]
 ) -> Iterator[tuple[Post, tuple[bool, ...]]]:
-    """Each undamaged post, with whether each contestant matches it."""
-    usable, contestants = (post for post in posts if not post.error), list(contestants)
+    """Each post with any text, and whether each contestant matches it."""
+    usable, contestants = (post for post in posts if post.has_text), list(contestants)
     while batch := list(islice(usable, _BATCH)):
         texts = [post.document for post in batch]
         verdicts = zip(*(each.matches(texts) for each in contestants), strict=True)
@@ -140,7 +140,7 @@ def evaluate(
     if lacking := [side for side in _ORDER if side not in sides.values()]:
         notes.append(
             f"There is no balanced error, since no post is known to be {' or '.join(lacking)}. "
-            "Name forums with --in and --out-forums."
+            "Name forums with --in and --not."
         )
     return Evaluation(scores, source, notes)
 

@@ -43,7 +43,7 @@ def test_reddit_layouts_and_deletions(read):
     )
     found, counts = read({"RC": dump + '\0\0{"body": "Padded"}\n{"body": "cu\n[1]\n'})
     assert [post.document for post in found if not post.error] == [
-        *["Hot & wet", "Lives", "Link\nhttps://shop.example/?a=1&copy=2"],
+        *["> Hot & wet", "Lives", "Link\nhttps://shop.example/?a=1&copy=2"],
         *["Own", "Wrapped", "Half ?", "Padded"],
     ]
     assert [(post.author, post.date) for post in found[:2]] == [
@@ -104,7 +104,8 @@ def test_mail_is_what_the_sender_wrote(read):
     rich["Subject"], rich["From"] = "Thé vert", "Zoë <zoe@mail.example>"
     rich["Date"] = "Mon, 01 Jan 2024 10:00:00 +0100"
     rich.set_content("See this")
-    page = '<p>See <a href="https://a.example">this</a></p><div class="gmail_quote">Old</div>'
+    page = '<blockquote>See <a href="https://a.example">this</a></blockquote>'
+    page += '<div class="gmail_quote">Old</div>'
     rich.add_alternative(page, subtype="html", cte="base64")
     rich.add_attachment("Attached", filename="a.txt")
     envelope = b"From a@mail.example Mon Jan  1 10:00:00 2024\n"
@@ -188,6 +189,11 @@ def test_an_unusable_file_is_refused_before_any_is_read(tmp_path, content, messa
     [
         (html_text, "<p>a<b>b</b></p><p>&lt;c&gt;</p>", "ab\n<c>"),
         (html_text, '<a href="http://a.example">http://a.example</a>', "http://a.example"),
+        (
+            html_text,
+            "a<blockquote>b<blockquote>&lt;c</blockquote></blockquote>d",
+            "a\n> b\n> <c\nd",
+        ),
         (html_text, '<a href="/q/1">here</a>', "here"),
         (markdown_text, '[*a*](http://a.example/b_(c) "d")', "a (http://a.example/b_(c))"),
         (markdown_text, "**http://a.example/_b_/c\\_d**", "http://a.example/_b_/c_d"),

@@ -61,6 +61,16 @@ def test_a_cited_site_is_not_blamed(citation, cited, said):
         (f"I used {A}. I rang my bank. They are thieves.", {A: f"I used {A}."}),
         (f"I used {A}. I rang my bank. The site is gone.", {A: f"I used {A}. The site is gone."}),
         (f"I used {A}. I reported it to ftc.gov. They are useless.", {A: f"I used {A}."}),
+        *[
+            (f"I used {A}. {aside} {then}", {A: f"I used {A}. {then}" if kept else f"I used {A}."})
+            for aside, then, kept in [
+                ("Paid through paypal.com.", "They never shipped.", True),
+                ("I paid with PayPal.", "They never shipped.", True),
+                ("I saw the ad on facebook.com.", "Nothing arrived.", True),
+                ("Paid through paypal.com.", "They froze my money.", False),
+                (f"Shipped via {B}.", "They never delivered.", False),
+            ]
+        ],
         (f"This shop is a scam.\nWebsite: {A}", {A: f"This shop is a scam. Website: {A}"}),
         (f"The shop robbed me. So I went to {A}.", {A: f"So I went to {A}."}),
         (f"> {A} is a scam\nThat is untrue.", {}),

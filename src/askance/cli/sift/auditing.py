@@ -1,5 +1,6 @@
 """`askance sift audit`"""
 
+import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ from typer import Argument, Option
 
 from askance.cli import options
 from askance.cli.sift import judging
+from askance.cli.sift.reading import Forum, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -31,13 +33,13 @@ def audit(
         bool, Option("--scored", help="No MODEL: the files are results of `sift run --all`.")
     ] = False,
     inside: judging.Inside = None,
-    out_forums: judging.Outside = None,
+    outside: judging.Outside = None,
     truth: judging.TruthColumn = None,
     recorded: judging.Recorded = False,
     near: judging.Near = "skip",
     subject: judging.Subject = None,
     text: options.DocumentText = "text",
-    forum: judging.Forum = "forum",
+    forum: Forum = "forum",
     key: Annotated[
         Path | None, Option(metavar="FILE", help="Read filled sheets against this key.")
     ] = None,
@@ -53,9 +55,8 @@ def audit(
 
     options.at_most_one({"--out": out, "--key": key})
     if not out:
-        options.at_most_one(
-            {"--key": key, "an option that sets the sides": inside or out_forums or truth}
-        )
+        if inside or outside or truth or recorded or near != "skip":
+            raise AskanceError("The sides are set when the sheet is drawn, with --out.")
         _report(files, key or audit.key_path(Path(files[0])), labels or [], chart, json)
         return
     if chart or labels or (len(files) < 2 and not scored):
@@ -65,10 +66,8 @@ def audit(
     audit.refuse_existing(out)
     options.protect_inputs(out)
     model = None if scored else evaluation.Contestant.of(load_model(files.pop(0)), subject)
-    sides = judging.truth_of(
-        inside, out_forums, truth, near, recorded, model.forums if model else {}
-    )
-    with judging.reading("Drawing", files, text, forum) as posts:
+    sides = judging.truth_of(inside, outside, truth, near, recorded, model.forums if model else {})
+    with reading("Drawing", files, text, forum) as posts:
         verdicts = (
             ((post, match) for post, (match,) in evaluation.judged([model], posts))
             if model
@@ -82,7 +81,8 @@ def audit(
     if all(item.match for item, _ in sample):
         say("Every post is a match, so this sheet can measure precision but not recall.")
     say(f"Drew {len(sample):,} posts into {out}. Have people put yes or no under `relevant`.")
-    say(f"Keep the key from them. Then run: askance sift audit {out} --key {key}")
+    command = shlex.join(["askance", "sift", "audit", str(out), "--key", str(key)])
+    say(f"Keep the key from them. Then run: {command}")
 
 
 def _report(

@@ -7,6 +7,7 @@ from typer import Argument, Option
 
 from askance.cli import options
 from askance.cli.sift import judging
+from askance.cli.sift.reading import FILES, Forum, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -17,12 +18,12 @@ _MOST_ROWS = 60
 
 def evaluate(
     model: Annotated[Path, Argument(metavar="MODEL", help="From `askance sift train`.")],
-    files: Annotated[list[str], Argument(metavar="FILE...", help="Tables, folders or dumps.")],
+    files: Annotated[list[str], FILES],
     compare: Annotated[
         list[Path] | None, Option(metavar="MODEL", help="Judge this model beside the first.")
     ] = None,
     inside: judging.Inside = None,
-    out_forums: judging.Outside = None,
+    outside: judging.Outside = None,
     truth: judging.TruthColumn = None,
     recorded: judging.Recorded = False,
     near: judging.Near = "skip",
@@ -33,7 +34,7 @@ def evaluate(
     min_words: Annotated[int, Option(min=0, metavar="N", help="Leave out shorter posts.")] = 0,
     seed: options.Seed = 0,
     text: options.DocumentText = "text",
-    forum: judging.Forum = "forum",
+    forum: Forum = "forum",
     chart: judging.Chart = None,
     json: options.Json = False,
 ) -> None:
@@ -53,12 +54,12 @@ def evaluate(
         for path in paths
     }
     first = next(iter(models.values()))
-    sides = judging.truth_of(inside, out_forums, truth, near, recorded, first.forums)
+    sides = judging.truth_of(inside, outside, truth, near, recorded, first.forums)
     for name in models if held_out else ():
-        with judging.reading("Training", files, text, forum) as posts:
+        with reading("Training", files, text, forum, again=True) as posts:
             usable = evaluation.long_enough(posts, min_words)
             models[name] = holdout.retrained(models[name], usable, seed)
-    with judging.reading("Scoring", files, text, forum) as posts:
+    with reading("Scoring", files, text, forum) as posts:
         tested = evaluation.long_enough(posts, min_words)
         if held_out:
             tested = (post for post in tested if holdout.is_held_out(post, seed))

@@ -5,11 +5,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from askance.cli import options
 from askance.cli.console import say
 from askance.cli.sift import subjects
+from askance.cli.sift.reading import FILES, Forum
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -21,10 +22,8 @@ _LEADERS, _FORUMS = 3, 40  # Shown under a topic, and under a subject.
 
 
 def explore(
-    files: Annotated[
-        list[str] | None, Argument(metavar="FILE...", help="Tables, dumps, mailboxes or folders.")
-    ] = None,
-    forum: subjects.Forum = "forum",
+    files: Annotated[list[str] | None, FILES] = None,
+    forum: Forum = "forum",
     text: options.DocumentText = "text",
     about: subjects.About = None,
     topics: subjects.Topics = None,
@@ -60,7 +59,8 @@ def explore(
     if not found:
         found = sift.explore(subjects.posts_in(files or [], text, forum), plan)
         paths = [name if name == "-" else str(Path(name).absolute()) for name in files or ()]
-        found.arguments = [*paths, "--forum", forum, *["--text", text] * (text != "text")]
+        columns = ["--forum", forum] * (forum != "forum") + ["--text", text] * (text != "text")
+        found.arguments = [*paths, *columns]
     say(found.summary())
     if out:
         sift.save_exploration(found, out)

@@ -1,8 +1,7 @@
 """What `askance sift evaluate` and `audit` share."""
 
 import sys
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -12,7 +11,6 @@ from askance.cli import options
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.files.posts import Post
     from askance.sift.truth import Truth
 
 Inside = Annotated[
@@ -20,9 +18,7 @@ Inside = Annotated[
 ]
 Outside = Annotated[
     list[str] | None,
-    Option(
-        "--out-forums", "--not", metavar="FORUMS", help="Forums that are not; '*' for all the rest."
-    ),
+    Option("--not", metavar="FORUMS", help="Forums that are not; '*' for all the rest."),
 ]
 TruthColumn = Annotated[
     str | None, Option(metavar="COLUMN", help="Holds in, near or out. By default, `side`.")
@@ -32,7 +28,6 @@ Recorded = Annotated[
 ]
 Near = Annotated[Literal["in", "out", "skip"], Option(help="How to count the side `near`.")]
 Subject = Annotated[str | None, Option(metavar="NAME", help="Which, if the model has several.")]
-Forum = Annotated[str, Option(metavar="COLUMN", help="The column that names the forum.")]
 Chart = Annotated[Path | None, Option(metavar="FILE", help="Draw the results in an .html file.")]
 
 
@@ -47,36 +42,13 @@ def truth_of(
     from askance.sift.truth import Truth
 
     options.at_most_one(
-        {"--in or --out-forums": inside or outside, "--truth": column, "--recorded": only_recorded}
+        {"--in or --not": inside or outside, "--truth": column, "--recorded": only_recorded}
     )
     return Truth(_forums(inside), _forums(outside), column, near, recorded, only_recorded)
 
 
 def _forums(given: list[str] | None) -> list[str]:
     return [name.strip() for names in given or () for name in names.split(",") if name.strip()]
-
-
-@contextmanager
-def reading(title: str, files: Sequence[str], text: str, forum: str) -> Iterator[Iterator["Post"]]:
-    """The posts, with a progress bar, a warning for each damaged one, and a summary at the end."""
-    from askance.cli.console import ProgressBar, say, warnings
-    from askance.files.posts import open_posts
-
-    def watched() -> Iterator["Post"]:
-        for count, post in enumerate(posts):
-            if post.error:
-                warn(f"{post.source}, line {post.line}: {post.error}")
-            if count % 1000 == 0:
-                bar.update(posts.progress(), f"{count:,}")
-            yield post
-
-    with (
-        open_posts(files, text=text, forum=forum) as posts,
-        warnings() as warn,
-        ProgressBar(title) as bar,
-    ):
-        yield watched()
-    say(posts.summary())
 
 
 def check_chart(chart: Path | None, *inputs: str | Path) -> None:

@@ -1,5 +1,6 @@
 """`askance sift mentions`"""
 
+import shlex
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -9,6 +10,7 @@ from typer import Argument, Option
 
 from askance.cli.console import ProgressBar, say, warnings
 from askance.cli.options import Csv, DocumentText, Json, Results, output_format, protect_inputs
+from askance.cli.sift.reading import Forum
 
 if TYPE_CHECKING:
     from askance.files.posts import Post
@@ -27,6 +29,7 @@ def mentions(
     ] = None,
     out: Results = None,
     text: DocumentText = "text",
+    forum: Forum = "forum",
     json: Json = False,
     csv: Csv = False,
 ) -> None:
@@ -42,7 +45,7 @@ def mentions(
     detector = _load(model) if model else None
     table, matches = MentionTable(MentionReader.load()), 0
     with (
-        open_posts(files, text=text) as posts,
+        open_posts(files, text=text, forum=forum) as posts,
         open_writer(out, format, columns) as writer,
         warnings() as warn,
         ProgressBar("Read") as bar,
@@ -66,7 +69,8 @@ def mentions(
     if reposts := table.counts["reposts"]:
         say(f"Left out as reposts of a story: {reposts:,}.")
     if out:
-        say(f"Next: askance check --input {out} --comments {out} --offline")
+        name = shlex.quote(str(out))
+        say(f"Next: askance check --input {name} --comments {name} --offline")
 
 
 def _load(model: Path) -> "BaseDetector":

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from askance.cli.console import ProgressBar, say, warnings
+from askance.cli.sift.reading import reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from askance.sift import Plan, Subject
     from askance.sift.exploration import Exploration
 
-Forum = Annotated[str, Option(metavar="COLUMN", help="The column that names a post's forum.")]
 About = Annotated[
     list[str] | None,
     Option(metavar="'[NAME:] WORDS'", help="A subject, by a few of its words. Repeat for several."),
@@ -62,23 +61,10 @@ class _Files:
         self._readings = 0
 
     def __iter__(self) -> Iterator["Post"]:
-        from askance.files.posts import open_posts
-
         self._readings += 1
-        with (
-            open_posts(self._sources, text=self._text, forum=self._forum) as posts,
-            ProgressBar("Read") as bar,
-            warnings() as warn,
-        ):
-            for number, post in enumerate(posts):
-                if number % 2000 == 0:
-                    bar.update(posts.progress(), f"{number:,}")
-                if not post.error:
-                    yield post
-                elif self._readings == 1:
-                    warn(f"{post.source}, line {post.line}: {post.error}.")
-        if self._readings == 1:
-            say(posts.summary())
+        again = self._readings > 1
+        with reading("Read", self._sources, self._text, self._forum, again=again) as posts:
+            yield from (post for post in posts if not post.error)
 
 
 def posts_in(sources: list[str], text: str, forum: str = "forum") -> Iterable["Post"]:

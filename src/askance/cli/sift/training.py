@@ -2,11 +2,12 @@
 
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 from askance.cli import options
 from askance.cli.console import say
 from askance.cli.sift import subjects
+from askance.cli.sift.reading import FILES, Forum
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -16,11 +17,9 @@ _NAMED = 40  # Forums on each side.
 
 
 def train(
-    files: Annotated[
-        list[str], Argument(metavar="FILE...", help="Tables, dumps, mailboxes or folders.")
-    ],
+    files: Annotated[list[str], FILES],
     out: options.Out,
-    forum: subjects.Forum = "forum",
+    forum: Forum = "forum",
     text: options.DocumentText = "text",
     about: subjects.About = None,
     topics: subjects.Topics = None,

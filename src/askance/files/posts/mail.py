@@ -93,7 +93,8 @@ def _text(part: Message) -> tuple[str, bool]:
     text, intact = decoded(content, part.get_content_charset())
     text = _ESCAPED_FROM.sub("", text)
     if part.get_content_subtype() == "html":
-        text = html_text(text, without=_QUOTED_HTML)
+        # Any other blockquote is how a mail program indents the sender's own words.
+        text = html_text(text, without=_QUOTED_HTML, quote_mark="")
     return _QUOTED.sub("", _ORIGINAL.split(text, maxsplit=1)[0]).strip(), intact
 
 

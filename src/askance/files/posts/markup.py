@@ -1,4 +1,8 @@
-"""Text without its markup. A link keeps its address, in brackets after its words."""
+"""Text without its markup.
+
+A link keeps its address, in brackets after its words. A quoted line starts with ">", so that it is
+not taken for the writer's own.
+"""
 
 import html
 import re
@@ -36,15 +40,13 @@ _INLINE = re.compile(
     r"|>!(?P<spoiler>[^\n<>]{1,500}?)!<"
     r"|(?<!\S)\^++(?=[\w(]))"
 )
-_LINE_MARKS = re.compile(
-    r"(?m)^ {0,3}(?:(?:```|~~~)\w*$|[-*_=]{3,}+ *$|(?:>(?!!) ?)++|#{1,6} +|[*+-] +)"
-)
+_LINE_MARKS = re.compile(r"(?m)^ {0,3}(?:(?:```|~~~)\w*$|[-*_=]{3,}+ *$|#{1,6} +|[*+-] +)")
 
 
-def html_text(markup: str, *, without: str = "") -> str:
+def html_text(markup: str, *, without: str = "", quote_mark: str = "> ") -> str:
     """`without` is a CSS selector for further elements to leave out."""
     slices = _SLICE.findall(markup) if markup.count("<") > 5000 else [markup]
-    text = "".join(_slice_text(each, without) for each in slices)
+    text = "".join(_slice_text(each, without, quote_mark) for each in slices)
     return _BLANK_LINES.sub("\n", text).strip()
 
 
@@ -69,7 +71,7 @@ def unescaped(text: str) -> str:
     return re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text)
 
 
-def _slice_text(markup: str, without: str) -> str:
+def _slice_text(markup: str, without: str, quote_mark: str) -> str:
     page = LexborHTMLParser(markup)
     page.strip_tags(["script", "style", "template"])
     if without:
@@ -81,6 +83,9 @@ def _slice_text(markup: str, without: str) -> str:
             node.insert_after("\n")
         elif note := _address_note(node.text(), node.attributes["href"] or ""):
             node.insert_after(note)
+    for quote in page.css("blockquote:not(blockquote blockquote)"):
+        lines = filter(None, map(str.strip, quote.text().splitlines()))
+        quote.replace_with("\n".join(quote_mark + line for line in lines))
     return page.root.text() if page.root else ""
 
 

@@ -26,6 +26,11 @@ class Post(NamedTuple):
     def document(self) -> str:
         return f"{self.title}\n{self.text}" if self.title and self.text else self.title or self.text
 
+    @property
+    def has_text(self) -> bool:
+        """False for a damaged row, and for a table's row that is blank or was deleted."""
+        return not self.error and bool(self.document.strip())
+
 
 class Origin(NamedTuple):
     """A file's name, and the forum of those of its posts that name none."""

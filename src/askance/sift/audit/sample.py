@@ -57,7 +57,8 @@ def recorded_verdicts(posts: Iterable[Post]) -> Iterator[tuple[Post, bool]]:
                 f"{post.source}, line {post.line} has no yes or no under `match`. "
                 "With --scored, give the results of `sift run --all`."
             )
-        yield post, match
+        if post.has_text:
+            yield post, match
 
 
 def draw_sample(

@@ -166,6 +166,11 @@ DEALINGS = re.compile(
     r" (?:ever )?(?:arrived|came|received|got)|i (?:was|got|have been) (?:scammed|charged"
     r"|cheated))\b"
 )
+# Whoever took the payment or showed the advert was not the one to send the goods.
+PAID_OR_FOUND = re.compile(r" (?:paid|payment|ads?|adverts?|found (?:it|them))\b")
+UNDELIVERED = re.compile(
+    r" (?:never|not|nothing)(?: (?:ever|even|was|been))? (?:ship(?:ped)?|deliver(?:ed)?|arrived?)\b"
+)
 OTHER_PARTY = re.compile(
     r" (?:(?:my|the|a|our) (?:\w+ )?(?:bank|card (?:company|issuer)|landlord|friend|boss|lawyer"
     r"|neighbou?rs?|courier|post office|authorities)(?! (?:account|details|card|transfer))"

@@ -95,10 +95,12 @@ class _Story:
         self.passages: dict[str, Passage] = {}
         self._current: list[Passage] = []
         self._skipped = 0
+        self._interrupted: list[Passage] = []  # By the last sentence, as "Paid through ..." does.
         self._unnamed: list[str] = []  # What was said of "this site" before any was named.
         self._has_named = False
 
     def hear(self, sentence: Sentence, groups: list[Group]) -> None:
+        self._bridge_aside(sentence.text, groups)
         if any(group.role is Role.SUBJECT for group in groups):
             self._name(sentence.text, groups)
         elif groups:
@@ -114,6 +116,18 @@ class _Story:
             elif cues.THE_SITE.search(words):
                 self._unnamed.append(sentence.text)
         self._has_named |= bool(groups)
+
+    def _bridge_aside(self, text: str, groups: list[Group]) -> None:
+        """After "Paid through ...", a "they" that never shipped is still the shop."""
+        interrupted, self._interrupted = self._interrupted, []
+        if not (interrupted or self._current):
+            return
+        words = spaced(text)
+        if interrupted and not groups and cues.UNDELIVERED.search(words):
+            self._current, self._skipped = interrupted, 0
+        is_aside = all(group.role is Role.BYSTANDER for group in groups)
+        if is_aside and self._skipped <= _MOST_SKIPPED and cues.PAID_OR_FOUND.search(words):
+            self._interrupted = self._current
 
     def _name(self, text: str, groups: list[Group]) -> None:
         self._current = []

@@ -1,0 +1,40 @@
+"""How the `askance sift` commands read posts."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+from askance.cli.console import ProgressBar, say, warnings
+
+if TYPE_CHECKING:
+    from askance.files.posts import Post
+
+FILES = Argument(metavar="FILE...", help="Tables, dumps, mailboxes or folders.")
+Forum = Annotated[str, Option(metavar="COLUMN", help="The column that names a post's forum.")]
+
+
+@contextmanager
+def reading(
+    title: str, files: Sequence[str], text: str, forum: str, *, again: bool = False
+) -> Iterator[Iterator["Post"]]:
+    """The posts, with a progress bar. Damage and counts are reported, unless read `again`."""
+    from askance.files.posts import open_posts
+
+    def watched() -> Iterator["Post"]:
+        for count, post in enumerate(posts):
+            if post.error and not again:
+                warn(f"{post.source}, line {post.line}: {post.error}.")
+            if count % 1000 == 0:
+                bar.update(posts.progress(), f"{count:,}")
+            yield post
+
+    with (
+        open_posts(files, text=text, forum=forum) as posts,
+        warnings() as warn,
+        ProgressBar(title) as bar,
+    ):
+        yield watched()
+    if not again:
+        say(posts.summary())
