@@ -14,10 +14,10 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import psutil
-from common import print_table, read_rows, texts
 
 from askance.parallel import core_count
 from askance.sift import Detector, save_model
+from benchmarks.common import print_table, read_rows, texts
 
 COPIES = 4  # Enough that the smaller input starts the workers too.
 

@@ -26,6 +26,7 @@ from askance.cli import (
     sift,
     sources,
     topics,
+    watch,
 )
 from askance.errors import AskanceError, AskanceWarning
 
@@ -47,6 +48,7 @@ app.add_typer(sources.app, name="sources")
 app.add_typer(lists.app, name="lists")
 app.add_typer(model.app, name="model")
 app.add_typer(sift.app, name="sift")
+app.add_typer(watch.app, name="watch")
 app.add_typer(concepts.app, name="concepts")
 app.add_typer(topics.app, name="topics")
 

@@ -1,0 +1,1 @@
+"""Is this search or document within this person's assignment?"""

@@ -1,0 +1,1 @@
+"""Documents against an assignment (Yilmazel)."""

@@ -1,0 +1,26 @@
+"""What a person did, and what they are assigned to."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import Any, NamedTuple
+
+
+class Event(NamedTuple):
+    """A search, which has a `query`, or a document that was read or written, which has `text`."""
+
+    user: str = ""
+    time: datetime | None = None  # In UTC.
+    query: str = ""
+    text: str = ""
+    result_ids: Sequence[str] = ()  # What the search returned, if the log says, the best first.
+    result_texts: Sequence[str] = ()
+    key: str = ""  # The same each time that its log is read, and unlike any other event's.
+    id: Any = None  # The log's own.
+    line: int = 0
+    error: str | None = None  # Why its row cannot be used.
+
+
+class Profile(NamedTuple):
+    categories: Sequence[str] = ()
+    topics: Sequence[str] = ()
+    areas: Sequence[str] = ()

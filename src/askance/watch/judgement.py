@@ -1,0 +1,52 @@
+"""What a model makes of an event."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol, Self
+
+from askance.watch.events import Event, Profile
+
+UNDETERMINED, PROBABLY_OFF = 3, 4
+LEVELS = {
+    1: "on-topic",
+    2: "probably on-topic",
+    3: "undetermined",
+    4: "probably off-topic",
+    5: "off-topic",
+}
+BANDS = (0.2, 0.4, 0.6, 0.8)  # Of the probability, since Platt gives no rule for the levels.
+
+
+class Judgement(NamedTuple):
+    level: int | None  # None only if the event is exempt.
+    off_topic: float | None  # The probability that it lies outside the profile.
+    reasons: Sequence[str]
+    subject: str = ""  # The likeliest category, topic or area outside the profile.
+    has_evidence: bool = True
+
+    @classmethod
+    def of(cls, off_topic: float, reasons: Sequence[str], subject: str = "") -> Self:
+        off_topic = round(off_topic, 4)
+        return cls(1 + bisect_right(BANDS, off_topic), off_topic, reasons, subject)
+
+    @classmethod
+    def undetermined(cls, reason: str) -> Self:
+        return cls(UNDETERMINED, 0.5, [reason], has_evidence=False)
+
+    @property
+    def is_off(self) -> bool:
+        return (self.level or 0) >= PROBABLY_OFF
+
+
+EXEMPT = Judgement(None, None, ["It is exempt, and was not scored."], has_evidence=False)
+
+
+class Judge(Protocol):
+    def judge(self, events: Sequence[Event], profiles: Sequence[Profile]) -> list[Judgement]:
+        """One judgement for each event, against the profile in the same place."""
+
+
+class Scanned(NamedTuple):
+    event: Event
+    profile: Profile
+    judgement: Judgement

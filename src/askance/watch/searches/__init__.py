@@ -1,0 +1,1 @@
+"""Searches against a profile of categories (Platt)."""
