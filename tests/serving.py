@@ -28,7 +28,8 @@ QUIET_BROWSER = [
 
 
 def add_account(db, name, role="member", days_old=0):
-    account = Account(name=name, role=Role(role), created=now() - timedelta(days=days_old))
+    powers = {"reviewer": True} if role == "reviewer" else {"role": Role(role)}
+    account = Account(name=name, created=now() - timedelta(days=days_old), **powers)
     db.add(account)
     db.flush()
     return account

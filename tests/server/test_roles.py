@@ -47,7 +47,7 @@ LEAST = {
     "admin": """
         GET /admin/members, POST /admin/members/#/role, POST /admin/members/#/vouch,
         GET /admin/members/#/remove, POST /admin/members/#/remove, PUT @/standing, GET @/members,
-        PUT @/members/#/role, DELETE @/members/#""",
+        PUT @/members/#/role, DELETE @/members/#, POST /admin/members/#/reviewer""",
 }
 CALLERS = list(LEAST)
 ROUTES = {

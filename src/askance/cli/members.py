@@ -13,9 +13,11 @@ from askance.errors import AskanceError
 if TYPE_CHECKING:
     from sqlalchemy.orm import Session
 
+    from askance.store.tables.accounts import Account
+
 app = Typer(no_args_is_help=True, help="Manage the accounts of `askance serve`.")
 Name = Annotated[str, Argument(metavar="NAME", help="The member's name.")]
-RoleName = Literal["member", "expert", "moderator", "admin"]
+RoleName = Literal["member", "expert", "moderator", "admin", "reviewer"]
 
 
 @app.command(no_args_is_help=True)
@@ -27,13 +29,12 @@ def add(
     """Make an account. Its password is asked for, or read from standard input."""
     from askance.cli.console import say
     from askance.community import accounts, audit, names
-    from askance.store.tables.accounts import Role
 
     name = names.checked(name)
     with _transaction(database, must_exist=False) as db:
         account = accounts.add(db, name, _new_password())
         audit.record(db, None, "add", accounts.target(account))
-        accounts.set_role(db, None, account, Role(role))
+        _give(db, account, role)
     say(f"Added {name}, with the role {role}.")
 
 
@@ -54,7 +55,11 @@ def list_members(
         for each in db.scalars(everyone):
             day, way = f"{each.created:%Y-%m-%d}", "openid" if each.identity else "password"
             row = {"name": each.name, "role": each.role, "created": day, "signs_in_by": way}
-            flags = {"vouched": each.vouched, "suspended": each.suspended}
+            flags = {
+                "reviewer": each.reviewer,
+                "vouched": each.vouched,
+                "suspended": each.suspended,
+            }
             line = "  ".join(
                 [f"{each.name:32}  {each.role:9}", day, way, *filter(flags.get, flags)]
             )
@@ -64,17 +69,34 @@ def list_members(
 @app.command(no_args_is_help=True)
 def role(
     name: Name,
-    role: Annotated[RoleName, Argument(metavar="ROLE", help="member, expert, moderator or admin.")],
+    role: Annotated[
+        RoleName, Argument(metavar="ROLE", help="member, expert, moderator, admin or reviewer.")
+    ],
     database: options.Database = None,
 ) -> None:
-    """Change a member's role."""
+    """Change a member's role. `reviewer` is added to the one they have; `member` ends both."""
     from askance.cli.console import say
     from askance.community import accounts
-    from askance.store.tables.accounts import Role
 
     with _transaction(database) as db:
-        accounts.set_role(db, None, account := accounts.named(db, name), Role(role))
-    say(f"{account.name} now has the role {role}.")
+        _give(db, account := accounts.named(db, name), role)
+    also = ", and is still a reviewer" if account.reviewer and role != "reviewer" else ""
+    say(f"{account.name} now has the role {role}{also}.")
+
+
+@app.command(no_args_is_help=True)
+def reviewer(
+    name: Name,
+    undo: Annotated[bool, Option("--undo", help="Withdraw the role.")] = False,
+    database: options.Database = None,
+) -> None:
+    """Let a member review Watch's alerts, which no other role may see."""
+    from askance.cli.console import say
+    from askance.community import accounts
+
+    with _transaction(database) as db:
+        accounts.set_reviewer(db, None, account := accounts.named(db, name), not undo)
+    say(f"{account.name} is {'no longer' if undo else 'now'} a reviewer.")
 
 
 @app.command(no_args_is_help=True)
@@ -120,6 +142,16 @@ def remove(
             raise AskanceError("Nothing was erased. To confirm, add --yes.")
         privacy.remove_member(db, None, account)
     say(f"Erased {account.name}.")
+
+
+def _give(db: "Session", account: "Account", role: RoleName) -> None:
+    from askance.community import accounts
+    from askance.store.tables.accounts import Role
+
+    if role != "reviewer":
+        accounts.set_role(db, None, account, Role(role))
+    if role in ("reviewer", "member"):
+        accounts.set_reviewer(db, None, account, role == "reviewer")
 
 
 @contextmanager

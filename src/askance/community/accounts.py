@@ -5,7 +5,7 @@ from sqlalchemy.orm import Session
 
 from askance.community import audit, credentials, names, passwords, scores
 from askance.community.paging import Page, newest
-from askance.errors import Conflict, NotFound
+from askance.errors import Conflict, Forbidden, NotFound
 from askance.store.tables.accounts import Account, Role
 
 PAGE = 50
@@ -61,6 +61,15 @@ def set_role(db: Session, actor: Account | None, account: Account, role: Role) -
     audit.record(db, actor, f"make {role}", target(account))
     db.flush()
     scores.standing_changed(db, account)
+
+
+def set_reviewer(db: Session, actor: Account | None, account: Account, reviewer: bool) -> None:
+    if reviewer == account.reviewer:
+        return
+    if reviewer and actor and actor.id == account.id:
+        raise Forbidden("You cannot make yourself a reviewer. Ask another admin, or the host.")
+    account.reviewer = reviewer
+    audit.record(db, actor, "make reviewer" if reviewer else "withdraw reviewer", target(account))
 
 
 def reset_password(db: Session, account: Account, password: str) -> None:

@@ -90,7 +90,9 @@ def _visitor(
         if account and request.method not in SAFE_METHODS and not is_genuine:
             raise Forbidden("The form is out of date, or came from another site. Reload the page.")
     if account:  # A copy for the pages, which may be drawn after a rollback.
-        request.state.visitor = Account(id=account.id, name=account.name, role=account.role)
+        request.state.visitor = Account(
+            id=account.id, name=account.name, role=account.role, reviewer=account.reviewer
+        )
     return account
 
 
@@ -130,4 +132,18 @@ Member = Annotated[Account, Depends(_with_role(Role.MEMBER))]
 Expert = Annotated[Account, Depends(_with_role(Role.EXPERT))]
 Moderator = Annotated[Account, Depends(_with_role(Role.MODERATOR))]
 Admin = Annotated[Account, Depends(_with_role(Role.ADMIN))]
+
+
+def _reviewer(account: Member) -> Account:
+    if not account.reviewer:
+        raise Forbidden("This needs the reviewer role.")
+    return account
+
+
+def _overseer(account: Member) -> Account:
+    return account if account.has_role(Role.ADMIN) else _reviewer(account)
+
+
+Reviewer = Annotated[Account, Depends(_reviewer)]
+Overseer = Annotated[Account, Depends(_overseer)]  # Of reviewers: one of them, or an admin.
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]

@@ -28,6 +28,7 @@ class Profile(Reply):
     id: int
     name: str
     role: Role
+    reviewer: bool
     suspended: bool
     vouched: bool
     created: datetime

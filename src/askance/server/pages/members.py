@@ -45,6 +45,14 @@ def vouch_by_form(
     return see(f"/admin/members?{urlencode({'search': member.name, 'done': 'vouch'})}")
 
 
+@router.post("/{member_id}/reviewer")
+def set_reviewer_by_form(
+    db: Db, admin: Admin, member_id: Id, reviewer: Annotated[bool, Form()] = False
+) -> Response:
+    accounts.set_reviewer(db, admin, member := accounts.get(db, member_id), reviewer)
+    return see(f"/admin/members?{urlencode({'search': member.name, 'done': 'role'})}")
+
+
 @router.get("/{member_id}/remove")
 def removal_page(request: Request, db: Db, admin: Admin, member_id: Id) -> Response:
     return form(request, "remove", member=accounts.get(db, member_id), name="")

@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
+from sqlalchemy import ForeignKey, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
@@ -32,6 +32,8 @@ class Account(Table):
     identity: Mapped[str | None] = mapped_column(unique=True)  # OpenID issuer and subject.
     suspended: Mapped[bool] = mapped_column(default=False)
     vouched: Mapped[bool] = mapped_column(default=False)  # By an admin: see community.standing.
+    # Of Watch's alerts. It stands apart from `role`, so that no rank brings it.
+    reviewer: Mapped[bool] = mapped_column(default=False, server_default=false())
     created: Mapped[Created]
 
     def has_role(self, role: Role | str) -> bool:
