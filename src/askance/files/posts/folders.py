@@ -37,10 +37,12 @@ def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pat
                 yield path
 
 
-def file_posts(origin: Origin, name: str, content: bytes, counts: Counter[str]) -> Iterator[Post]:
+def file_posts(
+    origin: Origin, name: str, content: bytes, counts: Counter[str], *, quotes: bool = False
+) -> Iterator[Post]:
     """`name` is the file's place in the folder, and serves as its id."""
     if is_message(content):
-        for post in message_posts(origin, 1, content, counts):
+        for post in message_posts(origin, 1, content, counts, quotes=quotes):
             yield post._replace(id=name, forum=origin.forum)
         return
     text, intact = decoded(content)

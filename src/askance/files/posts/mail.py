@@ -44,14 +44,16 @@ def mailbox_posts(origin: Origin, line: int, block: bytes, counts: Counter[str])
         line += saved.count(b"\n") + 1
 
 
-def message_posts(origin: Origin, line: int, saved: bytes, counts: Counter[str]) -> Iterator[Post]:
+def message_posts(
+    origin: Origin, line: int, saved: bytes, counts: Counter[str], *, quotes: bool = False
+) -> Iterator[Post]:
     try:
         # The older policy, because the newer is slow and raises on some malformed headers.
         mail = message_from_bytes(saved)
         if not mail.keys():
             raise MessageError
         parts = list(_text_parts(mail))
-        texts, intact = zip(("", True), *map(_text, parts), strict=True)
+        texts, intact = zip(("", True), *(_text(part, quotes) for part in parts), strict=True)
         forum = parseaddr(_header(mail, "list-id"))[1] or _header(mail, "newsgroups").split(",")[0]
         post = Post(
             _header(mail, "message-id").strip("<>") or None,
@@ -88,13 +90,15 @@ def _text_parts(part: Message) -> Iterator[Message]:
         yield from parts
 
 
-def _text(part: Message) -> tuple[str, bool]:
+def _text(part: Message, quotes: bool) -> tuple[str, bool]:
     content = cast(bytes, part.get_payload(decode=True))
     text, intact = decoded(content, part.get_content_charset())
     text = _ESCAPED_FROM.sub("", text)
     if part.get_content_subtype() == "html":
         # Any other blockquote is how a mail program indents the sender's own words.
-        text = html_text(text, without=_QUOTED_HTML, quote_mark="")
+        text = html_text(text, without="" if quotes else _QUOTED_HTML, quote_mark="")
+    if quotes:
+        return text.strip(), intact
     return _QUOTED.sub("", _ORIGINAL.split(text, maxsplit=1)[0]).strip(), intact
 
 
