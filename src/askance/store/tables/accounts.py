@@ -3,7 +3,7 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey, false
+from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
@@ -33,7 +33,7 @@ class Account(Table):
     suspended: Mapped[bool] = mapped_column(default=False)
     vouched: Mapped[bool] = mapped_column(default=False)  # By an admin: see community.standing.
     # Of Watch's alerts. It stands apart from `role`, so that no rank brings it.
-    reviewer: Mapped[bool] = mapped_column(default=False, server_default=false())
+    reviewer: Mapped[bool] = mapped_column(default=False, server_default="0")
     created: Mapped[Created]
 
     def has_role(self, role: Role | str) -> bool:
