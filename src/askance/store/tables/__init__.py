@@ -1,6 +1,6 @@
 """The database's tables. A change here needs a migration: see docs/development.md."""
 
-from askance.store.tables import accounts, moderation, notes, questions, uploads
+from askance.store.tables import accounts, moderation, notes, questions, uploads, watch
 from askance.store.tables.base import Table
 
-__all__ = ["Table", "accounts", "moderation", "notes", "questions", "uploads"]
+__all__ = ["Table", "accounts", "moderation", "notes", "questions", "uploads", "watch"]

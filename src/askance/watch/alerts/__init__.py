@@ -1,0 +1,1 @@
+"""From judged events to alerts."""
