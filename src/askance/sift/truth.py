@@ -5,24 +5,13 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from askance.errors import AskanceError
+from askance.files.answers import answer_in
 from askance.files.posts import Post
 from askance.files.rows import column_name
 from askance.files.values import is_missing
 from askance.sift.sampling import forum_key
 
 NO_FORUM = "(no forum)"
-_ANSWERS = {
-    **dict.fromkeys(["yes", "y", "in", "1", "1.0", "1,0", "1.00", "1,00", "true", "t"], True),
-    **dict.fromkeys(["no", "n", "out", "0", "0.0", "0,0", "0.00", "0,00", "false", "f"], False),
-    **dict.fromkeys(["relevant", "in domain", "on topic", "✓", "✔", "✅"], True),
-    **dict.fromkeys(["irrelevant", "not relevant", "out of domain", "off topic", "❌"], False),
-}
-
-
-def answer_in(cell: object) -> bool | None:
-    """Yes or no, however it is spelled; None for anything else."""
-    words = column_name(str(cell)).strip(".!'\"\ufe0f").replace("_", " ")
-    return None if str(cell).startswith("-") else _ANSWERS.get(words)
 
 
 @dataclass(frozen=True)

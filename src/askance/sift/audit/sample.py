@@ -12,10 +12,11 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from askance.errors import AskanceError
+from askance.files.answers import answer_in
 from askance.files.posts import Post
 from askance.files.values import is_missing
 from askance.sift.sampling import forum_key
-from askance.sift.truth import NO_FORUM, Truth, answer_in
+from askance.sift.truth import NO_FORUM, Truth
 
 SMALLEST, LARGEST = 16, 20_000
 OTHER_FORUMS = "(other forums)"

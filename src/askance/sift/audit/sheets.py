@@ -7,13 +7,13 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from pathlib import Path
 
 from askance.errors import AskanceError
+from askance.files.answers import answer_in
 from askance.files.output import csv_file, open_writer
 from askance.files.posts import Post
 from askance.files.rows import Row, column_name
 from askance.files.tables import Table, open_table
 from askance.files.values import is_missing
 from askance.sift.audit.sample import Item
-from askance.sift.truth import answer_in
 
 Labels = dict[str, dict[str, bool]]
 """For each labeller, the answer to each item."""
