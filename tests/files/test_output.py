@@ -138,3 +138,15 @@ def test_printable_spells_out_harmful_marks_and_keeps_writing():
     for char in printable(text):
         assert unicodedata.category(char) not in ("Cc", "Cs", "Zl", "Zp")
         assert unicodedata.bidirectional(char) not in ("RLO", "LRO", "RLE", "LRE", "RLI", "LRI")
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="no device that is always full")
+@pytest.mark.filterwarnings("error::pytest.PytestUnraisableExceptionWarning")
+@pytest.mark.parametrize("suffix", ["csv", "jsonl", "parquet", "xlsx", "txt"])
+def test_a_full_disk_is_a_clear_error(tmp_path, suffix):
+    (path := tmp_path / f"out.{suffix}").symlink_to("/dev/full")
+    with (
+        pytest.raises(AskanceError, match=rf"Cannot write .*out\.{suffix}: No space"),
+        open_writer(path, format_of(path), ["a"]) as writer,
+    ):
+        writer.write([{"a": 1}])

@@ -118,11 +118,24 @@ def test_a_workers_error_comes_back_from_a_cluster(dask_cluster):
         list(ordered_map(start, [1, "bad"], cluster=dask_cluster.address))
 
 
-@pytest.mark.parametrize("address", [free_address, lambda: "tcp://127.0.0.1:x", lambda: "x://y"])
+@pytest.mark.parametrize(
+    "address",
+    [
+        free_address,
+        lambda: "tcp://127.0.0.1:x",
+        lambda: "x://y",
+        lambda: "tls" + free_address()[3:],
+    ],
+)
 def test_an_unreachable_scheduler(address, monkeypatch):
+    from distributed import Client
+
+    clients, usual = [], Client.start
+    monkeypatch.setattr(Client, "start", lambda c, **rest: clients.append(c) or usual(c, **rest))
     monkeypatch.setattr("askance.parallel.cluster._CONNECTING", 0.3)
     with pytest.raises(AskanceError, match="Cannot reach a Dask scheduler"):
         list(ordered_map(start, [1], cluster=address()))
+    assert [client.status for client in clients] == ["closed"]  # Or else Python's exit hangs.
 
 
 def test_a_scheduler_that_lacks_askance(tmp_path):

@@ -82,10 +82,13 @@ def open_writer(
     with ExitStack() as stack:
         if format in ("parquet", "xlsx"):
             assert destination, "only a file's name asks for these formats"
+            rows = parquet_rows if format == "parquet" else xlsx_rows
             with _explaining(destination):
                 draft = stack.enter_context(replacing(destination))
-            rows = parquet_rows if format == "parquet" else xlsx_rows
-            yield _SheetWriter(stack.enter_context(rows(draft, columns, _flat)), columns)
+                add = stack.enter_context(rows(draft, columns, _flat))
+            yield _SheetWriter(_explaining(destination)(add), columns)
+            with _explaining(destination):
+                stack.close()  # These formats do most of their writing last.
             return
         emit = _emit_to_stdout if destination is None else _open_file(destination, stack)
         if format == "jsonl":
@@ -177,7 +180,8 @@ def _explaining(path: Path) -> Iterator[None]:
 
 def _open_file(path: Path, stack: ExitStack) -> Callable[[bytes], None]:
     with _explaining(path):
-        file = stack.enter_context(stack.enter_context(replacing(path)).open("wb"))
+        file = stack.enter_context(replacing(path)).open("wb")
+    stack.callback(_explaining(path)(file.close))
 
     @_explaining(path)
     def emit(data: bytes) -> None:

@@ -1,6 +1,8 @@
 """Writing Parquet and xlsx, the formats whose cells have types. Rows hold JSON's own types."""
 
 import marshal
+import sys
+import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
@@ -122,10 +124,24 @@ def xlsx_rows(
         sheet.freeze_panes(1, 0)
         add([list(columns)])
         yield add
-        book.close()
+        _close(book)
     if shortened:
         message = f"{shortened:,} cells were cut to the {LONGEST_CELL:,} characters of Excel."
         warnings.warn(message, AskanceWarning, stacklevel=1)
+
+
+def _close(book: Any) -> None:
+    """Raises the OSError that the library wraps, as when the disk is full."""
+    from xlsxwriter.exceptions import FileCreateError
+
+    try:
+        book.close()
+    except FileCreateError as error:
+        # It abandons its open archive, which would print a traceback whenever it was collected.
+        usual, sys.unraisablehook = sys.unraisablehook, lambda _: None
+        traceback.clear_frames(error.args[0].__traceback__)
+        sys.unraisablehook = usual
+        raise error.args[0] from None
 
 
 def _write_text(sheet: Any, row: int, column: int, text: str) -> None:

@@ -55,6 +55,17 @@ def _job_named(name: str, start: bytes) -> _Job:
     return _JOBS.setdefault(name, _Job(name, start))
 
 
+class _Client(distributed.Client):
+    def start(self, **options: Any) -> None:
+        """Dask leaves a client that failed half open, to hang and complain when Python exits."""
+        base: Any = super()
+        try:
+            base.start(**options)
+        except Exception:
+            base.close()
+            raise
+
+
 class Cluster:
     def __init__(self, client: Any, address: str, start: Callable[[], Any]) -> None:
         self._client, self._address = client, address
@@ -142,13 +153,14 @@ def connect(address: str, start: Callable[[], Any]) -> Iterator[Cluster]:
         stack.callback(log.setLevel, log.level)
         log.setLevel(logging.CRITICAL + 1)
         try:
-            client: Any = distributed.Client(  # type: ignore[no-untyped-call]
+            client: Any = _Client(  # type: ignore[no-untyped-call]
                 address, timeout=_CONNECTING, set_as_default=False, direct_to_workers=False
             )
         except (OSError, TypeError, ValueError, RuntimeError):
+            tls = " Set the certificates in Dask's configuration." * address.startswith("tls:")
             raise AskanceError(
                 f"Cannot reach a Dask scheduler at {address}. "
-                "Check that it is running, and give its address as in tcp://127.0.0.1:8786."
+                "Check that it is running, and give its address as in tcp://127.0.0.1:8786." + tls
             ) from None
         stack.callback(client.close)
         yield Cluster(client, address, start)
