@@ -79,6 +79,16 @@ def new_postgresql():
         yield new_database
 
 
+@pytest.fixture(scope="session")
+def opensearch_url():
+    from tests import opensearch
+
+    if not opensearch.prefix():
+        pytest.skip("set ASKANCE_OPENSEARCH to a conda prefix that holds OpenSearch")
+    with opensearch.server() as url:
+        yield url
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request, tmp_path):
     """An empty database of each kind. `sqlite_only` narrows a test or a module to the first."""
