@@ -57,13 +57,17 @@ def server():
 def _home(folder, port):
     """A home of its own, since OpenSearch wants to write in it. Few modules make a quick start."""
     installed, home = prefix() / "libexec/opensearch", folder / "home"
-    for part in ("bin", "agent", "modules/transport-netty4", "modules/analysis-common"):
+    for part in ("bin", "agent", "modules/transport-netty4"):
         shutil.copytree(installed / part, home / part)
     (home / "lib").symlink_to(installed / "lib")
     for part in ("plugins", "logs"):
         (home / part).mkdir()
     config = shutil.copytree(installed / "config", folder / "config")
-    options = [*_JAVA.split(), f"-Djava.io.tmpdir={folder}", "-javaagent:agent/opensearch-agent.jar"]
+    options = [
+        *_JAVA.split(),
+        f"-Djava.io.tmpdir={folder}",
+        "-javaagent:agent/opensearch-agent.jar",
+    ]
     (config / "jvm.options").write_text("\n".join(options))
     (config / "opensearch.yml").write_text(
         f"""
