@@ -1,6 +1,9 @@
 import shutil
 
 import pyarrow.parquet
+from typer.testing import CliRunner
+
+from askance.cli import app
 
 _CONCEPT = """
 [concepts.teapot]
@@ -10,7 +13,9 @@ phrases = "teapot"
 """
 
 
-def test_a_check_on_a_cluster_is_the_users_own(askance, askance_home, dask_cluster, tmp_path):
+def test_a_check_on_a_cluster_is_the_users_own(
+    askance, askance_home, dask_cluster, tmp_path, monkeypatch
+):
     dask_cluster.staff(2)
     with dask_cluster.client() as client:
         [theirs] = set(client.run(eval, "__import__('os').environ['ASKANCE_HOME']").values())
@@ -28,10 +33,14 @@ def test_a_check_on_a_cluster_is_the_users_own(askance, askance_home, dask_clust
     }
     for name, content in files.items():
         (tmp_path / name).write_text(content)
-    askance("lists", "add", "ours", "bad.txt", env=env)
-    askance("lists", "allow", "shop2.example", "--reason", "It is ours.", env=env)
-    askance("lists", "add", "theirs", "theirs.txt", env={"ASKANCE_HOME": theirs})
-    askance("sources", "disable", "dns", env=env)
+    monkeypatch.chdir(tmp_path)
+    for arguments, whose in [
+        ("lists add ours bad.txt", env),
+        ("lists allow shop2.example --reason Ours.", env),
+        ("lists add theirs theirs.txt", {"ASKANCE_HOME": theirs}),
+        ("sources disable dns", env),
+    ]:  # In this process, which saves starting four.
+        assert CliRunner().invoke(app, arguments, env=whose, catch_exceptions=False).exit_code == 0
     command = ["check", "google.com", "--input", "sites.csv", "--offline", "--without", "tranco"]
     command += ["--comments", "comments.csv", "--concepts", "mine.toml", "--as-of", "2099-01-01"]
 
