@@ -60,13 +60,16 @@ class Table:
             return self._line / self._contents.length
         return min(1.0, self._raw.bytes_read / self._size) if self._size else None
 
-    def date(self, row: Row, column: str) -> datetime.date | None:
-        column = column_name(column)
+    def date_order(self, column: str) -> DateOrder | None:
         if column not in self._date_orders:
             order = values.settled(map(values.date_readings, self._sample(column)))
             self._date_orders[column] = order or self._date_order
+        return self._date_orders[column]
+
+    def date(self, row: Row, column: str) -> datetime.date | None:
+        column = column_name(column)
         try:
-            return values.parse_date(row.cells.get(column), self._date_orders[column])
+            return values.parse_date(row.cells.get(column), self.date_order(column))
         except AskanceError as error:
             raise self._located(error, row, column) from None
 

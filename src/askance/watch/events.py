@@ -18,6 +18,8 @@ class Event(NamedTuple):
     id: Any = None  # The log's own.
     line: int = 0
     error: str | None = None  # Why its row cannot be used.
+    file: str = ""  # Where its `text` came from, as the log names it.
+    led_by: str = ""  # The search that led to a click. It counts only toward an exemption.
 
 
 class Profile(NamedTuple):

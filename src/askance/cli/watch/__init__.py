@@ -2,4 +2,7 @@
 
 from typer import Typer
 
+from askance.cli.watch import scanning
+
 app = Typer(no_args_is_help=True, help="Tell when searches and documents stray from an assignment.")
+app.command(no_args_is_help=True)(scanning.scan)

@@ -1,0 +1,154 @@
+"""`askance watch scan`"""
+
+import signal
+import threading
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from typer import Option
+
+from askance.cli import options
+from askance.cli.watch import logs
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.watch.events import Event
+    from askance.watch.judgement import Scanned
+    from askance.watch.logs import Layout
+
+_SHEET = "id line user time query file level verdict off_topic subject reasons error".split()
+_TABLE = ["line", "user", "time", "verdict", "off_topic", "what", "why"]
+_STYLES = {"off-topic": "bold red", "probably off-topic": "yellow", "error": "magenta"}
+_OPENING = 60  # Characters of a search or document in the table.
+
+
+def scan(
+    log: logs.Log,
+    model: Annotated[
+        Path | None,
+        Option("--model", metavar="MODEL", help="From `askance watch train`."),
+    ] = None,
+    profiles: logs.Profiles = None,
+    json: options.Json = False,
+    csv: options.Csv = False,
+    out: options.Results = None,
+    follow: Annotated[
+        bool, Option("--follow", help="Go on reading as the file grows, until Ctrl-C.")
+    ] = False,
+    files: logs.Files = None,
+    user: logs.User = None,
+    text: options.DocumentText = "text",
+    zone: logs.Zone = None,
+    date_order: options.DateOrder = None,
+) -> None:
+    """Judge each search or document in a log against its person's assignment.
+
+    Levels run from 1, on-topic, to 5, off-topic. One event says little about a person. Profiles
+    that declare topics and areas need no model.
+    """
+    from askance.cli.console import ProgressBar, say
+    from askance.files.output import open_writer
+    from askance.files.times import zone_named
+    from askance.watch.logs import Layout
+    from askance.watch.profiles import Profiles
+    from askance.watch.scanning import Scanner
+    from askance.watch.storage import load_model
+
+    options.at_most_one({"--follow": follow, "--out": out})
+    options.protect_inputs(out, log, model, profiles)
+    format = options.output_format(json, csv, out)
+    layout = Layout(user, text, date_order, zone_named(zone), files)
+    assigned = Profiles.load(profiles, layout.zone) if profiles else None
+    judge = load_model(model) if model else None
+    if not assigned and (not judge or hasattr(judge, "categories_")):
+        raise AskanceError(
+            "Say who is assigned to what with --profiles. `askance watch propose` drafts them."
+        )
+    scanner = Scanner(judge, assigned)
+
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        batches = stack.enter_context((_following if follow else _reading)(log, layout))
+        columns = _TABLE if format == "table" else _SHEET
+        writer = stack.enter_context(open_writer(out, format, columns, styles=_STYLES))
+        bar = stack.enter_context(ProgressBar("Scanned"))
+        for events in batches:
+            batch = scanner.scan(events)
+            with bar.hidden():
+                writer.write(map(_table_row if format == "table" else _record, batch))
+            counts.update(map(_outcome, batch))
+            bar.update(None, f"{counts.total():,}")
+    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
+    say(f"Scanned {counts.total():,} event{'s' * (counts.total() != 1)}: {tally or 'none'}.")
+
+
+@contextmanager
+def _reading(log: str, layout: "Layout") -> Iterator[Iterator[list["Event"]]]:
+    from askance.watch.logs import in_batches, open_log
+
+    with open_log(log, layout) as events:
+        yield in_batches(events)
+
+
+@contextmanager
+def _following(log: str, layout: "Layout") -> Iterator[Iterator[list["Event"]]]:
+    """Ctrl-C, or a service manager's signal, lets the batch in hand finish."""
+    from askance.watch.logs import follow_log, in_batches
+
+    stop = threading.Event()
+
+    def batches() -> Iterator[list["Event"]]:
+        with closing(follow_log(Path(log), layout, lambda: not stop.wait(0.25))) as runs:
+            for run in runs:
+                for batch in in_batches(run):
+                    yield batch
+                    if stop.is_set():
+                        return
+
+    with ExitStack() as stack:
+        for number in (signal.SIGINT, signal.SIGTERM):
+            stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
+        yield batches()
+
+
+def _outcome(scanned: "Scanned") -> str:
+    event, _, judgement = scanned
+    if event.error or judgement.level is None:
+        return "with errors" if event.error else "exempt"
+    return (
+        "off-topic" if judgement.is_off else "undetermined" if judgement.level == 3 else "on-topic"
+    )
+
+
+def _record(scanned: "Scanned") -> dict[str, Any]:
+    from askance.watch.judgement import LEVELS
+
+    event, _, judgement = scanned
+    about = {"id": event.id, "line": event.line, "user": event.user, "time": event.time}
+    if event.error:
+        about["error"] = f"line {event.line}: {event.error.removesuffix('.')}"
+    else:
+        about |= {"query": event.query, "file": event.file}
+    record = {name: value for name, value in about.items() if value not in (None, "")}
+    if event.error:
+        return record
+    return record | {
+        "level": judgement.level,
+        "verdict": LEVELS[judgement.level] if judgement.level else "exempt",
+        "off_topic": judgement.off_topic,
+        "subject": judgement.subject or None,
+        "reasons": list(judgement.reasons),
+    }
+
+
+def _table_row(scanned: "Scanned") -> dict[str, Any]:
+    event, record = scanned.event, _record(scanned)
+    what = " ".join((event.query or event.file or event.text)[: 4 * _OPENING].split())
+    row = record | {"time": event.time and f"{event.time:%Y-%m-%d %H:%M}Z"}
+    if event.error:
+        return row | {"verdict": "error", "why": event.error}
+    what = what if len(what) <= _OPENING else what[: _OPENING - 1] + "…"
+    return row | {"what": what, "why": " ".join(record["reasons"])}

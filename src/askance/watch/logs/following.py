@@ -1,0 +1,171 @@
+"""A log that is still being written."""
+
+import codecs
+import io
+import os
+import re
+import time
+from collections.abc import Callable, Generator, Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import BinaryIO
+
+from askance.errors import AskanceError
+from askance.files.headers import TOP_ROWS
+from askance.files.rows import LONGEST_ROW, Row, column_names
+from askance.files.tables import open_table
+from askance.watch.events import Event
+from askance.watch.logs.keys import Keys
+from askance.watch.logs.reading import TIMES, EventReader, Layout
+
+_PIECE = 1 << 20
+_REMEMBERED = 1024  # Bytes that must still be there, unless the file was emptied and refilled.
+_PATIENCE = 5.0  # Seconds before an open quote with whole rows below it is taken for a mistake.
+_PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1", b"PK\x03\x04", b"[")
+_JSON_OPENING = '{"user": "-"}\n'  # Lets a piece that holds only a damaged line be read as JSON.
+
+
+def follow_log(
+    path: Path, layout: Layout | None = None, wait: Callable[[], bool] | None = None
+) -> Generator[Iterator[Event]]:
+    """The file's events from its start, and then each further run of them as it is written.
+
+    `wait` is called when there is nothing to read. It pauses, and tells whether to go on.
+    """
+    layout, wait = layout or Layout(), wait or _pause
+    if not path.is_file():
+        raise AskanceError(f"Cannot follow {path}: it is not a file.")
+    with closing(Keys()) as keys:
+        reader = EventReader(layout, keys)
+        while True:
+            with path.open("rb", buffering=0) as file:
+                growing = _GrowingTable(str(path), layout, reader)
+                for data in _pieces(path, file, wait):
+                    if data is None:
+                        return
+                    yield from growing.add(data)
+                yield from growing.add(b"", is_last=True)
+            keys.forget()  # So that a file's keys are those that it gets when scanned alone.
+
+
+def _pause() -> bool:
+    time.sleep(0.25)
+    return True
+
+
+def _pieces(path: Path, file: BinaryIO, wait: Callable[[], bool]) -> Iterator[bytes | None]:
+    """Bytes until the file is truncated or replaced; None when it is time to stop."""
+    last = b""
+    while True:
+        replaced = _is_replaced(path, file)  # Asked first, so that the old file is read to its end.
+        file.seek(-len(last), os.SEEK_CUR)
+        if file.read(len(last)) != last:
+            return
+        data = file.read(_PIECE)
+        last = (last + data)[-_REMEMBERED:]
+        if not data and replaced:
+            return
+        yield data if data or wait() else None
+
+
+def _is_replaced(path: Path, file: BinaryIO) -> bool:
+    """Until the new file has something in it, the writer may still be using the old one."""
+    try:
+        now = path.stat()
+    except FileNotFoundError:
+        return False
+    return now.st_size > 0 and not os.path.samestat(now, os.fstat(file.fileno()))
+
+
+class _GrowingTable:
+    """Reads each run of whole rows as a table of its own, below the file's header."""
+
+    def __init__(self, name: str, layout: Layout, reader: EventReader) -> None:
+        self._name, self._layout, self._reader = name, layout, reader
+        self._decoder: codecs.IncrementalDecoder | None = None
+        self._opening = self._delimiter = self._held = ""
+        self._lines = 0  # Of the file, before what is held.
+        self._held_since = time.monotonic()
+
+    def add(self, data: bytes, *, is_last: bool = False) -> Iterator[Iterator[Event]]:
+        self._held += self._decoded(data)
+        if is_last and self._held.strip():
+            self._held += "\n"
+        if not (self._opening or self._find_header()):
+            return
+        end = len(self._held) if is_last else self._end_of_rows()
+        if end or not self._held:
+            self._held_since = time.monotonic()
+        if end:
+            rows, self._held = self._held[:end], self._held[end:]
+            yield self._events(rows, self._lines)
+            self._lines += rows.count("\n")
+        elif len(self._held) > LONGEST_ROW:
+            raise AskanceError(f"{self._name} has a line of over {LONGEST_ROW:,} characters.")
+
+    def _decoded(self, data: bytes) -> str:
+        """Only UTF-16 needs decoding to find the lines. Other bytes pass through as they are."""
+        if data and not self._decoder:
+            if data.startswith(_PACKED):
+                raise AskanceError(f"Cannot follow {self._name}: it is not CSV or JSON Lines.")
+            encoding = "utf-16" if data.startswith((b"\xff", b"\xfe")) else "utf-8-sig"
+            errors = "replace" if encoding == "utf-16" else "surrogateescape"
+            self._decoder = codecs.getincrementaldecoder(encoding)(errors)
+        # A writer that keeps its place in a truncated file leaves zeros before it.
+        return self._decoder.decode(data).replace("\0", "") if self._decoder else ""
+
+    def _find_header(self) -> bool:
+        if self._held.lstrip().startswith("{"):
+            self._opening = _JSON_OPENING
+            return True
+        lines = self._held.split("\n", TOP_ROWS)[:-1]
+        for number, line in enumerate(lines, 1):
+            delimiter = max(",\t;|", key=line.count)
+            if set(TIMES) & set(column_names(line.replace('"', "").split(delimiter))):
+                self._opening, self._delimiter, self._lines = line + "\n", delimiter, number
+                self._held = self._held.split("\n", number)[-1]
+                return True
+            if line.startswith("{"):  # The first line was the end of one cut by truncation.
+                self._opening = _JSON_OPENING
+                return True
+        if len(lines) == TOP_ROWS or len(self._held) > LONGEST_ROW:
+            raise AskanceError(f"{self._name} has no header with `user` and `time`.")
+        return False
+
+    def _end_of_rows(self) -> int:
+        """Where the last whole row ends. A line break within quotes ends none."""
+        whole = self._held[: self._held.rfind("\n") + 1]
+        if not self._delimiter or '"' not in whole:
+            return len(whole)
+        mark = re.escape(self._delimiter)
+        cell = rf'(?: *"(?:[^"]++|"")*+"|(?! *"))[^{mark}\n]*+'
+        end = re.match(rf"(?:{cell}(?:{mark}{cell})*+\n)*+", whole).end()  # type: ignore[union-attr]
+        first, *below = whole[end:].split("\n")
+        cuts = self._opening.count(self._delimiter)
+        is_stale = time.monotonic() - self._held_since > _PATIENCE or len(whole) > LONGEST_ROW / 2
+        if not end and is_stale and any(line.count(self._delimiter) >= cuts for line in below):
+            return len(first) + 1
+        return end
+
+    def _events(self, rows: str, lines_before: int) -> Iterator[Event]:
+        piece = io.BytesIO((self._opening + rows).encode(errors="surrogateescape"))
+        expect, is_read = self._layout.columns, False
+        try:
+            with open_table(self._name, expect=expect, file=piece) as table:
+                is_read = True
+                if self._delimiter:
+                    self._reader.check(table)
+                self._reader.settle_dates(table)
+                for line, cells, error in table:
+                    if line > 1:
+                        yield from self._reader.events(Row(lines_before + line - 1, cells, error))
+        except AskanceError:
+            if is_read:
+                raise
+            # Binary rubbish spoils its own line only.
+            lines = rows.split("\n")[:-1]
+            if len(lines) == 1:
+                yield Event(line=lines_before + 1, error="the line is not text")
+            else:
+                for number, text in enumerate(lines, lines_before):
+                    yield from self._events(text + "\n", number)

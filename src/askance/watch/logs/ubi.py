@@ -1,0 +1,100 @@
+"""OpenSearch's User Behavior Insights, put into the columns of an ordinary log."""
+
+from collections import OrderedDict
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from askance.files.rows import Row, column_name, typed_cells
+
+COLUMNS = ("user_query", "action_name", "_source", "hits")
+_SEARCHES_KEPT = 50_000  # For the clicks that follow them.
+_SEARCHING = {"search", "on_search", "query"}
+_UNCHOSEN = ("impression", "hover", "scroll", "exit")  # Being shown a result is not reading it.
+_BULK_ACTIONS = ({"index"}, {"create"})
+
+
+class _Search(NamedTuple):
+    user: Any
+    query: str
+    is_event: bool
+
+
+def records_in(row: Row) -> Iterator[Row]:
+    """A search reply holds many records, a hit holds one, and a bulk file's action line none."""
+    hits = _at(row.cells, "hits.hits")
+    if isinstance(hits, list):
+        for hit in hits:
+            yield _source_of(hit, row)
+        if row.cells.get("timed_out") or _at(row.cells, "_shards.failed"):
+            yield Row(row.line, {}, "OpenSearch gave only a part of this reply; export it again")
+    elif "_source" in row.cells:
+        yield _source_of(row.cells, row)
+    elif set(row.cells) not in _BULK_ACTIONS:
+        yield row
+
+
+def is_ubi(cells: dict[str, Any]) -> bool:
+    return "action_name" in cells or "user_query" in cells or {"query_id", "client_id"} <= {*cells}
+
+
+class Translator:
+    """Joins events to the queries before them, by `query_id`."""
+
+    def __init__(self, user_column: str | None) -> None:
+        self._users = [user_column] if user_column else ["user", "user_id", "client_id"]
+        self._searches: OrderedDict[str, _Search] = OrderedDict()
+
+    def cells(self, record: dict[str, Any]) -> dict[str, Any]:
+        query_id, action = str(record.get("query_id", "")), str(record.get("action_name", ""))
+        earlier = self._searches.get(query_id)
+        places = ("", "query_attributes.", "event_attributes.")
+        users = (_at(record, place + name) for name in self._users for place in places)
+        user = next((each for each in users if each not in (None, "")), earlier and earlier.user)
+        query = record.get("user_query", "")  # `query` is the request, in the engine's language.
+        cells = {"user": user, "time": record.get("timestamp", record.get("time"))}
+        cells["id"] = record.get("id", query_id or None)
+        if action and action.lower() not in _SEARCHING:
+            cells |= _opened(record, action.lower())
+            cells["led_by"] = query or (earlier and earlier.query)
+            return typed_cells(cells.items())
+        search = _Search(user, str(query or record.get("message", "")), bool(action))
+        if earlier and earlier.query == search.query and earlier.is_event != search.is_event:
+            cells["led_by"] = search.query  # The page and the engine have logged the same search.
+        else:
+            cells["query"] = search.query
+            cells["result_ids"] = record.get(
+                "query_response_hit_ids", record.get("query_response_object_ids")
+            )
+            if query_id:
+                cells["search_id"] = f"{record.get('client_id', user)} {query_id}"
+                self._searches[query_id] = search
+                if len(self._searches) > _SEARCHES_KEPT:
+                    self._searches.popitem(last=False)
+        return typed_cells(cells.items())
+
+
+def _opened(record: dict[str, Any], action: str) -> dict[str, Any]:
+    def of_object(name: str) -> Any:
+        return _at(record, f"event_attributes.object.{name}")
+
+    cells = {"event_id": f"{action} {of_object('object_id')}"}
+    if not any(word in action for word in _UNCHOSEN):
+        cells["title"] = of_object("name") or of_object("title") or of_object("object_detail.title")
+        cells["text"] = of_object("description") or of_object("object_detail.text")
+    return cells
+
+
+def _source_of(hit: Any, row: Row) -> Row:
+    source = _at(hit, "_source")
+    if not isinstance(source, dict):
+        return Row(row.line, {}, "the hit has no `_source`")
+    cells = typed_cells((column_name(name), value) for name, value in source.items())
+    return Row(row.line, typed_cells([("id", hit.get("_id"))]) | cells, row.error)
+
+
+def _at(value: Any, path: str) -> Any:
+    """A nested field, which a CSV export names with dots."""
+    if not isinstance(value, dict):
+        return None
+    first, _, rest = path.partition(".")
+    return value[path] if path in value else _at(value.get(first), rest)
