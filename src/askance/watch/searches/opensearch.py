@@ -88,9 +88,13 @@ class OpenSearchIndex:
         if answer.get("_shards", {}).get("failed"):
             return Failed("Some of OpenSearch's shards failed.")
         return [
-            Hit(None, hit["_id"], "\n".join(_strings(hit.get("_source"))), hit["_score"] or 0.0)
+            Hit(None, hit["_id"], self._text(hit.get("_source", {})), hit["_score"] or 0.0)
             for hit in answer["hits"]["hits"]
         ]
+
+    def _text(self, source: Mapping[str, Any]) -> str:
+        """The fields in the order that they were named, which OpenSearch does not keep."""
+        return "\n".join(_strings({**dict.fromkeys(self.fields), **source}))
 
     def _check_fields(self) -> None:
         """Searching fields that do not exist would quietly find nothing."""
