@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from askance.community.paging import PAGE_SIZE
+from askance.store.paging import PAGE_SIZE
 from tests.serving import sqlite_only
 
 

@@ -4,8 +4,8 @@ from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
 from askance.community import audit, credentials, names, passwords, scores
-from askance.community.paging import Page, newest
 from askance.errors import Conflict, Forbidden, NotFound
+from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account, Role
 
 PAGE = 50

@@ -9,10 +9,8 @@ from sqlalchemy.orm import Session
 
 from askance.community import audit, scores
 from askance.community.moderation import reason_given
-from askance.community.paging import Page, newest
 from askance.community.rates import Rate
 from askance.community.scores import Scorer
-from askance.community.texts import LONGEST_REASON, typed
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
 from askance.sites.address import Kind
 from askance.sites.knowledge import Knowledge
@@ -21,10 +19,12 @@ from askance.sites.lists.entries import bare, is_shared, page_of
 from askance.sites.lists.listings import Listings
 from askance.sites.ownership import Ownership
 from askance.sites.pasted import parse_address
+from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Appeal, Outcome
 from askance.store.tables.notes import Site
+from askance.store.texts import LONGEST_REASON, typed
 
 APPEALS = Rate("appeals", 10, 24 * 60)
 

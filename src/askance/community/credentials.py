@@ -8,10 +8,10 @@ from datetime import timedelta
 from sqlalchemy import delete, or_, select
 from sqlalchemy.orm import Session
 
-from askance.community.texts import typed
 from askance.errors import Conflict, NotFound
 from askance.store.tables.accounts import Account, Credential
 from askance.store.tables.base import now
+from askance.store.texts import typed
 
 SESSION_LIFE = timedelta(days=30)
 # The provider never says that someone has left, so what rests on its word must run out.

@@ -15,8 +15,8 @@ from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
 from askance.community import background, standing
-from askance.community.paging import Page, newest
 from askance.store.database import Database
+from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account, Role
 from askance.store.tables.notes import Note
 from askance.store.tables.questions import Answer, Question

@@ -9,15 +9,15 @@ from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, joinedload
 
 from askance.community import accounts, audit, notes, posts, scores, standing
-from askance.community.paging import PAGE_SIZE, Page, newest
 from askance.community.posts import Kind, Post
 from askance.community.rates import Rate
-from askance.community.texts import LONGEST_REASON, typed
 from askance.errors import AskanceError, Conflict, Forbidden
+from askance.store.paging import PAGE_SIZE, Page, newest
 from askance.store.tables.accounts import Account, AuditEntry, Role
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Flag
 from askance.store.tables.notes import Note
+from askance.store.texts import LONGEST_REASON, typed
 
 REPORTS = Rate("reports", 60, 60)
 BURST_WRITERS, BURST_DAYS, FRESH_DAYS = 5, 2, 7

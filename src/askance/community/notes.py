@@ -9,14 +9,14 @@ from sqlalchemy.orm import Session
 
 from askance.community import scores, standing
 from askance.community.categories import category_named
-from askance.community.paging import Page, newest
 from askance.community.posts import shown_to
 from askance.community.scorer import Scorer
-from askance.community.texts import typed
 from askance.concepts import ConceptReader, Stance
 from askance.errors import AskanceError, Forbidden, NotFound
+from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account
 from askance.store.tables.notes import Note
+from askance.store.texts import typed
 from askance.text.language import is_english
 
 _LONGEST_EXCERPT = 120

@@ -24,9 +24,9 @@ from sqlalchemy.orm import Session
 
 from askance.community import accounts, names
 from askance.community.rates import Rate
-from askance.community.texts import typed
 from askance.errors import AskanceError, Forbidden
 from askance.store.tables.accounts import Account
+from askance.store.texts import typed
 
 SECRET_VARIABLE = "ASKANCE_OPENID_SECRET"
 RETURNS = Rate("sign-ins from your address", 600, 15)  # A whole office may share one.

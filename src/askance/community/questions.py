@@ -10,15 +10,15 @@ from sqlalchemy import ColumnElement, exists, false, select, update
 from sqlalchemy.orm import Session
 
 from askance.community import accounts, posts
-from askance.community.paging import PAGE_SIZE, Page, newest
 from askance.community.posts import Kind, shown_to
 from askance.community.rates import Rate
 from askance.community.scores import Scorer
-from askance.community.texts import typed
 from askance.errors import AskanceError, Conflict, Forbidden, NotSignedIn
+from askance.store.paging import PAGE_SIZE, Page, newest
 from askance.store.tables.accounts import Account, Role
 from askance.store.tables.notes import Note
 from askance.store.tables.questions import Answer, Question, QuestionConcept
+from askance.store.texts import typed
 
 QUESTIONS, ANSWERS = Rate("questions", 30, 60), Rate("answers", 120, 60)
 _SITE_NOTES, _SITE_CONCEPTS = 200, 3

@@ -13,7 +13,6 @@ from sqlalchemy.orm import Session
 
 from askance.community import weighing
 from askance.community.rates import Rate
-from askance.community.texts import typed
 from askance.errors import AskanceError
 from askance.sites import Address, Checker, Evidence, Problem, Query, Report, Status
 from askance.sites.pasted import MAX_ADDRESS_LENGTH
@@ -21,6 +20,7 @@ from askance.sites.source import Facts
 from askance.store.database import Database
 from askance.store.tables.base import now
 from askance.store.tables.notes import Site
+from askance.store.texts import typed
 
 LOOK_UPS = Rate("look-ups", 300, 10)  # For each client.
 LONGEST_SUBJECT = 2000  # PostgreSQL can index little more.

@@ -8,7 +8,6 @@ from fastapi import APIRouter, Query, Request, Response
 from pydantic import BaseModel, Field
 
 from askance.community import scores
-from askance.community.paging import Page
 from askance.community.scorer import Scorer, record
 from askance.errors import AskanceError
 from askance.server import checking
@@ -16,6 +15,7 @@ from askance.server.access import Db, Scoring, client_of
 from askance.server.api.replies import Before, Paged, Reply
 from askance.sites import Evidence, Kind, Problem, Status, Verdict
 from askance.sites.voices import ConceptTally
+from askance.store.paging import Page
 
 router = APIRouter(tags=["checks"])
 MOST_SITES = 100

@@ -6,7 +6,6 @@ from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
 from askance.community import experts, questions
-from askance.community.paging import PAGE_SIZE
 from askance.community.posts import Kind
 from askance.community.questions import View
 from askance.errors import AskanceError
@@ -15,6 +14,7 @@ from askance.server.api.questions import Records
 from askance.server.api.replies import Before
 from askance.server.pages.forms import Typed, refusal
 from askance.server.rendering import render, see
+from askance.store.paging import PAGE_SIZE
 from askance.store.tables.accounts import Account, Role
 from askance.store.tables.questions import Answer, Question
 

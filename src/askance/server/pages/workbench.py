@@ -10,12 +10,12 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Depends, FastAPI, Form, Query, Request, Response
 from pydantic import BaseModel, Field
 
-from askance.community.texts import typed
 from askance.errors import AskanceError, Conflict, NotFound
 from askance.files.documents import label_key
 from askance.server.access import Db, Expert
 from askance.server.failures import status_of
 from askance.server.rendering import render, see
+from askance.store.texts import typed
 
 if TYPE_CHECKING:
     from askance.community.workbench import Workbench
