@@ -10,11 +10,12 @@ from askance.errors import AskanceError
 from askance.files.values import DateOrder, is_missing, parse_date
 
 _EXCEL_EPOCH = datetime(1899, 12, 30)
-_COUNT = re.compile(r"\d+([.,]\d*)?(e\+?\d+)?", re.IGNORECASE)
+_COUNT = re.compile(r"\d+([.,]\d*)?|\d[.,]\d{9,}[Ee]\+?\d+")
+_ROUNDED = re.compile(r"[\d.,]+[Ee]\+?\d+")  # A spreadsheet's 1.72E+12 has lost the day.
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{6})?")
 _WEB_LOG = re.compile(r"(?<=[a-z]/\d{4}):", re.IGNORECASE)  # 20/Aug/2023:10:00:00
 _CLOCK = re.compile(
-    r"(?:,? at |,? +|(?<=\d)T|^)(?P<hour>\d\d?)"
+    r"(?:,? at | @ |,? +|(?<=\d)T|^(?=\d\d?:))(?P<hour>\d\d?)"
     r"(?:(?::|\.(?=\d\d(?![-/\d]|\.\d{4})))(?P<minute>\d\d)"
     r"(?:[:.](?P<second>\d\d(?:[.,]\d+)?))?|(?= ?[ap]m\b))"
     r" ?(?:(?P<half>[ap])\.?m\b\.?)?"
@@ -59,7 +60,7 @@ def _as_written(text: str, order: DateOrder | None, zone: tzinfo) -> datetime:
         return datetime.fromisoformat(text)
     text = _WEB_LOG.sub(" ", text.strip("[]"))
     clock = _CLOCK.search(text)
-    if not clock and ":" in text:
+    if (not clock and ":" in text) or _ROUNDED.fullmatch(text):
         raise ValueError(text)
     day = parse_date(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text, order)
     if day is None:

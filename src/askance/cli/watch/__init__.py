@@ -2,7 +2,8 @@
 
 from typer import Typer
 
-from askance.cli.watch import scanning
+from askance.cli.watch import proposing, scanning
 
 app = Typer(no_args_is_help=True, help="Tell when searches and documents stray from an assignment.")
 app.command(no_args_is_help=True)(scanning.scan)
+app.command(no_args_is_help=True)(proposing.propose)

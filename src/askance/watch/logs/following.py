@@ -37,14 +37,16 @@ def follow_log(
         raise AskanceError(f"Cannot follow {path}: it is not a file.")
     with closing(Keys()) as keys:
         reader = EventReader(layout, keys)
+        header = ""
         while True:
             with path.open("rb", buffering=0) as file:
-                growing = _GrowingTable(str(path), layout, reader)
+                growing = _GrowingTable(str(path), layout, reader, header)
                 for data in _pieces(path, file, wait):
                     if data is None:
                         return
                     yield from growing.add(data)
                 yield from growing.add(b"", is_last=True)
+            header = growing.opening or header
             keys.forget()  # So that a file's keys are those that it gets when scanned alone.
 
 
@@ -80,18 +82,19 @@ def _is_replaced(path: Path, file: BinaryIO) -> bool:
 class _GrowingTable:
     """Reads each run of whole rows as a table of its own, below the file's header."""
 
-    def __init__(self, name: str, layout: Layout, reader: EventReader) -> None:
+    def __init__(self, name: str, layout: Layout, reader: EventReader, former: str) -> None:
+        self._former = former  # The header before rotation, which a writer may not repeat.
         self._name, self._layout, self._reader = name, layout, reader
         self._decoder: codecs.IncrementalDecoder | None = None
-        self._opening = self._delimiter = self._held = ""
+        self.opening = self._delimiter = self._held = ""
         self._lines = 0  # Of the file, before what is held.
         self._held_since = time.monotonic()
 
     def add(self, data: bytes, *, is_last: bool = False) -> Iterator[Iterator[Event]]:
         self._held += self._decoded(data)
-        if is_last and self._held.strip():
+        if is_last and self._held and not self._held.endswith("\n"):
             self._held += "\n"
-        if not (self._opening or self._find_header()):
+        if not (self.opening or self._find_header()):
             return
         end = len(self._held) if is_last else self._end_of_rows()
         if end or not self._held:
@@ -116,17 +119,21 @@ class _GrowingTable:
 
     def _find_header(self) -> bool:
         if self._held.lstrip().startswith("{"):
-            self._opening = _JSON_OPENING
+            self.opening = _JSON_OPENING
             return True
         lines = self._held.split("\n", TOP_ROWS)[:-1]
         for number, line in enumerate(lines, 1):
             delimiter = max(",\t;|", key=line.count)
             if set(TIMES) & set(column_names(line.replace('"', "").split(delimiter))):
-                self._opening, self._delimiter, self._lines = line + "\n", delimiter, number
+                self.opening, self._delimiter, self._lines = line + "\n", delimiter, number
                 self._held = self._held.split("\n", number)[-1]
                 return True
             if line.startswith("{"):  # The first line was the end of one cut by truncation.
-                self._opening = _JSON_OPENING
+                self.opening = _JSON_OPENING
+                return True
+            delimiter = max(",\t;|", key=self._former.count)
+            if 0 < self._former.count(delimiter) <= line.count(delimiter):
+                self.opening, self._delimiter = self._former, delimiter
                 return True
         if len(lines) == TOP_ROWS or len(self._held) > LONGEST_ROW:
             raise AskanceError(f"{self._name} has no header with `user` and `time`.")
@@ -141,14 +148,14 @@ class _GrowingTable:
         cell = rf'(?: *"(?:[^"]++|"")*+"|(?! *"))[^{mark}\n]*+'
         end = re.match(rf"(?:{cell}(?:{mark}{cell})*+\n)*+", whole).end()  # type: ignore[union-attr]
         first, *below = whole[end:].split("\n")
-        cuts = self._opening.count(self._delimiter)
+        cuts = self.opening.count(self._delimiter)
         is_stale = time.monotonic() - self._held_since > _PATIENCE or len(whole) > LONGEST_ROW / 2
         if not end and is_stale and any(line.count(self._delimiter) >= cuts for line in below):
             return len(first) + 1
         return end
 
     def _events(self, rows: str, lines_before: int) -> Iterator[Event]:
-        piece = io.BytesIO((self._opening + rows).encode(errors="surrogateescape"))
+        piece = io.BytesIO((self.opening + rows).encode(errors="surrogateescape"))
         expect, is_read = self._layout.columns, False
         try:
             with open_table(self._name, expect=expect, file=piece) as table:

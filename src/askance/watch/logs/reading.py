@@ -151,7 +151,8 @@ def _results(cells: dict[str, Any]) -> tuple[list[str], list[str]]:
         ids = ids or [_name(each["id"], "results") for each in results if "id" in each]
         return ids, texts or (more if any(more) else [])
     named = [_name(each, "results") for each in results]
-    as_ids = [part.strip() for each in named for part in _BETWEEN_IDS.split(each)]
+    is_joined = len(named) == 1  # As a cell of CSV holds them.
+    as_ids = _items(named[0], _BETWEEN_IDS) if is_joined else named
     return (ids, texts or named) if any(" " in each for each in as_ids) else (ids or as_ids, texts)
 
 

@@ -14,7 +14,7 @@ from askance.watch.events import Profile
 from askance.watch.profiles.exempt import Exempt
 from askance.watch.profiles.syntax import mapping, names, not_among, read_document
 
-__all__ = ["Exempt", "Profiles"]
+__all__ = ["Exempt", "Profiles", "document_of"]
 
 _SECTIONS = ("users", "roles", "default", "exempt")
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
@@ -67,6 +67,17 @@ class Profiles:
             yield from ((place, period.profile) for period in periods)
 
 
+def document_of(categories: Mapping[str, Sequence[str]], exempt: Exempt) -> dict[str, Any]:
+    """What a profiles file holds, given each user's categories."""
+    document: dict[str, Any] = {user: {"categories": list(c)} for user, c in categories.items()}
+    if any(user in _SECTIONS or _misspelt(user) for user in document):
+        document = {"users": document}
+    if exempt.categories or exempt.phrases or not exempt.built_in:
+        lists = {"categories": list(exempt.categories), "phrases": list(exempt.phrases)}
+        document["exempt"] = lists | {"built_in": exempt.built_in}
+    return document
+
+
 def _current(periods: Sequence[_Period], day: date) -> _Period | None:
     """Of those that cover the day, the one that began last."""
     return next((each for each in reversed(periods) if each.first <= day <= each.last), None)
@@ -78,12 +89,16 @@ def _sections(document: dict[str, Any]) -> dict[str, Any]:
         return dict.fromkeys(_SECTIONS) | mapping(document, _SECTIONS)
     users = {name: entry for name, entry in document.items() if name not in _SECTIONS}
     for name in users:
-        # These have a profile's keys, so a misspelt one would pass for a person.
-        if close := get_close_matches(str(name).lower(), ["default", "exempt"], 1, 0.8):
+        if close := _misspelt(name):
             raise AskanceError(
                 f"{name!r} looks like {close[0]!r}. If it is a person, list people under `users`."
             )
     return {name: document.get(name) for name in _SECTIONS} | {"users": users}
+
+
+def _misspelt(name: str) -> list[str]:
+    """These sections have a profile's keys, so a misspelt one would pass for a person."""
+    return get_close_matches(str(name).lower(), ["default", "exempt"], 1, 0.8)
 
 
 def _entries(section: Any, roles: list[str] | None) -> dict[str, list[_Period]]:

@@ -1,0 +1,67 @@
+"""Profiles drafted from what each person usually looks for."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+from askance.errors import AskanceError
+from askance.watch.events import Event, Profile
+from askance.watch.judgement import Judge
+from askance.watch.logs import in_batches
+from askance.watch.profiles import Profiles
+from askance.watch.scanning import Scanner
+
+LEAST_EVENTS = 3
+
+
+@dataclass
+class History:
+    """A person's events that the model could place, by category."""
+
+    events: Counter[str] = field(default_factory=Counter)
+    days: defaultdict[str, set[date]] = field(default_factory=lambda: defaultdict(set))
+
+    def habits(self, least_share: float = 0.05) -> list[str]:
+        """What they come back to. A few searches, or one afternoon's, are curiosity."""
+        active = len(set().union(*self.days.values()))
+        least_days = 1 if active < 3 else 2 if active < 10 else 3
+        least = max(LEAST_EVENTS, least_share * self.events.total())
+        return [
+            category
+            for category, count in self.events.most_common()
+            if count >= least and len(self.days[category]) >= least_days
+        ]
+
+
+def histories(
+    events: Iterable[Event], model: Judge, profiles: Profiles | None = None
+) -> dict[str, History]:
+    """By user. Exempt events, as `profiles` defines them, leave no trace."""
+    categories = [str(name) for name in getattr(model, "categories_", ())]
+    if not categories:
+        raise AskanceError("Proposing needs a model with categories: train one with --label.")
+    scanner = Scanner(model, profiles)
+    found: defaultdict[str, History] = defaultdict(History)
+    for batch in in_batches(event for event in events if not event.error):
+        kept = [e for e, exempt in zip(batch, scanner.exempt(batch), strict=True) if not exempt]
+        for event, category in zip(kept, _placed(kept, model, categories[0]), strict=True):
+            history = found[event.user]
+            if category:
+                history.events[category] += 1
+                history.days[category].add(event.time.date() if event.time else date.min)
+    return dict(found)
+
+
+def _placed(events: Sequence[Event], model: Judge, any_category: str) -> list[str | None]:
+    """The category that each event is more likely than not in, by the model's own method."""
+    first = model.judge(events, [Profile([any_category])] * len(events))
+    guesses = [
+        any_category if (each.off_topic or 0) < 0.5 else each.subject or any_category
+        for each in first
+    ]
+    second = model.judge(events, [Profile([guess]) for guess in guesses])
+    return [
+        guess if each.has_evidence and (each.off_topic or 0) < 0.5 else None
+        for guess, each in zip(guesses, second, strict=True)
+    ]
