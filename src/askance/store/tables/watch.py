@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Table, now
 
 
 class AlertState(StrEnum):
@@ -89,7 +89,7 @@ class WatchedEvent(Table):
     off_topic: Mapped[float]
     subject: Mapped[str]
     reasons: Mapped[list[str]] = mapped_column(JSON)
-    expires: Mapped[datetime] = mapped_column(index=True)
+    recorded: Mapped[datetime] = mapped_column(default=now, index=True)  # It expires from then.
     alert_id: Mapped[int | None] = mapped_column(
         ForeignKey("watch_alerts.id", ondelete="SET NULL"), index=True
     )

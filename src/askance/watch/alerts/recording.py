@@ -1,0 +1,148 @@
+"""Storing judged events under pseudonyms, each once."""
+
+import re
+import time
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+from typing import Any
+
+import sqlalchemy as sql
+from sqlalchemy.orm import Session
+
+from askance.errors import AskanceError
+from askance.store.database import Database
+from askance.store.tables.base import now
+from askance.store.tables.watch import Alert, ExpiredEvent, Person, WatchedEvent, Widening
+from askance.watch.alerts.assessing import Assessor
+from askance.watch.alerts.budget import threshold_for
+from askance.watch.alerts.expiry import expire, keep_for, take_turn
+from askance.watch.alerts.pseudonyms import Pseudonyms
+from askance.watch.alerts.risk import LOWEST_THRESHOLD
+from askance.watch.alerts.steps import counts, is_exempt_or_unusable, wording
+from askance.watch.events import Profile
+from askance.watch.judgement import Scanned
+
+EXCERPT = 300  # Characters of a query or document.
+_EVENTS_AT_ONCE = 2000
+_SECONDS_BETWEEN_EXPIRIES = 3600
+_SECONDS_OF_WIDENINGS = 1
+_SHORTEST_NAME = 3  # A shorter one would be found in any text.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
+
+class Recorder:
+    """`record` is `store` and then `assess`. Store a whole log first, and its order is no matter.
+
+    `keep_days` is remembered in the database, so it need be given only once.
+    """
+
+    def __init__(
+        self, database: Database, *, threshold: float | None = None, keep_days: int | None = None
+    ) -> None:
+        self.threshold = threshold_for() if threshold is None else threshold
+        if not LOWEST_THRESHOLD <= self.threshold < float("inf"):
+            raise AskanceError(
+                f"The threshold must be at least {LOWEST_THRESHOLD}, so that no one event alerts."
+            )
+        self.database = database
+        self.stored = 0
+        self.unplaced = 0  # Events that were left out for want of a user or a time.
+        with database.transaction() as db:
+            self.pseudonyms = Pseudonyms.load(db, create=True)
+            if keep_days is not None:
+                keep_for(db, keep_days)
+        self._pseudonym = lru_cache(100_000)(self.pseudonyms.of)
+        self._assessor = Assessor(database, self.pseudonyms, self.threshold)
+        self._widenings: dict[str, dict[str, list[str]]] = {}
+        self._next_expiry = self._next_widenings = 0.0
+        self.expire_when_due()
+
+    def record(self, scanned: Iterable[Scanned]) -> list[Alert]:
+        """The new alerts. Events that were recorded before, or are exempt, change nothing."""
+        self.store(scanned)
+        return self.assess()
+
+    def store(self, scanned: Iterable[Scanned]) -> None:
+        self.expire_when_due()
+        remaining = iter(scanned)
+        while batch := list(islice(remaining, _EVENTS_AT_ONCE)):
+            self.unplaced += sum(not (counts(s) or is_exempt_or_unusable(s)) for s in batch)
+            by_key: dict[str, Scanned] = {}
+            for each in filter(counts, batch):
+                if not each.event.key:
+                    raise AskanceError("An event needs a key in order to be recorded.")
+                by_key.setdefault(self.pseudonyms.digest("event", each.event.key), each)
+            if by_key:
+                with self.database.transaction() as db:
+                    self._store(db, by_key)
+
+    def assess(self) -> list[Alert]:
+        return self._assessor.assess()
+
+    def expire_when_due(self) -> None:
+        if time.monotonic() >= self._next_expiry:
+            expire(self.database)
+            self._next_expiry = time.monotonic() + _SECONDS_BETWEEN_EXPIRIES
+
+    def widenings(self, user: str) -> Profile:
+        """What reviewers added to this person's profile."""
+        if time.monotonic() >= self._next_widenings:
+            self._widenings = {}
+            query = sql.select(Person.pseudonym, Widening.facet, Widening.name).join(Widening)
+            with self.database.session() as db:
+                for pseudonym, facet, name in db.execute(query.order_by(Widening.id)):
+                    self._widenings.setdefault(pseudonym, defaultdict(list))[facet].append(name)
+            self._next_widenings = time.monotonic() + _SECONDS_OF_WIDENINGS
+        added = self._widenings.get(self._pseudonym(user), {})
+        return Profile(*(tuple(added.get(facet, ())) for facet in Profile._fields))
+
+    def _store(self, db: Session, by_key: dict[str, Scanned]) -> None:
+        take_turn(db)
+        for column in (WatchedEvent.key, ExpiredEvent.key):
+            for key in db.scalars(sql.select(column).where(column.in_(list(by_key)))):
+                del by_key[key]
+        if not by_key:
+            return
+        ids = self._people(db, [each.event.user for each in by_key.values()])
+        recorded = now()
+        rows = [
+            self._row(each) | {"key": key, "person_id": ids[each.event.user], "recorded": recorded}
+            for key, each in by_key.items()
+        ]
+        db.connection().execute(sql.insert(WatchedEvent), rows)
+        strayed = {ids[each.event.user] for each in by_key.values() if each.judgement.is_off}
+        db.execute(sql.update(Person).where(Person.id.in_(strayed)).values(waiting=True))
+        self.stored += len(rows)
+        self._next_widenings = 0.0
+
+    def _people(self, db: Session, users: Sequence[str]) -> dict[str, int]:
+        names = {self._pseudonym(user): user for user in users}
+        query = sql.select(Person.pseudonym, Person.id).where(Person.pseudonym.in_(list(names)))
+        ids = {pseudonym: id for pseudonym, id in db.execute(query)}
+        if new := sorted(names.keys() - ids.keys()):
+            rows = [{"pseudonym": p, "sealed_name": self.pseudonyms.seal(names[p])} for p in new]
+            db.execute(sql.insert(Person), rows)
+            ids = {pseudonym: id for pseudonym, id in db.execute(query)}
+        return {user: ids[pseudonym] for pseudonym, user in names.items()}
+
+    def _row(self, scanned: Scanned) -> dict[str, Any]:
+        event, _, judgement = scanned
+        return {
+            "time": event.time,
+            "is_search": bool(event.query) or not event.text,
+            "text": self._masked((event.query or event.text)[: 2 * EXCERPT], event.user)[:EXCERPT],
+            "wording": self.pseudonyms.digest("wording", f"{event.user}\0{wording(event)}"),
+            "level": judgement.level,
+            "off_topic": judgement.off_topic,
+            "subject": self._masked(judgement.subject),
+            "reasons": [self._masked(reason, event.user) for reason in judgement.reasons],
+        }
+
+    def _masked(self, text: str, user: str = "") -> str:
+        """People search for their own names, which would undo the pseudonym."""
+        if len(user) >= _SHORTEST_NAME and user.lower() in text.lower():
+            name = rf"(?<![^\W_]){re.escape(user)}(?![^\W_])"
+            text = re.sub(name, self._pseudonym(user), text, flags=re.IGNORECASE)
+        return _UNSTORABLE.sub("\ufffd", text)
