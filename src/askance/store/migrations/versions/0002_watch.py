@@ -146,7 +146,7 @@ def upgrade() -> None:
         sa.Column("off_topic", sa.Double(), nullable=False),
         sa.Column("subject", sa.Text(), nullable=False),
         sa.Column("reasons", sa.JSON(), nullable=False),
-        sa.Column("expires", sa.DateTime(), nullable=False),
+        sa.Column("recorded", sa.DateTime(), nullable=False),
         sa.Column("alert_id", sa.Integer(), nullable=True),
         sa.ForeignKeyConstraint(
             ["alert_id"],
@@ -166,10 +166,10 @@ def upgrade() -> None:
     )
     with op.batch_alter_table("watch_events", schema=None) as batch_op:
         batch_op.create_index(batch_op.f("ix_watch_events_alert_id"), ["alert_id"], unique=False)
-        batch_op.create_index(batch_op.f("ix_watch_events_expires"), ["expires"], unique=False)
         batch_op.create_index(
             batch_op.f("ix_watch_events_person_id_id"), ["person_id", "id"], unique=False
         )
+        batch_op.create_index(batch_op.f("ix_watch_events_recorded"), ["recorded"], unique=False)
 
     with op.batch_alter_table("accounts", schema=None) as batch_op:
         batch_op.add_column(sa.Column("reviewer", sa.Boolean(), server_default="0", nullable=False))
