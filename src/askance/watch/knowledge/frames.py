@@ -11,7 +11,7 @@ class Frame(NamedTuple):
     text: str
     start: int  # In characters.
     end: int
-    kind: str  # concept (an ontology's), place, name, event or relation.
+    kind: str  # concept (an ontology's), place, name, noun, event or relation.
     name: str  # The same for all aliases. Of an event, its verb.
     type: str = ""  # Such as city, or spaCy's PERSON.
     country: str = ""
@@ -37,7 +37,7 @@ class Features(NamedTuple):
 def features_of(frames: Iterable[Frame]) -> Features:
     features = Features(Counter(), Counter(), Counter())
     for frame in frames:
-        if frame.kind in ("concept", "place", "name"):
+        if frame.kind in ("concept", "place", "name", "noun"):
             features.entities[frame.name.casefold()] += 1
         if frame.kind == "concept":
             implied = (frame.name, *frame.superclasses, *frame.gloss_entities)

@@ -22,7 +22,9 @@ _NEARBY = 6  # Words on either side.
 _LOCATIVE = frozenset("in at near from to outside across around visit visited visiting".split())
 _ARTICLES = frozenset("a an the my your his her some".split())
 _CALENDAR = frozenset("january march april may june july august".split())
-_OF_A_PERSON = frozenset("he she his her him who scored wrote smiled married".split())
+_GIVEN_NAMES = frozenset("jordan chad georgia virginia victoria charlotte".split())
+_TAKING_US = frozenset("contact about join help tell let give follow call email send of".split())
+_NEAR_GEORGIA = ("Russia", "Armenia", "Azerbaijan", "Turkey", "Ukraine", "Moldova")
 _OF_A_STATE = frozenset("governor county senate senator state".split())
 
 
@@ -65,7 +67,8 @@ def find_places(
     for each in sure:
         places = [settled[each.first]] if each.first in settled else _likely(each.places)
         if len({place.country for place in places}) == 1:
-            context.update({places[0].country, f"{places[0].country}/{places[0].state}"})
+            continent, country, state = places[0][:3]
+            context.update({continent, country, f"{country}/{state}"})
     senses = {each.name: settled[each.first] for each in found if each.first in settled}
     sure_names = {each.name for each in sure}
     sure_starts = {each.first for each in sure}
@@ -74,6 +77,8 @@ def find_places(
         place = settled.get(each.first) or senses.get(each.name)
         place = place or _choose(wording, each, context)
         is_backed = each.name in sure_names or place.country in context
+        if place.kind == "country" and each.name in _GIVEN_NAMES and place.continent in context:
+            is_backed = True
         if each.first in sure_starts or (is_backed and _may_be_place(wording, each, sure_names)):
             mentions.append(Mention(each.first, each.after, place))
     return mentions
@@ -115,9 +120,6 @@ def _is_written_as_one(wording: Wording, at: int, name: str, places: list[Place]
     # People leave the capital off a country's name even in prose.
     is_plain = not places[0].city and name not in ordinary_words() and not _is_thing(name)
     return is_plain or not wording.cased[at] or not word.islower()
-
-
-_TAKING_US = frozenset("contact about join help tell let give follow call email send of".split())
 
 
 def _is_thing(name: str) -> bool:
@@ -185,9 +187,14 @@ def _stands_alone(wording: Wording, found: _Candidate) -> bool:
         is_eaten = not word_list("food").isdisjoint(_nearby(wording, found))
         is_a_word = name in ("polish", "jersey", "reunion") and not wording.has_capital(found.first)
         return before == "in" or not (is_eaten or is_a_word or before in _ARTICLES)
-    if name in ("jordan", "chad", "georgia", "virginia", "victoria", "charlotte"):
-        following = wording.keys[found.after : found.after + 3]
-        return is_located or _OF_A_PERSON.isdisjoint(following)
+    if name in _GIVEN_NAMES:
+        nearby = _nearby(wording, found)
+        if before in ("in", "across", "near") or not word_list("statecraft").isdisjoint(nearby):
+            return True
+        is_personal = not word_list("of_people").isdisjoint(_nearby(wording, found, 3))
+        if name == "chad":  # More often a man than a country.
+            return len(wording.keys) == 1 or (before == "from" and not is_personal)
+        return before == "from" or not is_personal
     if not place.city:
         return True
     if all(word in ordinary_words() for word in name.split()):
@@ -201,6 +208,8 @@ def _stands_alone(wording: Wording, found: _Candidate) -> bool:
 def _may_be_place(wording: Wording, found: _Candidate, sure_names: set[str]) -> bool:
     """Whether it does, given that the text speaks of it or of its country elsewhere."""
     is_located = wording.key(found.first - 1) in _LOCATIVE
+    if found.name in _GIVEN_NAMES:
+        return True
     if _is_thing(found.name) or all(word in ordinary_words() for word in found.name.split()):
         is_named = wording.is_name(found.first) and not wording.has_capital(found.after)
         in_search = not wording.cased[found.first] and wording.key(found.first - 1) == "in"
@@ -233,6 +242,3 @@ def _choose(wording: Wording, found: _Candidate, context: Counter[str]) -> Place
     if places[0].is_capital or places[0].kind == "country":
         places = [place for place in places if place.is_capital or not place.city]
     return max(places, key=lambda place: place.country in context)
-
-
-_NEAR_GEORGIA = ("Russia", "Armenia", "Azerbaijan", "Turkey", "Ukraine", "Moldova")

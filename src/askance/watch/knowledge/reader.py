@@ -68,7 +68,9 @@ class FrameReader:
         else:
             others = [_frame(wording, *run, "name") for run in find_names(wording, named)]
         known = {at for frame in frames for at in range(frame.start, frame.end)}
-        frames += [each for each in others if each.kind != "name" or _adds(each, known)]
+        frames += [
+            each for each in others if each.kind in ("event", "relation") or _adds(each, known)
+        ]
         return sorted(frames, key=lambda frame: (frame.start, -frame.end))
 
     def read_all(self, texts: Iterable[str]) -> list[list[Frame]]:
