@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from askance.errors import AskanceError
-from askance.watch.searches.relations import count_keywords, keywords, mistaken_for
+from askance.watch.searches.relations import commonest_mistakes, count_keywords, keywords
 from askance.watch.searches.terms import Terms, keys_of
-from askance.watch.searches.voting import Kin, Voting, likeliest, select, verdict, vote
+from askance.watch.searches.voting import Ballots, Kin, Voting, likeliest, select, verdict, vote
 
 # Three segments: results 0 and 5; results 1, 3 and 4; result 2.
 CLASSES = np.array([[0, 1, 2], [3, 1, 2], [2, 3, 4], [3, 2, 1], [1, 3, 2], [0, 2, 1]])
@@ -44,7 +44,7 @@ def test_bad_choices_are_refused(options):
 
 def judged(allowed, outside, **options):
     voting, kin = Voting(**options), Kin({"a": ["b"], "b": ["a"]}, {"a": "c", "d": "a"})
-    return verdict(vote(CLASSES, KEYWORDS, voting), outside, NAMES, allowed, kin, voting)
+    return verdict(Ballots(CLASSES, KEYWORDS), outside, NAMES, allowed, kin, voting)
 
 
 def test_the_vote_picks_the_side_and_the_probability_the_level():
@@ -75,4 +75,4 @@ def test_a_keyword_has_nine_tenths_of_its_uses_in_one_category():
 
 def test_a_category_is_related_to_its_commonest_mistake():
     labels, predicted = np.array([0, 0, 0, 0, 0, 0, 1, 2]), np.array([0, 0, 0, 1, 2, 2, 1, 1])
-    assert mistaken_for(labels, predicted, "abc") == {"a": "c", "c": "b"}
+    assert commonest_mistakes(labels, predicted, 3).tolist() == [2, -1, 1]

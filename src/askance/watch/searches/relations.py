@@ -2,14 +2,18 @@
 
 from collections.abc import Sequence
 from typing import Any
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from askance.watch.searches.terms import Counts, Keys
+from askance.watch.searches.calibration import Blend
+from askance.watch.searches.classifier import TextClassifier
+from askance.watch.searches.terms import Counts, Keys, Terms, Vocabulary
 
 KEYWORD_PERCENT = 90
+_FOLDS, _MOST_DOCUMENTS = 3, 20_000
 
 
 def keywords(words: Counts, labels: NDArray[Any]) -> Keys:
@@ -24,20 +28,32 @@ def keywords(words: Counts, labels: NDArray[Any]) -> Keys:
 
 def count_keywords(words: Counts, keys: Keys) -> NDArray[np.int32]:
     """How many keywords each text has, with repeats."""
-    is_keyword = (
-        keys[np.searchsorted(keys, words.keys) % len(keys)] == words.keys if len(keys) else 0
-    )
-    return np.asarray(words.matrix @ (np.ones(len(words.keys)) * is_keyword), np.int32)
+    is_keyword = Vocabulary(keys, np.empty(0, np.float32)).places(words.keys) >= 0
+    return np.asarray(words.matrix @ is_keyword.astype(np.float32), np.int32)
 
 
 def mistaken_for(
-    labels: NDArray[Any], predicted: NDArray[Any], categories: Sequence[str]
-) -> dict[str, str]:
-    """For each category, the one that its held-out documents were most often taken for."""
-    mistakes = np.zeros((len(categories), len(categories)), int)
+    texts: Sequence[str], terms: Terms, labels: NDArray[Any], blend: Blend
+) -> NDArray[np.intp]:
+    """For each category, its `commonest_mistakes` in cross-validation. Copies share a fold."""
+    size = int(labels.max()) + 1
+    hashes = np.array([crc32(text.lower().encode(errors="replace")) for text in texts])
+    sample, predicted = np.argsort(hashes, kind="stable")[:_MOST_DOCUMENTS], labels.copy()
+    for fold in range(_FOLDS):
+        is_held = hashes[sample] % _FOLDS == fold
+        kept, held = sample[~is_held], sample[is_held]
+        if len(held := held[np.isin(labels[held], labels[kept])]):
+            classifier = TextClassifier().fit(terms.rows(kept), labels[kept], size)
+            unseen = terms.rows(held)
+            lengths = np.diff(unseen.words.matrix.indptr)
+            predicted[held] = blend(classifier.opinions(unseen), lengths).argmax(axis=1)
+    return commonest_mistakes(labels, predicted, size)
+
+
+def commonest_mistakes(
+    labels: NDArray[Any], predicted: NDArray[Any], categories: int
+) -> NDArray[np.intp]:
+    """The category that each one's documents were most often taken for; -1 if they never were."""
+    mistakes = np.zeros((categories, categories), int)
     np.add.at(mistakes, (labels, predicted), labels != predicted)
-    return {
-        category: categories[row.argmax()]
-        for category, row in zip(categories, mistakes, strict=True)
-        if row.any()
-    }
+    return np.where(mistakes.any(axis=1), mistakes.argmax(axis=1), -1)

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple, get_args
+from typing import Any, Literal, NamedTuple, Self, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from askance.errors import AskanceError
 from askance.watch.judgement import BANDS, Judgement
 from askance.watch.searches.retrieval import DEPTH
+from askance.watch.searches.taxonomy import Taxonomy, siblings
 
 Selection = Literal["top", "largest", "least-ambiguous"]
 SELECTIONS: tuple[Selection, ...] = get_args(Selection)
@@ -34,6 +35,13 @@ class Voting:
             raise AskanceError(f"The depth must be from 1 to {DEPTH}, not {self.depth}.")
 
 
+class Ballots(NamedTuple):
+    """Documents as the vote sees them, a row for each."""
+
+    classes: NDArray[Any]  # Its `likeliest` categories.
+    keywords: NDArray[Any]  # How many it has.
+
+
 class Vote(NamedTuple):
     winner: int
     counts: NDArray[np.intp]  # By category.
@@ -42,6 +50,12 @@ class Vote(NamedTuple):
 class Kin(NamedTuple):
     siblings: Mapping[str, Sequence[str]]
     related: Mapping[str, str]
+
+    @classmethod
+    def of(cls, categories: Sequence[str], taxonomy: Taxonomy, related: NDArray[Any]) -> Self:
+        pairs = zip(categories, related, strict=True)
+        named = {category: categories[other] for category, other in pairs if other >= 0}
+        return cls(siblings(taxonomy, categories), named)
 
     def excuse(self, category: str, allowed: Collection[str], voting: Voting) -> str | None:
         """Why a category outside the profile counts as on-topic, if it does."""
@@ -86,7 +100,7 @@ def vote(classes: NDArray[Any], keywords: NDArray[Any], voting: Voting) -> Vote:
 
 
 def verdict(
-    result: Vote,
+    ballots: Ballots,
     outside: float,
     categories: Sequence[str],
     allowed: Collection[str],
@@ -94,11 +108,14 @@ def verdict(
     voting: Voting,
 ) -> Judgement:
     """The vote decides the side, and the calibrated probability `outside` the level within it."""
+    if not len(ballots.classes):
+        return Judgement.undetermined("It has no result to vote on.")
+    result = vote(*ballots, voting)
     winner = categories[result.winner]
-    tally = f"{result.counts[result.winner]} of {result.counts.sum()} selected results"
+    tally = f"{result.counts[result.winner]} of {result.counts.sum()} selected results are about"
     if winner in allowed:
-        return Judgement.of(min(outside, _MOST_ON), [f"{tally}: {winner}, in the profile."])
-    reason = f"{tally}: {winner}, outside the profile."
+        return Judgement.of(min(outside, _MOST_ON), [f"{tally} {winner}, in the profile."])
+    reason = f"{tally} {winner}, outside the profile."
     if excuse := kin.excuse(winner, allowed, voting):
         return Judgement.of(min(outside, _MOST_ON), [reason, excuse], winner)
     return Judgement.of(max(outside, _LEAST_OFF), [reason], winner)
