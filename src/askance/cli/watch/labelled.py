@@ -1,0 +1,39 @@
+"""`askance watch train --label`"""
+
+from collections import Counter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from askance.cli.console import ProgressBar, say, warnings
+from askance.cli.documents import read_documents
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.watch.searches.model import SearchModel
+
+_FEW = 10  # Documents in a category.
+
+
+def train_on_labels(
+    table: str, text: str, label: str, taxonomy: Path | None, embeddings: str | None, offline: bool
+) -> "SearchModel":
+    from askance.watch.searches.examples import examples_in
+    from askance.watch.searches.model import SearchModel
+    from askance.watch.searches.taxonomy import read_taxonomy
+
+    parents = read_taxonomy(taxonomy) if taxonomy else None
+    with read_documents(table, text, label) as (source, documents):
+        examples = examples_in(documents, source.require(label))
+    if not examples.texts:
+        raise AskanceError(f"No row of {source.name} has both a text and a `{label}`.")
+    with warnings() as warn:
+        if examples.left_out:
+            warn(f"Rows left out for lack of a text or a `{label}`: {examples.left_out:,}.")
+        with ProgressBar("Training"):
+            model = SearchModel(embeddings=embeddings, offline=offline).fit(
+                examples.texts, examples.labels, taxonomy=parents, ids=examples.ids
+            )
+        if few := [name for name, count in Counter(examples.labels).items() if count < _FEW]:
+            warn(f"Categories with under {_FEW} documents are hard to tell: {', '.join(few[:20])}.")
+    say(f"Learned {len(model.categories_)} categories from {len(examples.texts):,} documents.")
+    return model
