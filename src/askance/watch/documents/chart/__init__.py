@@ -1,0 +1,43 @@
+"""A self-contained page with Table 1, and Figure 2 as maps of similarity."""
+
+from collections.abc import Sequence
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from jinja2 import Environment, StrictUndefined
+
+from askance.files.terminal import printable
+from askance.watch.documents.comparison import Result
+
+_MOST_DRAWN = 100
+
+
+def comparison_chart(results: Sequence[Result], on_topic: Sequence[bool], tested: str) -> str:
+    environment = Environment(
+        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
+    environment.filters["printable"] = printable
+    environment.filters["rate"] = lambda value: "–" if value is None else f"{value:.3f}"
+    template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
+    maps = [_map(result, np.array(on_topic)) for result in results]
+    return template.render(results=results, maps=maps, tested=tested, documents=len(on_topic))
+
+
+def _map(result: Result, on_topic: Any) -> dict[str, Any]:
+    """Evenly spaced documents, in order of cluster, and the cosine of each pair."""
+    order = np.lexsort([~on_topic, result.labels])
+    order = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_DRAWN)).round().astype(int)]
+    cosines = (result.rows[order] @ result.rows[order].T).toarray()
+    shades = np.round(np.sqrt(cosines), 1)  # Or the faint likeness of words would not show.
+    paths = {
+        shade: "".join(f"M{x} {y}h1v1h-1z" for y, x in np.argwhere(shades == shade))
+        for shade in np.unique(shades[shades > 0]).tolist()
+    }
+    _, starts, sizes = np.unique(result.labels[order], return_index=True, return_counts=True)
+    return {
+        "size": len(order),
+        "paths": paths,
+        "boxes": list(zip(starts.tolist(), sizes.tolist(), strict=True)),
+        "off": np.flatnonzero(~on_topic[order]).tolist(),
+    }

@@ -1,0 +1,94 @@
+"""Documents as counts of words, entities, topics and areas, and counts as vectors."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+
+from askance.text import tokens
+from askance.text.rules import TextRules
+from askance.watch.events import Event
+from askance.watch.knowledge import FrameReader
+
+_RULES = TextRules()
+_MOST_RESULTS = 10
+NO_WORDS = "It holds no words to judge."
+
+
+class Reading(NamedTuple):
+    words: Counter[str]  # Stems.
+    entities: Counter[str]
+    topics: Counter[str]
+    areas: Counter[str]
+    place_words: Counter[str]  # Those of the words that name an area.
+
+
+def read_all(reader: FrameReader, texts: Sequence[str]) -> list[Reading]:
+    readings = []
+    for text, frames in zip(texts, reader.read_all(texts), strict=True):
+        places = " ".join(frame.text for frame in frames if frame.kind == "place" and frame.area)
+        features = reader.features(frames)
+        readings.append(Reading(Counter(stems(text)), *features, Counter(stems(places))))
+    return readings
+
+
+def text_of(event: Event) -> str:
+    """A search is judged together with the results that its log records."""
+    return event.text or "\n".join([event.query, *event.result_texts[:_MOST_RESULTS]])
+
+
+def listed(names: Iterable[str], most: int = 5) -> str:
+    return ", ".join(islice(names, most))
+
+
+def commonest(counts: Counter[str]) -> list[str]:
+    return [name for name, _ in counts.most_common()]
+
+
+def stems(text: str) -> list[str]:
+    return list(filter(None, _RULES.stems(tokens.split(text))))
+
+
+def spellings(texts: Iterable[str]) -> dict[str, str]:
+    """Each stem's commonest spelling."""
+    uses = Counter(word for text in texts for word in tokens.split(text))
+    words = [word for word, _ in reversed(uses.most_common())]
+    return {stem: word for stem, word in zip(_RULES.stems(words), words, strict=True) if stem}
+
+
+@dataclass
+class Space:
+    """Damped counts times a weight for each term, as rows of unit length."""
+
+    terms: list[str]
+    weights: NDArray[np.float64]
+    unseen_weight: float = 0.0
+    """Terms outside the space add this to a row's length, so that a foreign text stays far off."""
+
+    @classmethod
+    def of(cls, bags: Sequence[Mapping[str, int]]) -> Self:
+        """Weighted by inverse document frequency."""
+        spread = Counter(term for bag in bags for term in bag)
+        terms = sorted(spread)
+        return cls(terms, 1 + np.log([(1 + len(bags)) / (1 + spread[term]) for term in terms]))
+
+    @cached_property
+    def places(self) -> dict[str, int]:
+        return {term: at for at, term in enumerate(self.terms)}
+
+    def rows(self, bags: Sequence[Mapping[str, int]]) -> csr_matrix:
+        columns = np.array([self.places.get(term, -1) for bag in bags for term in bag], np.int32)
+        rows = np.repeat(np.arange(len(bags), dtype=np.int32), [len(bag) for bag in bags])
+        values = 1 + np.log([count for bag in bags for count in bag.values()])
+        known = columns >= 0
+        values[known] *= self.weights[columns[known]]
+        values[~known] *= self.unseen_weight
+        values /= np.maximum(np.sqrt(np.bincount(rows, values**2)), 1e-12)[rows]
+        cells = values[known], (rows[known], columns[known])
+        return csr_matrix(cells, shape=(len(bags), len(self.terms)))

@@ -1,0 +1,85 @@
+"""Is a document on the assignment's topic, wherever in the world it is set?"""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+
+from askance.errors import AskanceError
+from askance.watch.documents.reading import Reading, Space
+
+TOPIC = "#"  # Marks an ontology's topic among the words.
+_COPY = 0.95  # A cosine.
+# These priors are rounded from assignments other than the benchmark's. Scores are scaled so that
+# on-topic documents average 1.
+_RIDGE = 0.01
+_FOREIGN_MEAN, _FOREIGN_EXAMPLES = 0.5, 3
+_SPREAD, _SPREAD_EXAMPLES = 0.25, 10
+_EVEN_AT, _SHARPNESS = 0.35, 0.7
+_LEAST_GAP, _LEAST_MEAN = 0.2, 0.02
+
+
+def terms_of(reading: Reading) -> Counter[str]:
+    """Places are left to the area's score, or the right place would excuse the wrong topic."""
+    topics = Counter({TOPIC + name: count for name, count in reading.topics.items()})
+    return reading.words - reading.place_words + topics
+
+
+class TopicScore(NamedTuple):
+    """A ridge regression towards 1 for on-topic documents and 0 for the rest.
+
+    It has no intercept, so unfamiliar words count for nothing, and no off-topic example is needed.
+    Nor are rare words favoured: among a few examples, it is the topic's own words that are common.
+    """
+
+    space: Space
+    weights: NDArray[np.float64]
+    even: float  # The score at which the chance is a half.
+    slope: float
+
+    @classmethod
+    def fit(
+        cls, bags: Sequence[Counter[str]], on_topic: NDArray[np.bool_], in_area: NDArray[np.float64]
+    ) -> Self:
+        """An off-topic example counts as far as it is `in_area`: otherwise its topic may be right."""
+        space = plain_space(sorted({term for bag in bags for term in bag}))
+        rows = space.rows(bags)
+        cosines = (rows @ rows.T).toarray()
+        # A copy would vouch for its original when that is left out.
+        kept = ~np.tril((cosines > _COPY) & (on_topic[:, None] == on_topic), -1).any(axis=1)
+        rows, cosines, on = rows[kept], cosines[np.ix_(kept, kept)], on_topic[kept]
+        if on.sum() < 2:
+            raise AskanceError("An assignment needs at least 2 different on-topic documents.")
+        trust = np.maximum(in_area[kept], 0.01)
+        ridge = np.where(on, min(on.sum(), 100), min((~on).sum(), 100) / (2 * trust)) * _RIDGE
+        inverse = np.linalg.inv(cosines + np.diag(ridge))
+        shares = inverse @ on
+        left_out = on - shares / np.diag(inverse)  # Each score as if the document were new.
+        scale = max(left_out[on].mean(), _LEAST_MEAN)
+        even, slope = _calibration(left_out[on] / scale, left_out[~on] / scale, trust[~on])
+        return cls(space, rows.T @ shares / scale, even, slope)
+
+    def chances(self, bags: Sequence[Counter[str]]) -> NDArray[np.float64]:
+        return np.asarray(expit(self.slope * (self.space.rows(bags) @ self.weights - self.even)))
+
+    def weight(self, term: str) -> float:
+        at = self.space.places.get(term)
+        return 0.0 if at is None else float(self.weights[at])
+
+
+def plain_space(terms: list[str]) -> Space:
+    return Space(terms, np.ones(len(terms)), unseen_weight=1.0)
+
+
+def _calibration(
+    on: NDArray[np.float64], off: NDArray[np.float64], trust: NDArray[np.float64]
+) -> tuple[float, float]:
+    """The log-odds between two bell curves of one width, each drawn towards its prior."""
+    foreign = (trust @ off + _FOREIGN_EXAMPLES * _FOREIGN_MEAN) / (trust.sum() + _FOREIGN_EXAMPLES)
+    gap = max(1 - foreign, _LEAST_GAP)
+    squares = ((on - 1) ** 2).sum() + _SPREAD_EXAMPLES * _SPREAD**2
+    variance = squares / (len(on) + _SPREAD_EXAMPLES)
+    return float(1 - (1 - _EVEN_AT) * gap), float(_SHARPNESS * gap / variance)
