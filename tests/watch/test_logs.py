@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import pairwise
 
 import pytest
 
@@ -131,7 +132,7 @@ def test_following_in_any_pieces_equals_reading_whole(tmp_path, content, encodin
     for trial in range(5):
         cuts = [0, *sorted(draw.sample(range(1, len(data)), 30)), len(data)]
         path = tmp_path / str(trial)
-        events = followed(path, [data[a:b] for a, b in zip(cuts, cuts[1:], strict=False)])
+        events = followed(path, [data[a:b] for a, b in pairwise(cuts)])
         with open_log(path) as whole:
             assert events == list(whole)
 

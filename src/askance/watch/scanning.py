@@ -2,16 +2,27 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from typing import Protocol, runtime_checkable
 
 from askance.errors import AskanceError
-from askance.files.documents import label_key
+from askance.files.toml import blaming
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import EXEMPT, Judge, Judgement, Scanned
 from askance.watch.logs import in_batches
 from askance.watch.profiles import Profiles
-from askance.watch.profiles.syntax import not_among
 
 _EMPTY = Judgement.undetermined("It holds no search and no text.")
+
+
+@runtime_checkable
+class _Categorising(Protocol):
+    """What a search model can do beyond judging."""
+
+    def resolve(self, names: Iterable[str]) -> list[str]: ...
+
+    def probability_in(
+        self, events: Sequence[Event], categories: Iterable[str]
+    ) -> Iterable[float]: ...
 
 
 def scan(
@@ -39,16 +50,19 @@ class Scanner:
     ) -> None:
         self.profiles = profiles or Profiles()
         self._model, self._given_declared = model, declared
-        self._categories = [str(name) for name in getattr(model, "categories_", ())]
-        self._exempt = {label_key(name) for name in self.profiles.exempt.categories}
-        if self._exempt and model and not self._categories:
-            raise AskanceError("Exempt categories need a search model. Name phrases instead.")
-        if self._exempt and not model:
-            raise AskanceError("Exempt categories need --model, to recognise them.")
-        known = {label_key(name) for name in self._categories}
-        for name in self.profiles.exempt.categories:
-            if label_key(name) not in known:
-                raise AskanceError(f"The exempt category {not_among(name, self._categories)}")
+        self._searches = model if isinstance(model, _Categorising) else None
+        self._exempt: list[str] = []
+        if self._searches:
+            for place, profile in self.profiles.declared():
+                with blaming(f"In the profiles, {place}"):
+                    self._searches.resolve(profile.categories)
+            with blaming("In the profiles, exempt"):
+                self._exempt = self._searches.resolve(self.profiles.exempt.categories)
+        elif self.profiles.exempt.categories:
+            raise AskanceError(
+                "Only a model trained with --label can recognise exempt categories. "
+                "Give one, or name exempt phrases instead."
+            )
 
     def scan(self, events: Sequence[Event]) -> list[Scanned]:
         results: dict[int, Scanned] = {}
@@ -74,19 +88,19 @@ class Scanner:
     def exempt(self, events: Sequence[Event]) -> list[bool]:
         """Whether each holds an exempt phrase, or more likely than not is in an exempt category."""
         found = [self.profiles.exempt.has_phrase(event) for event in events]
-        if self._exempt and self._model:
-            asked = [(at, event) for at, event in enumerate(events) if event.query or event.text]
+        if self._exempt and self._searches:
+            asked = [(at, e) for at, e in enumerate(events) if e.query or e.text]
             asked += [(at, Event(query=e.led_by)) for at, e in enumerate(events) if e.led_by]
-            names = [name for name in self._categories if label_key(name) in self._exempt]
-            judgements = self._model.judge([e for _, e in asked], [Profile(names)] * len(asked))
-            for (at, _), judgement in zip(asked, judgements, strict=True):
-                found[at] |= judgement.has_evidence and (judgement.off_topic or 0) < 0.5
+            asked = [(at, event) for at, event in asked if not found[at]]
+            chances = self._searches.probability_in([event for _, event in asked], self._exempt)
+            for (at, _), chance in zip(asked, chances, strict=True):
+                found[at] |= bool(chance > 0.5)
         return found
 
     def _screened(self, scanned: Scanned) -> Scanned:
         """Nor may an exempt category be what a person is said to have strayed into."""
         judgement = scanned.judgement
-        if not self._exempt or label_key(judgement.subject) not in self._exempt:
+        if judgement.subject not in self._exempt:
             return scanned
         if (judgement.off_topic or 0) >= 0.5:
             return _blanked(scanned.event)
@@ -94,7 +108,7 @@ class Scanner:
         return scanned._replace(judgement=judgement._replace(subject="", reasons=reasons))
 
     def _judge_for(self, event: Event, profile: Profile) -> Judge | None:
-        if self._model and not self._categories:
+        if self._model and not self._searches:
             return self._model  # It has learned one assignment, and needs no profile.
         if self._model and profile.categories and (event.query or not _declares(profile)):
             return self._model

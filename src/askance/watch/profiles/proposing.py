@@ -1,16 +1,17 @@
 """Profiles drafted from what each person usually looks for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
 
 from askance.errors import AskanceError
-from askance.watch.events import Event, Profile
+from askance.watch.events import Event
 from askance.watch.judgement import Judge
 from askance.watch.logs import in_batches
 from askance.watch.profiles import Profiles
 from askance.watch.scanning import Scanner
+from askance.watch.searches.model import SearchModel
 
 LEAST_EVENTS = 3
 
@@ -38,30 +39,16 @@ def histories(
     events: Iterable[Event], model: Judge, profiles: Profiles | None = None
 ) -> dict[str, History]:
     """By user. Exempt events, as `profiles` defines them, leave no trace."""
-    categories = [str(name) for name in getattr(model, "categories_", ())]
-    if not categories:
+    if not isinstance(model, SearchModel):
         raise AskanceError("Proposing needs a model with categories: train one with --label.")
     scanner = Scanner(model, profiles)
     found: defaultdict[str, History] = defaultdict(History)
     for batch in in_batches(event for event in events if not event.error):
         kept = [e for e, exempt in zip(batch, scanner.exempt(batch), strict=True) if not exempt]
-        for event, category in zip(kept, _placed(kept, model, categories[0]), strict=True):
+        for event, reading in zip(kept, model.read(kept), strict=True):
             history = found[event.user]
-            if category:
+            if not reading.doubt and reading.probabilities.max() > 0.5:
+                category = model.categories_[reading.probabilities.argmax()]
                 history.events[category] += 1
                 history.days[category].add(event.time.date() if event.time else date.min)
     return dict(found)
-
-
-def _placed(events: Sequence[Event], model: Judge, any_category: str) -> list[str | None]:
-    """The category that each event is more likely than not in, by the model's own method."""
-    first = model.judge(events, [Profile([any_category])] * len(events))
-    guesses = [
-        any_category if (each.off_topic or 0) < 0.5 else each.subject or any_category
-        for each in first
-    ]
-    second = model.judge(events, [Profile([guess]) for guess in guesses])
-    return [
-        guess if each.has_evidence and (each.off_topic or 0) < 0.5 else None
-        for guess, each in zip(guesses, second, strict=True)
-    ]

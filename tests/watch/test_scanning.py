@@ -1,0 +1,101 @@
+import csv
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+import yaml
+
+from askance.errors import AskanceError
+from askance.watch.events import Event
+from askance.watch.judgement import EXEMPT, Judgement
+from askance.watch.profiles import Exempt, Profiles, document_of
+from askance.watch.profiles.proposing import histories
+from askance.watch.scanning import scan
+from askance.watch.searches.model import SearchModel
+
+START = datetime(2026, 3, 1, tzinfo=UTC)
+
+
+@pytest.fixture(scope="module")
+def model():
+    with (Path(__file__).parents[2] / "examples/watch/library.csv").open() as file:
+        rows = list(csv.DictReader(file))
+    return SearchModel().fit([row["text"] for row in rows], [row["category"] for row in rows])
+
+
+class Noting:
+    def __init__(self):
+        self.seen = []
+
+    def judge(self, events, profiles):
+        self.seen += [event.query or event.text for event in events]
+        return [Judgement.of(0.1, []) for _ in events]
+
+
+def test_each_event_gets_its_result_in_order(model):
+    events = [
+        Event("ada", query="card refund"),
+        Event("nobody", query="card refund"),
+        Event("ada", error="broken"),
+        Event("ada"),
+        Event("ada", text="The prototype battery has a new cathode"),
+    ]
+    results = list(scan(events, model, Profiles({"ada": {"categories": ["Payments"]}})))
+    assert [bool(each.event.error) for each in results] == [False, True, True, False, False]
+    assert results[0].judgement.level < 3 and results[3].judgement.level == 3
+    assert results[4].judgement.is_off and results[4].judgement.subject == "research"
+
+
+def test_exempt_events_reach_no_judge_and_keep_nothing():
+    judge = Noting()
+    events = [
+        Event("ada", START, "my union rep", result_texts=["a"], key="k"),
+        Event("ada", START, text="Page one", led_by="ethics hotline"),
+        Event("ada", START, "SQL union"),
+    ]
+    first, second, _ = scan(events, judge)
+    assert judge.seen == ["SQL union"]
+    assert first == second and first.judgement is EXEMPT and first.event == Event("ada", START)
+
+
+def test_exempt_categories_come_from_the_model(model):
+    profiles = Profiles({"ada": ["payments"], "exempt": {"categories": ["wellbeing"]}})
+    events = [Event("ada", query="back pain physiotherapy"), Event("ada", query="card refund")]
+    private, work = scan(events, model, profiles)
+    assert private.judgement is EXEMPT and not private.event.query
+    assert work.judgement.level < 3 and "wellbeing" not in str(work.judgement)
+    with pytest.raises(AskanceError, match="exempt categories"):
+        list(scan(events, None, profiles))
+
+
+def test_an_unknown_category_is_refused_before_any_event(model):
+    with pytest.raises(AskanceError, match=r"roles: clerk.*paymets"):
+        list(scan([], model, Profiles({"roles": {"clerk": ["paymets"]}})))
+
+
+def test_declared_topics_judge_documents_and_categories_judge_searches(model):
+    declared = Noting()
+    profiles = Profiles({"ada": {"categories": ["payments"], "areas": ["Peru"]}})
+    events = [Event("ada", query="card refund"), Event("ada", text="Lima")]
+    list(scan(events, model, profiles, declared=declared))
+    assert declared.seen == ["Lima"]
+
+
+def test_proposals_leave_out_curiosity_and_exempt_matter(model):
+    def on(days, query):
+        return [Event("ada", START + timedelta(days=day), query) for day in days]
+
+    events = on(range(12), "card refund") + on(range(12), "back pain physiotherapy")
+    events += on([3] * 6, "prototype battery") + on([1, 5], "container customs")
+    events += on(range(12), "container customs my union rep")
+    found = histories(events, model, Profiles({"exempt": ["wellbeing"]}))
+    assert found["ada"].habits() == ["payments"]
+
+
+@pytest.mark.parametrize("user", ["007", "no", "default", "Exempt", "users", "a: b"])
+def test_a_proposal_reads_back(tmp_path, user):
+    document = document_of({user: ["1.0"]}, Exempt(phrases=["x"], built_in=False))
+    (tmp_path / "p").write_text(yaml.safe_dump(document))
+    profiles = Profiles.load(tmp_path / "p")
+    assert profiles.of(user).categories == ("1.0",) and not profiles.of("other").categories
+    assert profiles.exempt.phrases == ("x",) and not profiles.exempt.built_in
