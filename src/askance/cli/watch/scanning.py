@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs
+from askance.cli.watch import logs, methods
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -43,6 +43,14 @@ def scan(
     text: options.DocumentText = "text",
     zone: logs.Zone = None,
     date_order: options.DateOrder = None,
+    method: methods.Method = None,
+    select: methods.Select = None,
+    depth: methods.Depth = None,
+    siblings: methods.Siblings = None,
+    relations: methods.Relations = None,
+    opensearch: methods.OpenSearch = None,
+    index: methods.Index = None,
+    fields: methods.Fields = None,
 ) -> None:
     """Judge each search or document in a log against its person's assignment.
 
@@ -63,6 +71,10 @@ def scan(
     layout = Layout(user, text, date_order, zone_named(zone), files)
     assigned = Profiles.load(profiles, layout.zone) if profiles else None
     judge = load_model(model) if model else None
+    methods.choose(
+        judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
+    )
+    methods.connect(judge, opensearch, index, fields)
     if not assigned and (not judge or hasattr(judge, "categories_")):
         raise AskanceError(
             "Say who is assigned to what with --profiles. `askance watch propose` drafts them."
