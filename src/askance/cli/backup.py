@@ -4,7 +4,7 @@ from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
-from typer import Argument
+from typer import Argument, Option
 
 from askance.cli import options
 from askance.errors import AskanceError
@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 def backup(
     file: Annotated[Path, Argument(metavar="FILE", help="Where to save it, such as askance.zip.")],
+    watch_key: Annotated[
+        bool, Option(help="Include the key to watch's pseudonyms, if it is in Askance's home.")
+    ] = True,
     database: options.Database = None,
 ) -> None:
     """Save the database, lists and allowances in one file, while the service runs."""
@@ -23,12 +26,18 @@ def backup(
     from askance.cli.console import say
     from askance.store.backup import back_up
     from askance.store.database import Database
+    from askance.store.home import WATCH_KEY
 
     options.protect_inputs(file)
     if file.exists() and not is_zipfile(file):
         raise AskanceError(f"{file} exists, and is not a backup. Name another file.")
     with closing(Database(database, must_exist=True)) as opened:
-        say(f"Saved {_listed(back_up(opened, file))} from {opened.name} to {file}.")
+        contents = back_up(opened, file, watch_key=watch_key)
+    say(f"Saved {_listed(contents)} from {opened.name} to {file}.")
+    if WATCH_KEY in contents.files:
+        say("It can unmask watched people. To keep the key elsewhere, use --no-watch-key.")
+    elif contents.rows["watch_settings"]:
+        say("It lacks the key to watch's pseudonyms, which a restored service will need.")
 
 
 def restore(

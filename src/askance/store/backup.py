@@ -19,11 +19,11 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.store.copying import copy_database
 from askance.store.database import Database
-from askance.store.home import NOTE_ANSWERS, home
+from askance.store.home import NOTE_ANSWERS, WATCH_KEY, home
 
 FORMAT = 1
 # The rest of the home can be made again. A folder comes with the file whose lock guards it.
-_KEPT = {"lists": "lists/lock", "sources.json": None, NOTE_ANSWERS: None}
+_KEPT = {"lists": "lists/lock", "sources.json": None, NOTE_ANSWERS: None, WATCH_KEY: None}
 _DATABASE = "askance.db"
 
 
@@ -33,7 +33,7 @@ class Contents(NamedTuple):
     left_alone: list[str]  # Not restored, since the home has its own.
 
 
-def back_up(database: Database, path: Path) -> Contents:
+def back_up(database: Database, path: Path, *, watch_key: bool = True) -> Contents:
     """The service may go on running."""
     with TemporaryDirectory(dir=path.parent) as scratch, replacing(path) as draft:
         draft.chmod(0o600)
@@ -42,7 +42,8 @@ def back_up(database: Database, path: Path) -> Contents:
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("backup.json", json.dumps({"format": FORMAT}))
             archive.write(Path(scratch) / _DATABASE, _DATABASE)
-            names = [name for name in _KEPT if any(_files_of(name))]
+            wanted = [name for name in _KEPT if watch_key or name != WATCH_KEY]
+            names = [name for name in wanted if any(_files_of(name))]
             for name in names:
                 with FileLock(home() / lock if (lock := _KEPT[name]) else Path(scratch) / "lock"):
                     for file in _files_of(name):

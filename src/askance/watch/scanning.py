@@ -1,13 +1,14 @@
 """Events to judgements: who is exempt, which profile holds, and which judge speaks."""
 
-from collections.abc import Iterable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Protocol, runtime_checkable
 
 from askance.errors import AskanceError
 from askance.files.toml import blaming
 from askance.watch.events import Event, Profile
-from askance.watch.judgement import EXEMPT, Judge, Judgement, Scanned
+from askance.watch.judgement import EXEMPT, LEVELS, UNDETERMINED, Judge, Judgement, Scanned
 from askance.watch.logs import in_batches
 from askance.watch.profiles import Profiles
 
@@ -51,6 +52,7 @@ class Scanner:
         self.profiles = profiles or Profiles()
         self._model, self._given_declared = model, declared
         self._searches = model if isinstance(model, _Categorising) else None
+        self.widenings: Callable[[str], Profile] | None = None  # What reviewers added, by user.
         self._exempt: list[str] = []
         if self._searches:
             for place, profile in self.profiles.declared():
@@ -68,7 +70,7 @@ class Scanner:
         results: dict[int, Scanned] = {}
         waiting: dict[int, tuple[Judge, list[tuple[int, Profile]]]] = {}
         for place, (event, is_exempt) in enumerate(zip(events, self.exempt(events), strict=True)):
-            profile = self.profiles.of(event.user, event.time)
+            profile = self._widened(self.profiles.of(event.user, event.time), event.user)
             if is_exempt:
                 results[place] = _blanked(event)
             elif event.error:
@@ -97,15 +99,27 @@ class Scanner:
                 found[at] |= bool(chance > 0.5)
         return found
 
+    def _widened(self, profile: Profile, user: str) -> Profile:
+        if not self.widenings or not any(added := self.widenings(user)):
+            return profile
+        known = getattr(self._model, "categories_", ())  # It may have been trained again since.
+        added = added._replace(categories=[name for name in added.categories if name in known])
+        # An empty part asks nothing of an event, so adding to it would narrow the profile.
+        return Profile(*(own and (*own, *more) for own, more in zip(profile, added, strict=True)))
+
     def _screened(self, scanned: Scanned) -> Scanned:
-        """Nor may an exempt category be what a person is said to have strayed into."""
+        """Nor may the evidence against a person name an exempt category."""
         judgement = scanned.judgement
-        if judgement.subject not in self._exempt:
+        if not self._exempt:
             return scanned
-        if (judgement.off_topic or 0) >= 0.5:
-            return _blanked(scanned.event)
-        reasons = [reason for reason in judgement.reasons if judgement.subject not in reason]
-        return scanned._replace(judgement=judgement._replace(subject="", reasons=reasons))
+        if judgement.subject in self._exempt:
+            if (judgement.off_topic or 0) > 0.5:
+                return _blanked(scanned.event)
+            judgement = judgement._replace(subject="")
+        named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, self._exempt))})(?!\w)")
+        reasons = [reason for reason in judgement.reasons if not named.search(reason)]
+        reasons = reasons or [f"It is {LEVELS[judgement.level or UNDETERMINED]} for the profile."]
+        return scanned._replace(judgement=judgement._replace(reasons=reasons))
 
     def _judge_for(self, event: Event, profile: Profile) -> Judge | None:
         if self._model and not self._searches:

@@ -3,7 +3,7 @@
 import signal
 import threading
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -11,13 +11,14 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs, methods
+from askance.cli.watch import logs, methods, recording
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
     from askance.watch.events import Event
     from askance.watch.judgement import Scanned
     from askance.watch.logs import Layout
+    from askance.watch.scanning import Scanner
 
 _SHEET = "id line user time query file level verdict off_topic subject reasons error".split()
 _TABLE = ["line", "user", "time", "verdict", "off_topic", "what", "why"]
@@ -43,6 +44,14 @@ def scan(
     text: options.DocumentText = "text",
     zone: logs.Zone = None,
     date_order: options.DateOrder = None,
+    record: recording.Record = False,
+    ocsf: recording.Ocsf = None,
+    cef: recording.Cef = None,
+    webhook: recording.Webhook = None,
+    budget: recording.Budget = None,
+    threshold: recording.Threshold = None,
+    keep_days: recording.KeepDays = None,
+    database: options.Database = None,
     method: methods.Method = None,
     select: methods.Select = None,
     depth: methods.Depth = None,
@@ -61,14 +70,52 @@ def scan(
     from askance.files.output import open_writer
     from askance.files.times import zone_named
     from askance.watch.logs import Layout
-    from askance.watch.profiles import Profiles
-    from askance.watch.scanning import Scanner
-    from askance.watch.storage import load_model
 
     options.at_most_one({"--follow": follow, "--out": out})
     options.protect_inputs(out, log, model, profiles)
     format = options.output_format(json, csv, out)
     layout = Layout(user, text, date_order, zone_named(zone), files)
+    destinations = recording.destinations_of(ocsf, cef, webhook, log, out)
+    records = record or destinations or (budget, threshold, keep_days) != (None, None, None)
+    prints_alerts = "-" in (each.place for each in destinations)
+    threshold = recording.threshold_of(budget, threshold)
+    scanner = scanner_of(model, profiles, layout)
+
+    def idle() -> None:
+        if records:
+            alerting.idle()
+
+    counts: Counter[str] = Counter()
+    with ExitStack() as stack:
+        reading = _following(log, layout, idle) if follow else _reading(log, layout)
+        batches = stack.enter_context(reading)
+        if records:
+            alerting = stack.enter_context(
+                recording.alerting(database, destinations, threshold, keep_days, live=follow)
+            )
+            scanner.widenings = alerting.recorder.widenings
+        columns = _TABLE if format == "table" else _SHEET
+        format = "jsonl" if prints_alerts and not out else format  # Which prints no header.
+        writer = stack.enter_context(open_writer(out, format, columns, styles=_STYLES))
+        bar = stack.enter_context(ProgressBar("Scanned"))
+        for events in batches:
+            batch = scanner.scan(events)
+            with bar.hidden():
+                if out or not prints_alerts:
+                    writer.write(map(_table_row if format == "table" else _record, batch))
+                if records:
+                    alerting.add(batch)
+            counts.update(map(_outcome, batch))
+            bar.update(None, f"{counts.total():,}")
+    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
+    say(f"Scanned {counts.total():,} event{'s' * (counts.total() != 1)}: {tally or 'none'}.")
+
+
+def scanner_of(model: Path | None, profiles: Path | None, layout: "Layout") -> "Scanner":
+    from askance.watch.profiles import Profiles
+    from askance.watch.scanning import Scanner
+    from askance.watch.storage import load_model
+
     assigned = Profiles.load(profiles, layout.zone) if profiles else None
     judge = load_model(model) if model else None
     methods.choose(
@@ -79,22 +126,7 @@ def scan(
         raise AskanceError(
             "Say who is assigned to what with --profiles. `askance watch propose` drafts them."
         )
-    scanner = Scanner(judge, assigned)
-
-    counts: Counter[str] = Counter()
-    with ExitStack() as stack:
-        batches = stack.enter_context((_following if follow else _reading)(log, layout))
-        columns = _TABLE if format == "table" else _SHEET
-        writer = stack.enter_context(open_writer(out, format, columns, styles=_STYLES))
-        bar = stack.enter_context(ProgressBar("Scanned"))
-        for events in batches:
-            batch = scanner.scan(events)
-            with bar.hidden():
-                writer.write(map(_table_row if format == "table" else _record, batch))
-            counts.update(map(_outcome, batch))
-            bar.update(None, f"{counts.total():,}")
-    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
-    say(f"Scanned {counts.total():,} event{'s' * (counts.total() != 1)}: {tally or 'none'}.")
+    return Scanner(judge, assigned)
 
 
 @contextmanager
@@ -106,14 +138,20 @@ def _reading(log: str, layout: "Layout") -> Iterator[Iterator[list["Event"]]]:
 
 
 @contextmanager
-def _following(log: str, layout: "Layout") -> Iterator[Iterator[list["Event"]]]:
+def _following(
+    log: str, layout: "Layout", idle: Callable[[], None]
+) -> Iterator[Iterator[list["Event"]]]:
     """Ctrl-C, or a service manager's signal, lets the batch in hand finish."""
     from askance.watch.logs import follow_log, in_batches
 
     stop = threading.Event()
 
+    def wait() -> bool:
+        idle()
+        return not stop.wait(0.25)
+
     def batches() -> Iterator[list["Event"]]:
-        with closing(follow_log(Path(log), layout, lambda: not stop.wait(0.25))) as runs:
+        with closing(follow_log(Path(log), layout, wait)) as runs:
             for run in runs:
                 for batch in in_batches(run):
                     yield batch

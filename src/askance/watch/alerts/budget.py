@@ -53,7 +53,7 @@ def steps_by_person(scanned: Iterable[Scanned]) -> dict[str, list[Step]]:
     people = defaultdict(list)
     for number, (event, _, judged) in enumerate(filter(counts, scanned)):
         assert event.time and judged.level and judged.off_topic is not None
-        people[event.user].append(
+        people[event.user.casefold()].append(
             Step(number, event.time, wording(event), judged.level, judged.off_topic, judged.subject)
         )
     return {user: sorted(steps, key=lambda step: step.time) for user, steps in people.items()}

@@ -48,7 +48,7 @@ def owed_destinations(database: Database) -> list[Destination]:
     expire(database)
     query = sql.select(Delivery.destination, Delivery.sealed_destination).join(Alert)
     with database.session() as db:
-        if not (owed := {key: sealed for key, sealed in db.execute(query.where(_IS_OWED))}):
+        if not (owed := dict(db.execute(query.where(_IS_OWED)).all())):
             return []
         pseudonyms = Pseudonyms.load(db)
     destinations = [Destination(*json.loads(pseudonyms.unseal(each))) for each in owed.values()]

@@ -9,7 +9,7 @@ from typing import Any
 from askance.files.output import json_line, printable
 from askance.store.tables.watch import Alert, WatchedEvent
 
-CAUTION = "This is a lead for a person to review, not a finding."
+CAUTION = "An alert is a lead for a person to review, not a finding."
 _MOST_EVIDENCE = 50
 _LONGEST_CEF_MESSAGE = 1023
 _OCSF_MEDIUM, _CEF_MEDIUM = 3, 5
@@ -56,7 +56,7 @@ def ocsf(alert: Alert) -> bytes:
             "is_alert": True,
             "time": _milliseconds(alert.time),
             "message": f"{title(alert)}. {CAUTION}",
-            "risk_details": f"The risk reached {alert.risk:g}; the threshold is {alert.threshold:g}.",
+            "risk_details": f"Risk {alert.risk:g}; threshold {alert.threshold:g}.",
             "metadata": {"version": "1.8.0", "uid": alert.uid, "product": product},
             "finding_info": {
                 "uid": alert.uid,

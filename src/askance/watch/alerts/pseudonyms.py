@@ -55,7 +55,8 @@ class Pseudonyms:
         return pseudonyms
 
     def of(self, user: str) -> str:
-        return "p-" + self.digest("person", user)[:16]
+        """As in profiles, a name's case does not matter."""
+        return "p-" + self.digest("person", user.casefold())[:16]
 
     def digest(self, purpose: str, text: str = "") -> str:
         return hmac.digest(self._key, _bytes(f"{purpose}\0{text}"), "sha256")[:16].hex()

@@ -120,12 +120,12 @@ class Recorder:
     def _people(self, db: Session, users: Sequence[str]) -> dict[str, int]:
         names = {self._pseudonym(user): user for user in users}
         query = sql.select(Person.pseudonym, Person.id).where(Person.pseudonym.in_(list(names)))
-        ids = {pseudonym: id for pseudonym, id in db.execute(query)}
+        ids = dict(db.execute(query).all())
         if new := sorted(names.keys() - ids.keys()):
             rows = [{"pseudonym": p, "sealed_name": self.pseudonyms.seal(names[p])} for p in new]
             db.execute(sql.insert(Person), rows)
-            ids = {pseudonym: id for pseudonym, id in db.execute(query)}
-        return {user: ids[pseudonym] for pseudonym, user in names.items()}
+            ids = dict(db.execute(query).all())
+        return {user: ids[self._pseudonym(user)] for user in users}
 
     def _row(self, scanned: Scanned) -> dict[str, Any]:
         event, _, judgement = scanned
@@ -133,7 +133,9 @@ class Recorder:
             "time": event.time,
             "is_search": bool(event.query) or not event.text,
             "text": self._masked((event.query or event.text)[: 2 * EXCERPT], event.user)[:EXCERPT],
-            "wording": self.pseudonyms.digest("wording", f"{event.user}\0{wording(event)}"),
+            "wording": self.pseudonyms.digest(
+                "wording", self._pseudonym(event.user) + wording(event)
+            ),
             "level": judgement.level,
             "off_topic": judgement.off_topic,
             "subject": self._masked(judgement.subject),

@@ -1,0 +1,110 @@
+"""`askance watch alerts` and `calibrate`"""
+
+from collections.abc import Iterator
+from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Option
+
+from askance.cli import options
+from askance.cli.watch import logs, recording
+
+if TYPE_CHECKING:
+    from askance.store.tables.watch import Alert
+
+_EVIDENCE_SHOWN = 10
+
+
+def alerts(
+    state: Annotated[
+        Literal["open", "confirmed", "dismissed"] | None, Option(help="List only these.")
+    ] = None,
+    json: options.Json = False,
+    retry: Annotated[bool, Option(help="Send what earlier runs could not deliver.")] = True,
+    ocsf: recording.Ocsf = None,
+    cef: recording.Cef = None,
+    webhook: recording.Webhook = None,
+    database: options.Database = None,
+) -> None:
+    """List the alerts with their evidence, and send those that are undelivered.
+
+    An alert is a lead for a person to review, not a finding.
+    """
+    import sys
+
+    from askance.cli.console import say
+    from askance.files.output import json_line
+    from askance.store.database import Database
+    from askance.store.tables.watch import AlertState
+    from askance.watch.alerts import formats, list_alerts, owed_destinations
+
+    options.at_most_one({"--json": json, "--ocsf -": ocsf == "-", "--cef -": cef == "-"})
+    named = recording.destinations_of(ocsf, cef, webhook)
+    printed = next((formats.FORMATS[each.format] for each in named if each.place == "-"), None)
+    with closing(Database(database, must_exist=True)) as opened:
+        found = list_alerts(opened, AlertState(state) if state else None)
+        for alert in found:
+            if printed or json:
+                line = printed(alert) if printed else json_line(formats.record(alert))
+                sys.stdout.buffer.write(line)
+            else:
+                print(*_described(alert), sep="\n", end="\n\n")
+        sys.stdout.flush()
+        say(f"{recording.counted(len(found), 'alert')}." + f" {formats.CAUTION}" * bool(found))
+        owed = owed_destinations(opened) if retry else []
+        if destinations := [each for each in (*owed, *named) if each.place != "-"]:
+            recording.send(opened, destinations)
+
+
+def calibrate(
+    log: logs.Log,
+    model: Annotated[
+        Path | None, Option("--model", metavar="MODEL", help="From `askance watch train`.")
+    ] = None,
+    profiles: logs.Profiles = None,
+    budget: Annotated[
+        float, Option(metavar="SHARE", help="Of ordinary person-days, how many may alert.")
+    ] = 0.01,
+    json: options.Json = False,
+    files: logs.Files = None,
+    user: logs.User = None,
+    text: options.DocumentText = "text",
+    zone: logs.Zone = None,
+    date_order: options.DateOrder = None,
+) -> None:
+    """Find the --threshold that keeps a log of ordinary activity within a budget of alerts.
+
+    Nothing is stored.
+    """
+    from json import dumps
+
+    from askance.cli.console import say
+    from askance.cli.watch.scanning import scanner_of
+    from askance.files.times import zone_named
+    from askance.watch import alerts
+    from askance.watch.logs import Layout, in_batches, open_log
+
+    layout = Layout(user, text, date_order, zone_named(zone), files)
+    scanner = scanner_of(model, profiles, layout)
+    with open_log(log, layout) as events:
+        scanned = (each for batch in in_batches(events) for each in scanner.scan(batch))
+        found = alerts.calibrate(scanned, budget)
+    print(dumps(found._asdict()) if json else found.threshold)
+    say(
+        f"At most {budget * 100:g}% of these {found.person_days:,} person-days reach that risk."
+        f" Scan with --threshold {found.threshold}."
+    )
+
+
+def _described(alert: "Alert") -> Iterator[str]:
+    from askance.files.terminal import printable
+    from askance.watch.alerts.formats import title
+
+    yield printable(f"{alert.time:%Y-%m-%d %H:%M}Z  {alert.person.pseudonym}  {title(alert)}")
+    yield f"  {alert.state}; risk up to {alert.peak:g}, threshold {alert.threshold:g}; {alert.uid}"
+    for event in alert.evidence[:_EVIDENCE_SHOWN]:
+        when = f"{event.time:%Y-%m-%d %H:%M}Z"
+        yield printable(f"  {when}  {event.off_topic:.2f}  {event.subject}: {event.text[:100]}")
+    if (more := len(alert.evidence) - _EVIDENCE_SHOWN) > 0:
+        yield f"  and {more:,} more, which --json gives"

@@ -1,0 +1,179 @@
+"""What `watch scan` and `watch alerts` share: the options for alerts, and sending them."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Option
+
+from askance.cli import options
+from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.store.database import Database
+    from askance.watch.alerts import Destination, Recorder
+    from askance.watch.judgement import Scanned
+
+_PANEL = "Alerts"
+_SECONDS_BETWEEN_RETRIES = 300
+
+Record = Annotated[
+    bool,
+    Option(
+        "--record",
+        rich_help_panel=_PANEL,
+        help="Store the events under pseudonyms, and raise alerts. The options below imply it.",
+    ),
+]
+Ocsf = Annotated[
+    str | None,
+    Option(metavar="FILE", rich_help_panel=_PANEL, help="Add alerts as OCSF; - prints them."),
+]
+Cef = Annotated[
+    str | None,
+    Option(metavar="FILE", rich_help_panel=_PANEL, help="Add alerts as CEF; - prints them."),
+]
+Webhook = Annotated[
+    str | None,
+    Option(
+        metavar="URL",
+        rich_help_panel=_PANEL,
+        help="Post alerts as OCSF, with ASKANCE_WEBHOOK_TOKEN if it is set.",
+    ),
+]
+Budget = Annotated[
+    float | None,
+    Option(
+        metavar="SHARE",
+        rich_help_panel=_PANEL,
+        help="Of ordinary person-days, how many may alert. By default, 0.01.",
+    ),
+]
+Threshold = Annotated[
+    float | None,
+    Option(metavar="RISK", rich_help_panel=_PANEL, help="From `askance watch calibrate`."),
+]
+KeepDays = Annotated[
+    int | None,
+    Option(
+        metavar="N",
+        rich_help_panel=_PANEL,
+        help="Expire all events N days after recording. It is remembered; at first, 90.",
+    ),
+]
+
+
+def destinations_of(
+    ocsf: str | None, cef: str | None, webhook: str | None, *in_use: str | Path | None
+) -> list["Destination"]:
+    from askance.watch.alerts.destinations import TOKEN_VARIABLE, Destination
+
+    given = {"ocsf": ocsf, "cef": cef}
+    found = [Destination.file(path, format) for format, path in given.items() if path is not None]
+    places = [each.place for each in found]
+    if len(set(places)) < len(places):
+        raise AskanceError("--ocsf and --cef need different places.")
+    for name in in_use:
+        if name and str(Path(name).resolve()) in places:
+            raise AskanceError(f"Alerts cannot be added to {name}. Name another file.")
+    if webhook is not None:
+        found.append(Destination.webhook(webhook, os.environ.get(TOKEN_VARIABLE, "")))
+    return found
+
+
+def threshold_of(budget: float | None, threshold: float | None) -> float | None:
+    from askance.watch.alerts import threshold_for
+
+    options.at_most_one({"--budget": budget is not None, "--threshold": threshold is not None})
+    return threshold if budget is None else threshold_for(budget)
+
+
+def send(database: "Database", destinations: Iterable["Destination"]) -> bool:
+    """Whether nothing is left undelivered."""
+    from askance.cli.console import say
+    from askance.watch.alerts import deliver
+
+    outcomes = deliver(database, destinations)
+    for name, sent, undelivered, problem in outcomes:
+        if sent:
+            say(f"Sent {counted(sent, 'alert')} to {name}.")
+        if undelivered:
+            say(
+                f"Warning: {counted(undelivered, 'alert')} did not reach {name}: {problem}."
+                " Nothing is lost: `askance watch alerts` tries again."
+            )
+    return not any(each.undelivered for each in outcomes)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'s' * (count != 1)}"
+
+
+@contextmanager
+def alerting(
+    database: str | None,
+    destinations: Sequence["Destination"],
+    threshold: float | None,
+    keep_days: int | None,
+    *,
+    live: bool,
+) -> Iterator["Alerting"]:
+    from askance.store.database import Database
+    from askance.watch.alerts import Recorder
+
+    with closing(Database(database)) as opened:
+        recorder = Recorder(opened, threshold=threshold, keep_days=keep_days)
+        yield (begun := Alerting(recorder, destinations, live=live))
+        begun.finish()
+
+
+class Alerting:
+    """Records a scan. A log that ends is assessed at its end, so that its order is no matter."""
+
+    def __init__(
+        self, recorder: "Recorder", destinations: Sequence["Destination"], *, live: bool
+    ) -> None:
+        self.recorder, self._destinations, self._live = recorder, destinations, live
+        self._raised = 0
+        self._retry_at: dict[Destination, float] = {}
+        if live:  # A killed run may have left some, and the log may be quiet for long.
+            self._alert(to_all=True)
+
+    def add(self, batch: Sequence["Scanned"]) -> None:
+        self.recorder.store(batch)
+        if self._live:
+            self._alert(to_all=False)
+
+    def idle(self) -> None:
+        """While a followed log is quiet."""
+        self.recorder.expire_when_due()
+        self._send(list(self._retry_at))
+
+    def finish(self) -> None:
+        from askance.cli.console import say
+
+        self._alert(to_all=True)
+        if count := self.recorder.unplaced:
+            say(f"Warning: {counted(count, 'event')} with no user or no time cannot be recorded.")
+        say(
+            f"Recorded {counted(self.recorder.stored, 'new event')} and raised"
+            f" {counted(self._raised, 'alert')}."
+            + " See them with `askance watch alerts`."
+            * bool(self._raised)
+        )
+
+    def _alert(self, *, to_all: bool) -> None:
+        raised = len(self.recorder.assess())
+        self._raised += raised
+        self._send(self._destinations if raised or to_all else list(self._retry_at))
+
+    def _send(self, destinations: Iterable["Destination"]) -> None:
+        """One that is down is left alone for a while, or it would hold up the scan."""
+        for each in destinations:
+            if time.monotonic() >= self._retry_at.get(each, 0):
+                self._retry_at.pop(each, None)
+                if not send(self.recorder.database, [each]):
+                    self._retry_at[each] = time.monotonic() + _SECONDS_BETWEEN_RETRIES
