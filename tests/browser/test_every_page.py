@@ -37,6 +37,7 @@ PAGES = [
 ]
 LABELLING = ["/workbench", "/workbench/answers", "/workbench/change"]  # See test_workbench_keys.
 SIFTING = ["/sift"]  # See test_ticking_topics.
+REVIEWING = ["/watch", "/watch/alerts/1", "/watch/people/p", "/watch/trail"]  # See test_reviewing.
 # Redirects and files.
 NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv")
 
@@ -96,7 +97,10 @@ def test_a_messages_links(visit):
 
 
 def test_no_page_is_left_out():
-    paths = [path.partition("?")[0] for path in (*FOR_STRANGERS, *PAGES, *LABELLING, *SIFTING)]
+    paths = [
+        path.partition("?")[0]
+        for path in (*FOR_STRANGERS, *PAGES, *LABELLING, *SIFTING, *REVIEWING)
+    ]
     modules = (f"{pages.__name__}.{each.name}" for each in pkgutil.iter_modules(pages.__path__))
     routers = [module.router for module in map(import_module, modules) if hasattr(module, "router")]
     assert routers

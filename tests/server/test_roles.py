@@ -49,10 +49,15 @@ LEAST = {
         GET /admin/members/#/remove, POST /admin/members/#/remove, PUT @/standing, GET @/members,
         PUT @/members/#/role, DELETE @/members/#, POST /admin/members/#/reviewer""",
 }
-CALLERS = list(LEAST)
+# No rank admits anyone to these. An admin may read the trail, and nothing else.
+FOR_REVIEWERS = """
+    GET /watch, GET /watch/alerts/#, POST /watch/alerts/#, GET /watch/people/#, GET /watch/trail,
+    POST /watch/people/#/unmask, POST /watch/people/#/widenings/#/undo"""
+LADDER = list(LEAST)
+CALLERS = [*LADDER, "reviewer"]
 ROUTES = {
     tuple(route.replace("@", "/api/v1").split()): caller
-    for caller, routes in LEAST.items()
+    for caller, routes in (LEAST | {"reviewer": FOR_REVIEWERS}).items()
     for route in routes.split(",")
 }
 
@@ -63,6 +68,12 @@ def call(client, method, path, headers):
     return client.request(
         method, path.replace("#", "9999"), headers=headers, follow_redirects=False
     )
+
+
+def is_admitted(caller, least, path):
+    if least == "reviewer":
+        return caller == "reviewer" or (caller, path) == ("admin", "/watch/trail")
+    return LADDER.index("member" if caller == "reviewer" else caller) >= LADDER.index(least)
 
 
 def is_refusal(reply):
@@ -88,6 +99,7 @@ def test_a_caller_is_let_in_by_role_alone(client, database, browsing, by_token):
         headers = bearer(database, name, role) if by_token else browsing(name, role)
         with database.transaction() as db:
             db.execute(update(Account).filter_by(name=name).values(suspended=caller == "suspended"))
+            db.execute(update(Account).filter_by(name=name, suspended=True).values(reviewer=True))
         return headers
 
     wrong = []
@@ -96,7 +108,7 @@ def test_a_caller_is_let_in_by_role_alone(client, database, browsing, by_token):
             # A new account each time, since some routes sign their caller out.
             headers = {} if caller == "anyone" else new_headers(caller, f"{caller}{number}")
             reply = call(client, method, path, headers)
-            is_below = CALLERS.index(caller) < CALLERS.index(least)
+            is_below = not is_admitted(caller, least, path)
             is_below |= by_token and path == "/account/tokens"  # Or a token could outlive itself.
             is_below |= (method, path) == ("POST", "/signin")  # No password was sent.
             if is_refusal(reply) != is_below or reply.status_code >= 500:

@@ -13,7 +13,7 @@ from askance.community.posts import Kind, Post
 from askance.community.rates import Rate
 from askance.errors import AskanceError, Conflict, Forbidden
 from askance.store.paging import PAGE_SIZE, Page, newest
-from askance.store.tables.accounts import Account, AuditEntry, Role
+from askance.store.tables.accounts import WATCHED, Account, AuditEntry, Role
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Flag
 from askance.store.tables.notes import Note
@@ -140,7 +140,7 @@ def burst_notes(db: Session, site: str, before: int | None = None) -> Page[Case]
 
 def trail(db: Session, before: int | None = None) -> Page[AuditEntry]:
     query = select(AuditEntry).options(joinedload(AuditEntry.actor))
-    return newest(db, query, AuditEntry.id, before)
+    return newest(db, query.where(~AuditEntry.target.startswith(WATCHED)), AuditEntry.id, before)
 
 
 def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:

@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from askance.community import messages, scores, upload_checking
+from askance.community import background, messages, scores, upload_checking
 from askance.community.experts import Experts
 from askance.community.openid import Provider
 from askance.server import api, monitoring, pages
@@ -22,6 +22,7 @@ from askance.server.pages import openid, site
 from askance.server.settings import Settings
 from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
+from askance.watch.review.upkeep import Upkeep
 
 
 @asynccontextmanager
@@ -31,7 +32,8 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.database, partial(messages.check_rows, app.state.scorer)
     )
     experts = app.state.experts.in_background(app.state.database)
-    with scores.in_background(app.state.scorer), lists, experts, closing(app.state.checks):
+    expiry = background.repeating("expiry", Upkeep(app.state.database))
+    with scores.in_background(app.state.scorer), lists, experts, expiry, closing(app.state.checks):
         yield
     app.state.database.close()
 

@@ -12,6 +12,7 @@ from askance.server.pages import (
     questions,
     sift,
     signin,
+    watch,
     workbench,
 )
 
@@ -30,3 +31,4 @@ router.include_router(signin.router)
 router.include_router(appeals.router)
 router.include_router(moderation.router)
 router.include_router(questions.router)
+router.include_router(watch.router)

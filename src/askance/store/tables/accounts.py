@@ -9,6 +9,7 @@ from sqlalchemy.orm import Mapped, mapped_column, relationship
 from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
 
 WITHHELD = {"withheld": True}  # As a column's `info`, keeps it out of a member's export.
+WATCHED = "person "  # It begins the target of an audit entry that moderators may not see.
 
 
 class Role(StrEnum):

@@ -1,0 +1,54 @@
+"""`askance watch unmask` and `erase`"""
+
+import sys
+from contextlib import closing
+from typing import Annotated
+
+from typer import Argument, Option, confirm
+
+from askance.cli import options
+from askance.errors import AskanceError
+
+Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail. Name nobody in it.")]
+
+
+def unmask(
+    pseudonym: Annotated[str, Argument(metavar="PSEUDONYM", help="As an alert gives it.")],
+    reason: Reason,
+    json: options.Json = False,
+    database: options.Database = None,
+) -> None:
+    """Print who is behind a pseudonym. This goes into the audit trail first."""
+    from json import dumps
+
+    from askance.files.terminal import printable
+    from askance.store.database import Database
+    from askance.watch.review import people
+
+    with closing(Database(database, must_exist=True)) as opened:
+        name = people.unmask(opened, None, pseudonym, reason)
+    print(dumps({"pseudonym": pseudonym, "user": name}) if json else printable(name))
+
+
+def erase(
+    reason: Reason,
+    pseudonym: Annotated[
+        str | None, Argument(metavar="[PSEUDONYM]", help="As an alert gives it.")
+    ] = None,
+    user: Annotated[str | None, Option(metavar="NAME", help="Or their name in the log.")] = None,
+    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    database: options.Database = None,
+) -> None:
+    """Erase one person's events, alerts and widenings, for good."""
+    from askance.cli.console import say
+    from askance.store.database import Database
+    from askance.watch.review import people
+
+    if bool(pseudonym) == bool(user):
+        raise AskanceError("Give either a pseudonym or --user NAME.")
+    question = "Erase all that is recorded about this person?"
+    if not (yes or (sys.stdin.isatty() and confirm(question, err=True))):
+        raise AskanceError("Nothing was erased. To confirm, add --yes.")
+    with closing(Database(database, must_exist=True)) as opened, opened.transaction() as db:
+        count = people.erase(db, None, pseudonym or people.pseudonym_of(db, user or ""), reason)
+    say(f"Erased the person, with {count:,} event{'s' * (count != 1)}.")

@@ -1,0 +1,150 @@
+"""The reviewers' queue, an alert, a person's timeline, and the trail."""
+
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Form, Query, Request, Response
+from sqlalchemy.orm import Session
+
+from askance.errors import AskanceError
+from askance.server import charts
+from askance.server.access import Db, Id, Overseer, Reviewer, database_of
+from askance.server.api.replies import Before
+from askance.server.pages.forms import Typed, refusal
+from askance.server.rendering import render, see
+from askance.store.tables.accounts import Account
+from askance.store.tables.watch import Alert, AlertState, Facet, Person
+from askance.watch.judgement import LEVELS
+from askance.watch.review import decisions, people, reading, timeline, trail
+
+router = APIRouter(prefix="/watch")
+PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
+
+
+@router.get("")
+def alerts_page(
+    request: Request,
+    db: Db,
+    reviewer: Reviewer,
+    state: AlertState = AlertState.OPEN,
+    before: Before = None,
+) -> Response:
+    alerts, counts = reading.queue(db, state, before), reading.counts(db)
+    return render(request, "watch/queue.html", alerts=alerts, counts=counts, state=state)
+
+
+@router.get("/alerts/{alert_id}")
+def alert_page(
+    request: Request, db: Db, reviewer: Reviewer, alert_id: Id, page: PageNumber = 1
+) -> Response:
+    return _alert(request, db, reading.alert(db, alert_id), page)
+
+
+@router.post("/alerts/{alert_id}")
+def decide_alert(
+    request: Request,
+    db: Db,
+    reviewer: Reviewer,
+    alert_id: Id,
+    action: Annotated[AlertState | Literal["widen"], Form()],
+    facet: Annotated[Facet, Form()] = Facet.CATEGORIES,
+    subject: Typed = "",
+    reason: Typed = "",
+    seen: Typed = "",
+) -> Response:
+    alert = reading.alert(db, alert_id)
+    try:
+        if isinstance(action, AlertState):
+            decisions.decide(db, reviewer, alert, action, reason, seen)
+        else:
+            decisions.widen(db, reviewer, alert, facet, subject, reason, seen)
+    except AskanceError as error:
+        return _alert(request, db, reading.alert(db, alert_id), error=error, reason=reason)
+    return see(f"/watch/alerts/{alert_id}")
+
+
+@router.get("/people/{pseudonym}")
+def timeline_page(
+    request: Request, db: Db, reviewer: Reviewer, pseudonym: str, page: PageNumber = 1
+) -> Response:
+    return _person(request, db, reading.person(db, pseudonym), page)
+
+
+@router.post("/people/{pseudonym}/unmask")
+def unmask_by_form(
+    request: Request, db: Db, reviewer: Reviewer, pseudonym: str, reason: Typed = ""
+) -> Response:
+    person = reading.person(db, pseudonym)
+    try:
+        name = people.unmask(database_of(request), reviewer, pseudonym, reason)
+    except AskanceError as error:
+        return _person(request, db, person, error=error, reason=reason)
+    # No redirect: the name has no address of its own, and each sight of it is on record.
+    page = render(request, "watch/unmasked.html", person=person, name=name)
+    page.headers["Cache-Control"] = "no-store"
+    return page
+
+
+@router.post("/people/{pseudonym}/widenings/{widening_id}/undo")
+def undo_widening(
+    request: Request,
+    db: Db,
+    reviewer: Reviewer,
+    pseudonym: str,
+    widening_id: Id,
+    reason: Typed = "",
+) -> Response:
+    person = reading.person(db, pseudonym)
+    try:
+        decisions.narrow(db, reviewer, person, widening_id, reason)
+    except AskanceError as error:
+        return _person(request, db, person, error=error)
+    return see(f"/watch/people/{person.pseudonym}")
+
+
+@router.get("/trail")
+def trail_page(
+    request: Request, db: Db, overseer: Overseer, before: Before = None, decisions: bool = False
+) -> Response:
+    decisions &= overseer.reviewer
+    entries = trail.page(db, before, decisions=decisions)
+    return render(request, "watch/trail.html", trail=entries, decisions=decisions)
+
+
+def _alert(
+    request: Request,
+    db: Session,
+    alert: Alert,
+    page: int = 1,
+    error: AskanceError | None = None,
+    reason: str = "",
+) -> Response:
+    return render(
+        request, "watch/alert.html", **refusal(error, **_events(db, alert, page)),
+        alert=alert, reason=reason, seen=decisions.version(alert),
+        decider=alert.reviewer_id and db.get(Account, alert.reviewer_id),
+        subjects=reading.subjects(db, alert), widenings=reading.widenings(db, alert.person),
+    )  # fmt: skip
+
+
+def _person(
+    request: Request,
+    db: Session,
+    person: Person,
+    page: int = 1,
+    error: AskanceError | None = None,
+    reason: str = "",
+) -> Response:
+    alerts = reading.alerts_of(db, person)
+    threshold = alerts[0].threshold if alerts else None
+    chart = charts.risk_chart(timeline.of(db, person, threshold), threshold)
+    return render(
+        request, "watch/person.html", **refusal(error, **_events(db, person, page)),
+        person=person, alerts=alerts, chart=chart, reason=reason,
+        widenings=reading.widenings(db, person),
+        trail=trail.page(db, decisions=True, pseudonym=person.pseudonym),
+    )  # fmt: skip
+
+
+def _events(db: Session, of: Alert | Person, page: int) -> dict[str, Any]:
+    events = reading.events(db, of, page)
+    return {"events": events, "levels": reading.levels(db, of), "level_names": LEVELS}
