@@ -84,9 +84,11 @@ def calibrate(
     from askance.files.times import zone_named
     from askance.watch import alerts
     from askance.watch.logs import Layout, in_batches, open_log
+    from askance.watch.storage import load_model
 
     layout = Layout(user, text, date_order, zone_named(zone), files)
-    scanner = scanner_of(model, profiles, layout)
+    judge = load_model(model) if model else None
+    scanner = scanner_of(judge, profiles, layout)
     with open_log(log, layout) as events:
         scanned = (each for batch in in_batches(events) for each in scanner.scan(batch))
         found = alerts.calibrate(scanned, budget)

@@ -16,7 +16,7 @@ from askance.errors import AskanceError
 
 if TYPE_CHECKING:
     from askance.watch.events import Event
-    from askance.watch.judgement import Scanned
+    from askance.watch.judgement import Judge, Scanned
     from askance.watch.logs import Layout
     from askance.watch.scanning import Scanner
 
@@ -70,6 +70,7 @@ def scan(
     from askance.files.output import open_writer
     from askance.files.times import zone_named
     from askance.watch.logs import Layout
+    from askance.watch.storage import load_model
 
     options.at_most_one({"--follow": follow, "--out": out})
     options.protect_inputs(out, log, model, profiles)
@@ -79,7 +80,12 @@ def scan(
     records = record or destinations or (budget, threshold, keep_days) != (None, None, None)
     prints_alerts = "-" in (each.place for each in destinations)
     threshold = recording.threshold_of(budget, threshold)
-    scanner = scanner_of(model, profiles, layout)
+    judge = load_model(model) if model else None
+    methods.choose(
+        judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
+    )
+    methods.connect(judge, opensearch, index, fields)
+    scanner = scanner_of(judge, profiles, layout)
 
     def idle() -> None:
         if records:
@@ -111,17 +117,11 @@ def scan(
     say(f"Scanned {counts.total():,} event{'s' * (counts.total() != 1)}: {tally or 'none'}.")
 
 
-def scanner_of(model: Path | None, profiles: Path | None, layout: "Layout") -> "Scanner":
+def scanner_of(judge: "Judge | None", profiles: Path | None, layout: "Layout") -> "Scanner":
     from askance.watch.profiles import Profiles
     from askance.watch.scanning import Scanner
-    from askance.watch.storage import load_model
 
     assigned = Profiles.load(profiles, layout.zone) if profiles else None
-    judge = load_model(model) if model else None
-    methods.choose(
-        judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
-    )
-    methods.connect(judge, opensearch, index, fields)
     if not assigned and (not judge or hasattr(judge, "categories_")):
         raise AskanceError(
             "Say who is assigned to what with --profiles. `askance watch propose` drafts them."
