@@ -32,9 +32,9 @@ def find_events(document: Any) -> Iterator[Frame]:
 
 
 def _events(verb: Any) -> Iterator[Frame]:
-    subjects, objects = _subjects(verb), _children(verb, "dobj")
+    subjects, objects = _subjects(verb), _shared(verb, "dobj")
     if _is_passive(verb):
-        agents = [noun for by in _children(verb, "agent") for noun in _children(by, "pobj")]
+        agents = [noun for by in _shared(verb, "agent") for noun in _children(by, "pobj")]
         targets = objects or subjects
     else:
         agents, targets = subjects, objects
@@ -65,6 +65,12 @@ def _children(word: Any, *labels: str) -> list[Any]:
     return [child for child in word.children if child.dep_ in labels]
 
 
+def _shared(verb: Any, label: str) -> list[Any]:
+    """In "arrested and charged him", the first verb has the second's object."""
+    twins = [each for each in _children(verb, "conj") if each.i == verb.i + 2]
+    return _children(verb, label) or [x for twin in twins for x in _children(twin, label)]
+
+
 def _listed(words: list[Any]) -> list[Any]:
     """With those joined to them by "and", and the nouns that "which" and "who" stand for."""
     words = [
@@ -73,7 +79,7 @@ def _listed(words: list[Any]) -> list[Any]:
         else word
         for word in words
     ]
-    return [each for word in words for each in (word, *word.conjuncts)]
+    return sorted({each for word in words for each in (word, *word.conjuncts)})
 
 
 def _shares_subject(verb: Any) -> bool:
@@ -143,6 +149,8 @@ def _phrase(noun: Any, without: Any = None) -> str:
     if noun.ent_type_ and without is None:
         while last + 1 < len(document) and document[last + 1].ent_iob_ == "I":
             last += 1
+    if noun.lower_ == "one" and _is_nobody(noun):
+        return "no one"
     words = document[first : last + 1]
     words = words[1:] if len(words) > 1 and words[0].pos_ == "DET" else words
     words = words[:-1] if len(words) > 1 and words[-1].tag_ == "POS" else words

@@ -10,6 +10,7 @@ from askance.watch.knowledge.wording import (
     FUNCTION_WORDS,
     Phrases,
     Wording,
+    is_familiar,
     key_of,
     ordinary_words,
 )
@@ -18,6 +19,7 @@ MOST_SUPERCLASSES = 200
 # After an ordinary word these make it a name: the first in any case, the second after a capital.
 _TELLING = frozenset("ransomware malware backdoor trojan botnet rootkit wiper apt".split())
 _HINTING = frozenset("group gang actor actors operators hackers utility command tool".split())
+CUES = _TELLING | _HINTING
 _QUALIFIER = re.compile(r" \([^()]*\)$")
 
 
@@ -101,7 +103,7 @@ class Ontology:
             return []
         names = list(self._names.find(wording.keys))
         has_codename = any(
-            label.entry.style == "codename" and not _is_ordinary(wording.keys[first:after])
+            label.entry.style == "codename" and not is_everyday(wording.keys[first:after])
             for first, after, labels in names
             for label in labels
         )
@@ -138,12 +140,17 @@ def _is_ordinary(keys: Sequence[str]) -> bool:
     return all(key in ordinary or singular(key) in ordinary or len(key) < 3 for key in keys)
 
 
+def is_everyday(keys: Sequence[str]) -> bool:
+    """Whether text that has nothing to do with security might hold these words."""
+    return _is_ordinary(keys) or (len(keys) == 1 and is_familiar(keys[0]))
+
+
 def _fits(wording: Wording, first: int, after: int, label: _Label, has_codename: bool) -> bool:
     """Whether these words are the name, and not the ordinary words that spell it."""
     keys, words = wording.keys[first:after], wording.words[first:after]
     content = [at for at in range(first, after) if wording.keys[at] not in FUNCTION_WORDS]
     is_codename = label.entry.style == "codename"
-    if not _is_ordinary(keys):
+    if not (is_everyday(keys) if is_codename else _is_ordinary(keys)):
         # In prose, a short or rare word that lacks the name's capital is just that word.
         is_bare = len(keys) == 1 and words[0].islower() and not label.written.islower()
         is_short = len(keys[0]) <= 4 and keys[0].isalpha()
@@ -156,7 +163,9 @@ def _fits(wording: Wording, first: int, after: int, label: _Label, has_codename:
     if len(content) > 1:
         return has_capitals or has_codename or not wording.cased[first] or not is_codename
     following = wording.key(after)
-    if following in _TELLING or (has_capitals and following in _HINTING):
+    if following in _TELLING or (
+        following in _HINTING and (has_capitals or not _is_ordinary(keys))
+    ):
         return True
     is_alone = not wording.is_name(first - 1) and not wording.is_name(after)
     is_named = wording.is_name(content[0]) and is_alone and not label.written.isupper()

@@ -9,9 +9,9 @@ from askance.errors import AskanceError
 from askance.watch.knowledge.entities import find_names
 from askance.watch.knowledge.frames import Features, Frame, features_of
 from askance.watch.knowledge.gazetteer import LEVELS, Gazetteer, Place, read_names
-from askance.watch.knowledge.ontology import Entry, Match, Ontology
+from askance.watch.knowledge.ontology import CUES, Entry, Match, Ontology, is_everyday
 from askance.watch.knowledge.places import find_places
-from askance.watch.knowledge.wording import Wording
+from askance.watch.knowledge.wording import Wording, ordinary_words
 
 MOST_GLOSS_ENTITIES = 12
 # A gloss tells where its subject is from before it tells of its victims.
@@ -52,14 +52,18 @@ class FrameReader:
     def read(self, text: str) -> list[Frame]:
         """The frames, in the text's order."""
         wording = Wording(text)
-        matches = self.ontology.find(wording)
+        matches = [m for m in self.ontology.find(wording) if not self._is_place(wording, m)]
         frames = [self._concept(wording, match) for match in matches]
-        # The Bavarian Liberation Army is where its entry says, and not in Bavaria.
         named = _positions(match for match in matches if match.entries[0].style != "term")
-        parsed = self._parser.read(wording) if self._parser else None
-        places = find_places(
-            wording, self.gazetteer, named | (parsed.no_places if parsed else set())
+        # The Bavarian Liberation Army is where its entry says, and not in Bavaria.
+        no_places = _positions(
+            match
+            for match, frame in zip(matches, frames, strict=True)
+            if frame.country or match.entries[0].style == "codename"
         )
+        parsed = self._parser.read(wording) if self._parser else None
+        no_places |= parsed.no_places if parsed else set()
+        places = find_places(wording, self.gazetteer, no_places)
         for first, after, place in places:
             frame = _frame(wording, first, after, "place")
             frames.append(self._located(frame._replace(name=place.name, type=place.kind), place))
@@ -103,6 +107,12 @@ class FrameReader:
         names = dict(stored["names"])
         return cls(entries, level=stored["level"], names=names, spacy=stored["spacy"])
 
+    def _is_place(self, wording: Wording, match: Match) -> bool:
+        """Cuba is an island, unless it is the Cuba ransomware."""
+        key = tuple(wording.keys[match.first : match.after])
+        is_doubtful = match.entries[0].style == "codename" and key in self.gazetteer.known.meanings
+        return is_doubtful and is_everyday(key) and wording.key(match.after) not in CUES
+
     def _located(self, frame: Frame, place: Place | None) -> Frame:
         if place is None:
             return frame
@@ -130,7 +140,15 @@ class FrameReader:
         """The entities in an entry's gloss, and the place that it says the entry is from."""
         if entry.id not in self._glosses:
             wording = Wording(entry.gloss)
-            matches = [m for m in self.ontology.find(wording) if m.entries[0].style != "term"]
+            matches = [
+                match
+                for match in self.ontology.find(wording)
+                if match.entries[0].style == "name"
+                or (
+                    match.entries[0].style == "codename"
+                    and not is_everyday(wording.keys[match.first : match.after])
+                )
+            ]
             named = _positions(matches)
             places = find_places(wording, self.gazetteer, named)
             located = _positions(places)
@@ -141,7 +159,12 @@ class FrameReader:
                 for first, after in find_names(wording, named)
                 if wording.cased[first]
                 and not located.issuperset(range(first, after))
-                and (after - first > 1 or not wording.opens_sentence(first))
+                and (
+                    after - first > 1
+                    or not (
+                        wording.opens_sentence(first) or wording.keys[first] in ordinary_words()
+                    )
+                )
             ]
             names = dict.fromkeys(name for _, name in sorted(found) if name != entry.name)
             end = _ORIGIN_ENDS.search(entry.gloss)

@@ -1,17 +1,19 @@
 """A text's words with what their capitals say, and finding known phrases among them."""
 
 import re
+import zlib
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Generic, TypeVar
 
+import numpy as np
 from anyascii import anyascii
 
 T = TypeVar("T")
 
 DATA = Path(__file__).parent / "data"
-ORDINARY_FILE = DATA / "ordinary.txt"
+ORDINARY_FILE, FAMILIAR_FILE = DATA / "ordinary.txt", DATA / "familiar.npy"
 FUNCTION_WORDS = frozenset(
     """a about after against all an and any are as at be been before between but by can did do
     during for from had has have he her his how i if in into is it its may me more my near no not
@@ -35,6 +37,16 @@ _OPENERS = frozenset('.!?:"*' + BREAK)
 def ordinary_words() -> frozenset[str]:
     lines = ORDINARY_FILE.read_text(encoding="utf-8").splitlines()
     return FUNCTION_WORDS.union(lines[1:])
+
+
+@cache
+def _familiar() -> frozenset[int]:
+    return frozenset(np.load(FAMILIAR_FILE).tolist())
+
+
+def is_familiar(key: str) -> bool:
+    """Whether everyday text has this rarer word or name, as it has "axiom" and "Mercury"."""
+    return zlib.crc32(key.encode(errors="replace")) in _familiar()
 
 
 @lru_cache(maxsize=1 << 16)
