@@ -2,7 +2,7 @@
 
 from typer import Typer
 
-from askance.cli.watch import alerts, explaining, people, proposing, scanning, training
+from askance.cli.watch import alerts, comparing, explaining, people, proposing, scanning, training
 
 app = Typer(no_args_is_help=True, help="Tell when searches and documents stray from an assignment.")
 app.command(no_args_is_help=True)(training.train)
@@ -13,3 +13,4 @@ app.command(no_args_is_help=True)(proposing.propose)
 app.command(no_args_is_help=True)(people.unmask)
 app.command(no_args_is_help=True)(people.erase)
 app.command(no_args_is_help=True)(explaining.explain)
+app.command(no_args_is_help=True)(comparing.compare)

@@ -7,12 +7,13 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.console import say
+from askance.cli.watch import assignments, explaining, methods
 from askance.cli.watch.labelled import train_on_labels
 from askance.errors import AskanceError
 
 
 def train(
-    table: options.Documents,
+    table: assignments.Examples,
     out: options.Out,
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="Learn these categories, to judge searches.")
@@ -30,14 +31,48 @@ def train(
     offline: Annotated[
         bool, Option("--offline", help="Never download the embedding model.")
     ] = False,
+    method: methods.Method = None,
+    select: methods.Select = None,
+    depth: methods.Depth = None,
+    siblings: methods.Siblings = None,
+    relations: methods.Relations = None,
+    collection: methods.Collection = None,
+    on_topic: assignments.OnTopic = None,
+    off_topic: assignments.OffTopic = None,
+    all_on_topic: assignments.AllOnTopic = False,
+    area: assignments.Areas = None,
+    ontology: explaining.Ontologies = None,
+    level: explaining.Level = "country",
+    names: explaining.Names = None,
+    spacy: explaining.Spacy = None,
 ) -> None:
-    """Learn categories from labelled documents."""
+    """Learn categories with --label, or else one assignment from the documents expected of it."""
     from askance.concepts.embeddings import DEFAULT
     from askance.watch.storage import save_model
 
-    options.protect_inputs(out, table, taxonomy)
+    options.protect_inputs(out, table, collection, taxonomy, off_topic, names, *ontology or ())
+    for_assignment: dict[str, object]
+    for_assignment = {"--on-topic": on_topic, "--off-topic": off_topic, "--area": area}
+    for_assignment |= {"--ontology": ontology, "--names": names, "--spacy": spacy}
+    for_assignment |= {"--all-on-topic": all_on_topic, "--level": level != "country"}
+    for name, value in for_assignment.items():
+        options.at_most_one({"--label": label, name: value})
     if not label:
-        raise AskanceError("Name the column of categories with --label COLUMN.")
+        for_searches = (taxonomy, embeddings, embedding_model, method, select, depth, collection)
+        if any(for_searches) or siblings or relations:
+            raise AskanceError("Those options are for searches, and need --label COLUMN.")
+        from askance.watch.knowledge import FrameReader
+
+        reader = FrameReader(ontology or (), level=level, names=names, spacy=spacy)
+        examples = assignments.examples_in(table, text, on_topic, off_topic, all_on_topic)
+        save_model(assignments.train_on_examples(examples, reader, area), out)
+        say(f"Saved {out}.")
+        return
     source = str(embedding_model.resolve()) if embedding_model else DEFAULT if embeddings else None
-    save_model(train_on_labels(table, text, label, taxonomy, source, offline), out)
+    model = train_on_labels(table, text, label, taxonomy, source, offline)
+    methods.choose(
+        model, method, selection=select, depth=depth, siblings=siblings, relations=relations
+    )
+    methods.index_collection(model, collection, text)
+    save_model(model, out)
     say(f"Saved {out}.")

@@ -11,6 +11,7 @@ from askance.files.office import read_folder
 from askance.files.values import is_missing
 
 MOST_EXAMPLES = 20_000
+_MARKS = {"on_topic", "ontopic", "off_topic", "relevant", "label", "labels", "category", "class"}
 Warn = Callable[[str], None]
 
 
@@ -27,13 +28,15 @@ def read_examples(
     on_topic: str | None = None,
     off_topic: str | None = None,
     text: str = "text",
+    all_on: bool = False,
 ) -> list[Example]:
     """`on_topic` is a column of the table; without it, all of `source` is on-topic.
 
+    A table that seems to have labels, none of them named, is refused unless it is `all_on`.
     `off_topic` is a further table or folder. Where it lies within `source`, it is only off-topic.
     """
     if not off_topic:
-        return _read(source, warn, text, on_topic, True)
+        return _read(source, warn, text, on_topic, True, doubt=not all_on)
     if Path(source).resolve() == Path(off_topic).resolve():
         raise AskanceError(f"{source} cannot be both on-topic and off-topic.")
 
@@ -48,7 +51,9 @@ def read_examples(
     ]
 
 
-def _read(source: str, warn: Warn, text: str, column: str | None, side: bool) -> list[Example]:
+def _read(
+    source: str, warn: Warn, text: str, column: str | None, side: bool, *, doubt: bool = False
+) -> list[Example]:
     examples: list[Example] = []
 
     def add(name: str, text: str, on_topic: bool) -> None:
@@ -67,6 +72,12 @@ def _read(source: str, warn: Warn, text: str, column: str | None, side: bool) ->
     else:
         with open_documents(source, text, *filter(None, [column])) as (table, documents):
             column = column and table.require(column)
+            if doubt and not column and (marks := _MARKS.intersection(table.columns)):
+                raise AskanceError(
+                    f"{table.name} has the column {min(marks)!r}. Name it with --on-topic if it "
+                    "says yes or no, or train with --label if it holds categories. "
+                    "To ignore it, add --all-on-topic."
+                )
             for document in documents:
                 place = f"line {document.row.line}"
                 cell = document.row.cells.get(column) if column else side

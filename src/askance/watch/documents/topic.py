@@ -44,7 +44,7 @@ class TopicScore(NamedTuple):
     def fit(
         cls, bags: Sequence[Counter[str]], on_topic: NDArray[np.bool_], in_area: NDArray[np.float64]
     ) -> Self:
-        """An off-topic example counts as far as it is `in_area`: otherwise its topic may be right."""
+        """An off-topic example counts as far as it is `in_area`, or its topic may be right."""
         space = plain_space(sorted({term for bag in bags for term in bag}))
         rows = space.rows(bags)
         cosines = (rows @ rows.T).toarray()
