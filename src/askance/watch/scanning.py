@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain
 from typing import Protocol, runtime_checkable
 
 from askance.errors import AskanceError
@@ -84,6 +85,8 @@ class Scanner:
         for judge, jobs in waiting.values():
             judgements = judge.judge([events[at] for at, _ in jobs], [each for _, each in jobs])
             for (place, profile), judgement in zip(jobs, judgements, strict=True):
+                if judge is self._model and not self._searches:
+                    judgement = self._allowed(judgement, events[place].user)
                 results[place] = self._screened(Scanned(events[place], profile, judgement))
         return [results[place] for place in range(len(events))]
 
@@ -103,9 +106,23 @@ class Scanner:
         if not self.widenings or not any(added := self.widenings(user)):
             return profile
         known = getattr(self._model, "categories_", ())  # It may have been trained again since.
-        added = added._replace(categories=[name for name in added.categories if name in known])
+        names = list(chain(*added))  # A reviewer names a subject, and need not know its kind.
+        reader = getattr(self._declared, "reader", None) if _declares(profile) else None
+        areas = [name for name in names if reader and reader.area(name)]
+        topics = [name for name in names if name not in areas]
+        added = Profile([name for name in names if name in known], topics, areas)
         # An empty part asks nothing of an event, so adding to it would narrow the profile.
         return Profile(*(own and (*own, *more) for own, more in zip(profile, added, strict=True)))
+
+    def _allowed(self, judgement: Judgement, user: str) -> Judgement:
+        """How a widening holds under a model of one assignment, which reads no profile."""
+        if (
+            self.widenings
+            and judgement.is_off
+            and judgement.subject in chain(*self.widenings(user))
+        ):
+            return Judgement.of(0, [f"A reviewer added {judgement.subject} to the profile."])
+        return judgement
 
     def _screened(self, scanned: Scanned) -> Scanned:
         """Nor may the evidence against a person name an exempt category."""

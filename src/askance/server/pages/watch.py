@@ -12,7 +12,7 @@ from askance.server.api.replies import Before
 from askance.server.pages.forms import Typed, refusal
 from askance.server.rendering import render, see
 from askance.store.tables.accounts import Account
-from askance.store.tables.watch import Alert, AlertState, Facet, Person
+from askance.store.tables.watch import Alert, AlertState, Person
 from askance.watch.judgement import LEVELS
 from askance.watch.review import decisions, people, reading, timeline, trail
 
@@ -46,7 +46,6 @@ def decide_alert(
     reviewer: Reviewer,
     alert_id: Id,
     action: Annotated[AlertState | Literal["widen"], Form()],
-    facet: Annotated[Facet, Form()] = Facet.CATEGORIES,
     subject: Typed = "",
     reason: Typed = "",
     seen: Typed = "",
@@ -56,7 +55,7 @@ def decide_alert(
         if isinstance(action, AlertState):
             decisions.decide(db, reviewer, alert, action, reason, seen)
         else:
-            decisions.widen(db, reviewer, alert, facet, subject, reason, seen)
+            decisions.widen(db, reviewer, alert, subject, reason, seen)
     except AskanceError as error:
         return _alert(request, db, reading.alert(db, alert_id), error=error, reason=reason)
     return see(f"/watch/alerts/{alert_id}")

@@ -7,7 +7,7 @@ from askance.errors import AskanceError, Conflict
 from askance.store.database import upsert
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
-from askance.store.tables.watch import Alert, AlertState, Facet, Person, Widening
+from askance.store.tables.watch import Alert, AlertState, Person, Widening
 from askance.watch.review import reading, trail
 
 _ACTIONS = {
@@ -45,19 +45,13 @@ def decide(
 
 
 def widen(
-    db: Session,
-    reviewer: Account,
-    alert: Alert,
-    facet: Facet,
-    name: str,
-    reason: str,
-    seen: str = "",
+    db: Session, reviewer: Account, alert: Alert, name: str, reason: str, seen: str = ""
 ) -> None:
     """Dismisses the alert, and adds one of its subjects to the profile for later scans."""
     if name not in reading.subjects(db, alert):  # A model would not know a mistyped one.
         raise AskanceError("Choose one of the subjects of this alert's evidence.")
     decide(db, reviewer, alert, AlertState.DISMISSED, reason, seen)
-    row = {"person_id": alert.person_id, "facet": facet, "name": name, "reviewer_id": reviewer.id}
+    row = {"person_id": alert.person_id, "name": name, "reviewer_id": reviewer.id}
     db.execute(upsert(db, Widening).values(row).on_conflict_do_nothing())
     trail.record(db, reviewer, "widen profile", alert.person.pseudonym, _about(name, reason))
 
