@@ -11,7 +11,9 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 import httpx
 import pytest
 import trustme
+from typer.testing import CliRunner
 
+from askance.cli import app
 from askance.errors import AskanceError
 from askance.watch.events import Event
 from askance.watch.searches.opensearch import AUTHORITY, PASSWORD, USER, OpenSearchIndex
@@ -78,6 +80,24 @@ def test_a_wrong_index_or_field_is_an_error(library):
         OpenSearchIndex(library.url, "missing").search(["bread"])
     with pytest.raises(AskanceError, match="no field named body"):
         OpenSearchIndex(library.url, "library", ["body"]).search(["bread"])
+
+
+def test_a_scan_votes_on_what_the_server_finds(library, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    rows = "knead dough and bake bread,food\nblock a port with a firewall,network\n"
+    (tmp_path / "train.csv").write_text("text,label\n" + rows * 10)
+    (tmp_path / "log.csv").write_text("user,time,query\nann,2026-01-05T09:00:00Z,sourdough\n")
+    (tmp_path / "profiles.yaml").write_text("ann: {categories: [network]}")
+
+    def watch(command):
+        return CliRunner().invoke(app, f"watch {command}", catch_exceptions=False).stdout
+
+    watch("train train.csv --label label --out model")
+    scan = "scan log.csv --model model --profiles profiles.yaml --json --method vote"
+    assert json.loads(watch(scan))["level"] == 3  # Only the server knows the word.
+    found = json.loads(watch(f"{scan} --opensearch {library.url} --index library"))
+    assert found["level"] >= 4
+    assert found["reasons"][0].startswith("1 of 1 selected results are about food")
 
 
 @contextmanager
