@@ -62,7 +62,9 @@ def _as_written(text: str, order: DateOrder | None, zone: tzinfo) -> datetime:
     clock = _CLOCK.search(text)
     if (not clock and ":" in text) or _ROUNDED.fullmatch(text):
         raise ValueError(text)
-    day = parse_date(f"{text[: clock.start()]} {text[clock.end() :]}" if clock else text, order)
+    day = parse_date(
+        f"{text[: clock.start()]} {text[clock.end() :]}".strip() if clock else text, order
+    )
     if day is None:
         raise ValueError(text)
     if not clock:

@@ -1,5 +1,6 @@
 """What a person did, and what they are assigned to."""
 
+import unicodedata
 from collections.abc import Sequence
 from datetime import datetime
 from typing import Any, NamedTuple
@@ -26,3 +27,8 @@ class Profile(NamedTuple):
     categories: Sequence[str] = ()
     topics: Sequence[str] = ()
     areas: Sequence[str] = ()
+
+
+def person(user: str) -> str:
+    """What is the same in all ways of typing one user's name."""
+    return " ".join(unicodedata.normalize("NFKC", user).casefold().split())

@@ -1,6 +1,7 @@
 """Keys that tell events apart, whichever file and line they are read from."""
 
 import sqlite3
+import unicodedata
 from hashlib import blake2b
 
 
@@ -17,7 +18,8 @@ class Keys:
         self._seen.execute("CREATE TABLE seen (digest BLOB PRIMARY KEY, repeats) WITHOUT ROWID")
 
     def next(self, *parts: str) -> str:
-        said = "".join(f"{len(part)}:{part}" for part in parts)
+        # Exports differ in their line ends, and in how they encode spaces and accents.
+        said = "\n".join(" ".join(unicodedata.normalize("NFKC", part).split()) for part in parts)
         digest = blake2b(said.encode(errors="replace"), digest_size=16).digest()
         [(repeats,)] = self._seen.execute(
             "INSERT INTO seen VALUES (?, 0) "

@@ -14,7 +14,7 @@ from askance.files.rows import Row, column_name
 from askance.files.tables import Table
 from askance.files.times import parse_time
 from askance.files.values import DateOrder
-from askance.watch.events import Event
+from askance.watch.events import Event, person
 from askance.watch.logs import ubi
 from askance.watch.logs.keys import Keys
 
@@ -92,7 +92,14 @@ class EventReader:
         body = _name(cells.get(column_name(self._layout.text)), "text")
         text = "\n".join(filter(None, [_name(cells.get("title"), "title"), body]))
         # Not `id`, which is often a row's number and so differs between exports.
-        said = [event.user, time.isoformat(), query, text, file, str(cells.get("event_id", ""))]
+        said = [
+            person(event.user),
+            time.isoformat(),
+            query,
+            text,
+            file,
+            str(cells.get("event_id", "")),
+        ]
         key = self._keys.next(*([str(cells["search_id"]), query] if "search_id" in cells else said))
         if file and not (query or body):
             text = "\n".join(filter(None, [text, self._document(file)]))

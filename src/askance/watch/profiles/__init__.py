@@ -10,7 +10,7 @@ from askance.errors import AskanceError
 from askance.files.documents import label_key
 from askance.files.toml import blaming
 from askance.files.values import parse_date
-from askance.watch.events import Profile
+from askance.watch.events import Profile, person
 from askance.watch.profiles.exempt import Exempt
 from askance.watch.profiles.syntax import mapping, names, not_among, read_document
 
@@ -40,7 +40,7 @@ class Profiles:
             self._default = _periods(sections["default"], list(self._roles))
         with blaming("exempt"):
             self.exempt = _exempt(sections["exempt"])
-        self._spellings = {user.casefold(): user for user in self._users}
+        self._spellings = {person(user): user for user in self._users}
 
     @classmethod
     def load(cls, path: str | Path, zone: tzinfo = UTC) -> Self:
@@ -52,7 +52,7 @@ class Profiles:
     def of(self, user: str, time: datetime | None = None) -> Profile:
         """What holds at that time, by default now. It is empty if nothing does."""
         day = (time or datetime.now(UTC)).astimezone(self._zone).date()
-        name = user if user in self._users else self._spellings.get(user.casefold(), user)
+        name = user if user in self._users else self._spellings.get(person(user), user)
         period = _current(self._users.get(name, ()), day) or _current(self._default, day)
         if not period or not period.roles:
             return period.profile if period else Profile()

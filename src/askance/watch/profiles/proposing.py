@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from datetime import date
 
 from askance.errors import AskanceError
-from askance.watch.events import Event
+from askance.watch.events import Event, person
 from askance.watch.judgement import Judge
 from askance.watch.logs import in_batches
 from askance.watch.profiles import Profiles
@@ -43,10 +43,11 @@ def histories(
         raise AskanceError("Proposing needs a model with categories: train one with --label.")
     scanner = Scanner(model, profiles)
     found: defaultdict[str, History] = defaultdict(History)
+    spellings: dict[str, str] = {}
     for batch in in_batches(event for event in events if not event.error):
         kept = [e for e, exempt in zip(batch, scanner.exempt(batch), strict=True) if not exempt]
         for event, reading in zip(kept, model.read(kept), strict=True):
-            history = found[event.user]
+            history = found[spellings.setdefault(person(event.user), event.user)]
             if not reading.doubt and reading.probabilities.max() > 0.5:
                 category = model.categories_[reading.probabilities.argmax()]
                 history.events[category] += 1
