@@ -143,7 +143,7 @@ def draw(results, path):
             panel.set(title=rule, xlabel="Size of the profile", xticks=sizes[::3])
             panel.grid(alpha=0.3)
         panels[0].set_ylabel("Platt's F1")
-        panels[-1].legend(fontsize=8)
+        panels[-1].legend(fontsize=8, loc="lower right")
     figure.savefig(path)
 
 

@@ -249,7 +249,7 @@ class SearchModel:
             readings.append(Reading(chances[row], words[row], tallies[row, :, 0], doubt, note))
         if self.voting:
             ballots = self.electorate_.ballots(results, self.experts_, self.blends_.hit)
-            for row in np.flatnonzero(is_search):
+            for row in np.flatnonzero(is_search).tolist():
                 readings[row] = readings[row]._replace(ballots=ballots[row])
         return readings
 
