@@ -81,6 +81,14 @@ def test_declared_topics_judge_documents_and_categories_judge_searches(model):
     assert declared.seen == ["Lima"]
 
 
+def test_a_declared_profile_comes_before_a_learned_assignment():
+    learned = Noting()
+    events = [Event(user, text="Copper mines in Chile are on strike") for user in ("ada", "ben")]
+    profiles = Profiles({"ada": {"topics": ["wheat"], "areas": ["Peru"]}})
+    ada, ben = scan(events, learned, profiles)
+    assert ada.judgement.is_off and not ben.judgement.is_off and len(learned.seen) == 1
+
+
 def test_proposals_leave_out_curiosity_and_exempt_matter(model):
     def on(days, query):
         return [Event("ada", START + timedelta(days=day), query) for day in days]

@@ -139,8 +139,8 @@ class Scanner:
         return scanned._replace(judgement=judgement._replace(reasons=reasons))
 
     def _judge_for(self, event: Event, profile: Profile) -> Judge | None:
-        if self._model and not self._searches:
-            return self._model  # It has learned one assignment, and needs no profile.
+        if self._model and not self._searches:  # Its one assignment is for whoever declares none.
+            return self._declared if _declares(profile) else self._model
         if self._model and profile.categories and (event.query or not _declares(profile)):
             return self._model
         return self._declared if _declares(profile) else None
@@ -153,9 +153,8 @@ class Scanner:
     @cached_property
     def _declared(self) -> Judge:
         from askance.watch.documents.declared import Declared
-        from askance.watch.knowledge import FrameReader
 
-        return self._given_declared or Declared(FrameReader())
+        return self._given_declared or Declared(getattr(self._model, "reader_", None))
 
 
 def _declares(profile: Profile) -> bool:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs, methods, recording
+from askance.cli.watch import explaining, logs, methods, recording
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -44,6 +44,7 @@ def scan(
     text: options.DocumentText = "text",
     zone: logs.Zone = None,
     date_order: options.DateOrder = None,
+    ontology: explaining.Ontologies = None,
     record: recording.Record = False,
     ocsf: recording.Ocsf = None,
     cef: recording.Cef = None,
@@ -73,7 +74,7 @@ def scan(
     from askance.watch.storage import load_model
 
     options.at_most_one({"--follow": follow, "--out": out})
-    options.protect_inputs(out, log, model, profiles)
+    options.protect_inputs(out, log, model, profiles, *ontology or ())
     format = options.output_format(json, csv, out)
     layout = Layout(user, text, date_order, zone_named(zone), files)
     destinations = recording.destinations_of(ocsf, cef, webhook, log, out)
@@ -85,7 +86,7 @@ def scan(
         judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
     )
     methods.connect(judge, opensearch, index, fields)
-    scanner = scanner_of(judge, profiles, layout)
+    scanner = scanner_of(judge, profiles, layout, ontology)
 
     def idle() -> None:
         if records:
@@ -117,7 +118,12 @@ def scan(
     say(f"Scanned {counts.total():,} event{'s' * (counts.total() != 1)}: {tally or 'none'}.")
 
 
-def scanner_of(judge: "Judge | None", profiles: Path | None, layout: "Layout") -> "Scanner":
+def scanner_of(
+    judge: "Judge | None",
+    profiles: Path | None,
+    layout: "Layout",
+    ontologies: list[Path] | None = None,
+) -> "Scanner":
     from askance.watch.profiles import Profiles
     from askance.watch.scanning import Scanner
 
@@ -126,7 +132,14 @@ def scanner_of(judge: "Judge | None", profiles: Path | None, layout: "Layout") -
         raise AskanceError(
             "Say who is assigned to what with --profiles. `askance watch propose` drafts them."
         )
-    return Scanner(judge, assigned)
+    if not ontologies:
+        return Scanner(judge, assigned)
+    if not assigned or not any(profile.topics for _, profile in assigned.declared()):
+        raise AskanceError("--ontology is for profiles that declare topics, and none does.")
+    from askance.watch.documents.declared import Declared
+    from askance.watch.knowledge import FrameReader
+
+    return Scanner(judge, assigned, declared=Declared(FrameReader(ontologies)))
 
 
 @contextmanager

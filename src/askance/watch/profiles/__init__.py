@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self
 from askance.errors import AskanceError
 from askance.files.documents import label_key
 from askance.files.toml import blaming
-from askance.files.values import parse_date
+from askance.files.values import date_readings, parse_date
 from askance.watch.events import Profile, person
 from askance.watch.profiles.exempt import Exempt
 from askance.watch.profiles.syntax import mapping, names, not_among, read_document
@@ -125,7 +125,7 @@ def _period(entry: Any, known_roles: list[str] | None) -> _Period:
     for key, value in given.items():
         with blaming(key):
             if key in days:
-                days[key] = parse_date(value) or days[key]
+                days[key] = _day(value) or days[key]
             else:
                 lists[key] = names(value)
     if days["from"] > days["until"]:
@@ -136,6 +136,12 @@ def _period(entry: Any, known_roles: list[str] | None) -> _Period:
             raise AskanceError(f"the role {not_among(role, spelling.values())}")
         roles.append(spelling[label_key(role)])
     return _Period(Profile(**lists), roles, days["from"], days["until"])
+
+
+def _day(value: Any) -> date | None:
+    if len(set(date_readings(value).values())) > 1:
+        raise AskanceError(f"{value!r} could be either of two days. Write it like 2023-08-20.")
+    return parse_date(value)
 
 
 def _exempt(section: Any) -> Exempt:
