@@ -34,6 +34,9 @@ def areas(text, **options):
         ("michael jordan stats", set()),
         ("Jordan scored 40 points.", set()),
         ("Jordan and Israel signed.", {"Jordan", "Israel"}),
+        ("Jordan Smith visited Jordan.", {"Jordan"}),
+        ("Polish workers met.", {"Poland"}),
+        ("Polish the car.", set()),
         ("flights to jordan", {"Jordan"}),
         ("how to roast a turkey", set()),
         ("turkey inflation", {"Turkey"}),
@@ -48,7 +51,8 @@ def areas(text, **options):
         ("New Mexico and Papua New Guinea", {US, "Papua New Guinea"}),
         ("A guinea pig ate French fries by the Indian Ocean.", set()),
         ("See https://news.example/france/today.", set()),
-        ("Korean and North Korean", {"South Korea", "North Korea"}),
+        ("Korean cars", {"South Korea"}),
+        ("North Korea tested a Korean missile.", {"North Korea"}),
     ],
 )
 def test_context_settles_places(text, expected):

@@ -99,7 +99,7 @@ def _read_stix(objects: list[dict[str, Any]]) -> Iterator[Entry]:
     for each in live.values():
         relation, target = each.get("relationship_type"), each.get("target_ref")
         if relation in ("subtechnique-of", "attributed-to", "variant-of"):
-            parents[each["source_ref"]].append(target)
+            parents[each["source_ref"]].append(str(target))
         elif relation in ("located-at", "originates-from") and target in live:
             countries[each["source_ref"]] = live[target].get("country", "")
     for id, each in live.items():
@@ -158,7 +158,7 @@ def _read_table(source: str | Path, content: bytes) -> list[Entry]:
                 slot: next((row.cells[name] for name in names if name in row.cells), "")
                 for slot, names in _COLUMNS.items()
             }
-            name, country = str(cells["name"]), str(cells["country"])
+            name, country = " ".join(str(cells["name"]).split()), str(cells["country"])
             problem = row.error or (not name and "it has no name")
             if country and not Gazetteer().place(country):
                 if not is_missing(country):
@@ -207,7 +207,7 @@ def _styled(entries: list[Entry]) -> list[Entry]:
 
 def _texts(value: Any) -> list[str]:
     items = value if isinstance(value, list) else [value]
-    return [item.strip() for item in items if isinstance(item, str) and item.strip()]
+    return [" ".join(item.split()) for item in items if isinstance(item, str) and item.strip()]
 
 
 def _listed(cell: Any) -> list[str]:

@@ -85,7 +85,7 @@ def read_names(source: str | Path) -> dict[str, str]:
             if row.error or not (name in row.cells and place in row.cells):
                 problem = row.error or f"it needs both `{name}` and `{place}`"
                 raise AskanceError(f"{table.name}, line {row.line}: {problem}.")
-            names[str(row.cells[name])] = str(row.cells[place])
+            names[" ".join(str(row.cells[name]).split())] = str(row.cells[place])
     return names
 
 

@@ -20,12 +20,13 @@ from askance.watch.knowledge.wording import (
 WELL_KNOWN, SIZEABLE = 500_000, 100_000  # Inhabitants.
 _NEARBY = 6  # Words on either side.
 _LOCATIVE = frozenset("in at near from to outside across around visit visited visiting".split())
+_ONLY_PLACES = frozenset("in across visited visiting invaded".split())
 _ARTICLES = frozenset("a an the my your his her some".split())
 _CALENDAR = frozenset("january march april may june july august".split())
 _GIVEN_NAMES = frozenset("jordan chad georgia virginia victoria charlotte".split())
 _TAKING_US = frozenset("contact about join help tell let give follow call email send of".split())
 _NEAR_GEORGIA = ("Russia", "Armenia", "Azerbaijan", "Turkey", "Ukraine", "Moldova")
-_OF_A_STATE = frozenset("governor county senate senator state".split())
+_OF_A_STATE = frozenset("governor county senate senator state tech peach peaches".split())
 
 
 class Mention(NamedTuple):
@@ -53,7 +54,7 @@ def find_places(
         each
         for each in found
         if not _is_person(wording, each, starting)
-        and (each.name not in people or wording.key(each.first - 1) == "in")
+        and (each.name not in people or wording.key(each.first - 1) in _ONLY_PLACES)
     ]
     settled: dict[int, Place] = {}
     for each in found:
@@ -185,11 +186,13 @@ def _stands_alone(wording: Wording, found: _Candidate) -> bool:
         if has_capital:
             return wording.key(found.after) not in word_list("food") or name == "polish"
         is_eaten = not word_list("food").isdisjoint(_nearby(wording, found))
-        is_a_word = name in ("polish", "jersey", "reunion") and not wording.has_capital(found.first)
+        is_a_word = name in ("polish", "jersey", "reunion") and (
+            not wording.words[found.first].istitle() or wording.key(found.after) in _ARTICLES
+        )
         return before == "in" or not (is_eaten or is_a_word or before in _ARTICLES)
     if name in _GIVEN_NAMES:
         nearby = _nearby(wording, found)
-        if before in ("in", "across", "near") or not word_list("statecraft").isdisjoint(nearby):
+        if before in _ONLY_PLACES or not word_list("statecraft").isdisjoint(nearby):
             return True
         is_personal = not word_list("of_people").isdisjoint(_nearby(wording, found, 3))
         if name == "chad":  # More often a man than a country.

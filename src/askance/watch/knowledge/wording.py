@@ -26,7 +26,7 @@ BREAK = "\n"
 _TOKEN = re.compile(
     r"""(?:https?://|www\.)\S+ | \w[\w.+]{0,63}@[\w.-]+  # An address names no place.
     | (?:[A-Za-z]\.){1,5}[A-Za-z]\b\.?  # U.S.
-    | (?:O['’])?\w[\w\u0300-\u036f\xad]* | [^\w\s\-\u2010\u2011\u200b]""",
+    | (?:O['’])?\w[\w\u0300-\u036f\xad]* | [^\w\s\x00-\x1f\-\u2010\u2011\u200b]""",
     re.VERBOSE,
 )
 _LINE = re.compile(r"[^\n]*\n|[^\n]+")
