@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs, recording
+from askance.cli.watch import logs, methods, recording
 
 if TYPE_CHECKING:
     from askance.store.tables.watch import Alert
@@ -72,6 +72,14 @@ def calibrate(
     text: options.DocumentText = "text",
     zone: logs.Zone = None,
     date_order: options.DateOrder = None,
+    method: methods.Method = None,
+    select: methods.Select = None,
+    depth: methods.Depth = None,
+    siblings: methods.Siblings = None,
+    relations: methods.Relations = None,
+    opensearch: methods.OpenSearch = None,
+    index: methods.Index = None,
+    fields: methods.Fields = None,
 ) -> None:
     """Find the --threshold that keeps a log of ordinary activity within a budget of alerts.
 
@@ -88,6 +96,10 @@ def calibrate(
 
     layout = Layout(user, text, date_order, zone_named(zone), files)
     judge = load_model(model) if model else None
+    methods.choose(
+        judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
+    )
+    methods.connect(judge, opensearch, index, fields)
     scanner = scanner_of(judge, profiles, layout)
     with open_log(log, layout) as events:
         scanned = (each for batch in in_batches(events) for each in scanner.scan(batch))

@@ -1,0 +1,79 @@
+import pytest
+
+from askance.errors import AskanceError
+from askance.watch.alerts import calibrate, threshold_for
+from askance.watch.alerts.budget import daily_peaks, steps_by_person
+from askance.watch.alerts.risk import LOWEST_THRESHOLD, Risk
+from askance.watch.judgement import Judgement
+from tests.watch.alerts.made_up import USER, burst, busy_log, search
+
+DAY = 1440
+
+
+def episodes(log, threshold=None):
+    risk = Risk(threshold or threshold_for())
+    return list(dict.fromkeys(filter(None, map(risk.add, steps_by_person(log)[USER]))))
+
+
+def risk_after(log):
+    risk = Risk()
+    for step in steps_by_person(log)[USER]:
+        risk.add(step)
+    return risk.value
+
+
+def test_one_subject_outweighs_scattered_curiosity():
+    assert len(episodes(burst())) == 1
+    assert not episodes([search(n, f"subject{n}") for n in range(8)])
+
+
+def test_risk_fades():
+    assert not episodes([search(7 * DAY * n, "chemistry") for n in range(20)])
+
+
+def test_a_few_a_day_add_up():
+    assert episodes([each for day in range(5) for each in burst(day * DAY, count=2)])
+
+
+def test_neither_one_search_nor_its_repeats_can_alert():
+    spellings = ["Nerve agents", "agents, nerve?", "NERVE  AGENTS"]
+    log = [search(n, "chemistry", query=spellings[n % 3]) for n in range(200)]
+    assert not episodes(log, LOWEST_THRESHOLD)
+
+
+def test_undetermined_events_change_nothing():
+    unsure = [Judgement.undetermined("No results."), Judgement.of(0.59, [], "chemistry")]
+    between = [search(n + 0.5, judgement=unsure[n % 2]) for n in range(9)]
+    assert risk_after(burst() + between) == risk_after(burst())
+
+
+def test_work_beforehand_buys_no_credit():
+    assert episodes([search(n) for n in range(300)] + burst(300))
+
+
+def test_an_episode_is_one_alert_though_some_of_it_is_misfiled():
+    log = [search(30 * n, "biology" if n % 5 == 4 else "chemistry") for n in range(300)]
+    assert [each.subject for each in episodes(log)] == ["chemistry"]
+
+
+def test_a_new_subject_or_a_later_return_is_a_new_episode():
+    log = burst() + burst(60, "law") + burst(14 * DAY)
+    assert [each.subject for each in episodes(log)] == ["chemistry", "law", "chemistry"]
+
+
+def test_a_smaller_budget_raises_the_threshold():
+    assert LOWEST_THRESHOLD == threshold_for(0.99) < threshold_for() < threshold_for(0.001)
+    for budget in (0, 1, 5, float("nan")):
+        with pytest.raises(AskanceError, match="between 0 and 1"):
+            threshold_for(budget)
+
+
+def test_calibration_finds_the_lowest_threshold_within_the_budget():
+    log = busy_log(people=8)
+    found = calibrate(log, 0.05)
+    peaks = [peak for steps in steps_by_person(log).values() for peak in daily_peaks(steps)]
+    assert found.person_days == len(peaks) == 128
+    assert sum(peak >= found.threshold for peak in peaks) <= 0.05 * 128
+    assert sum(peak >= found.threshold - 0.011 for peak in peaks) > 0.05 * 128
+    with pytest.raises(AskanceError, match="needs 300 person-days"):
+        calibrate(log, 0.01)
