@@ -5,8 +5,8 @@ With `design`, it runs on other pairs of a topic and a place, on which the prior
 
 import csv
 import json
-import subprocess
 import sys
+from contextlib import chdir
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,9 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.metrics import f1_score, precision_score, recall_score
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
+from typer.testing import CliRunner
 
+from askance.cli.watch import app
 from askance.watch import AssignmentModel, Event, Profile
 from askance.watch.documents import Declared
 from askance.watch.documents.comparison import compare
@@ -106,20 +108,13 @@ def paper():
 
 def _scanned(assignment):
     def askance(*arguments):
-        command = [
-            sys.executable,
-            "-c",
-            "from askance.cli import main; main()",
-            "watch",
-            *arguments,
-        ]
-        return subprocess.run(command, cwd=folder, check=True, capture_output=True).stdout
+        return CliRunner().invoke(app, arguments, catch_exceptions=False).stdout
 
     def write(name, header, rows):
-        with Path(folder, name).open("w", newline="", encoding="utf-8") as file:
+        with Path(name).open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([header, *rows])
 
-    with TemporaryDirectory() as folder:
+    with TemporaryDirectory() as folder, chdir(folder):
         write("expected.csv", ["text", "on_topic"], zip(*assignment.expected, strict=True))
         events = [("ann", "2026-01-05 09:00", text) for text in assignment.observed.texts]
         write("log.csv", ["user", "time", "text"], events)

@@ -16,6 +16,7 @@ from askance.watch.documents.areas import AreaScore
 from askance.watch.documents.reading import (
     NO_WORDS,
     Reading,
+    Space,
     commonest,
     listed,
     read_all,
@@ -23,7 +24,7 @@ from askance.watch.documents.reading import (
     stems,
     text_of,
 )
-from askance.watch.documents.topic import TOPIC, TopicScore, plain_space, terms_of
+from askance.watch.documents.topic import TOPIC, TopicScore, space_of, terms_of
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Judgement
 from askance.watch.knowledge import FrameReader
@@ -54,12 +55,13 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
         expected = [reading for reading, is_on in zip(readings, on, strict=True) if is_on]
         self.area_ = AreaScore.fit([reading.areas for reading in expected], areas)
         in_area = np.array([self.area_.chance(reading.areas) for reading in readings])
-        self.topic_ = TopicScore.fit([terms_of(reading) for reading in readings], on, in_area)
+        bags, spelled = [terms_of(reading) for reading in readings], spellings(texts)
+        self.topic_ = TopicScore.fit(space_of(bags, spelled), bags, on, in_area)
         if len(expected) < _FEW:
             message = f"{len(expected)} on-topic documents are few. Levels settle from about 20."
             warnings.warn(message, AskanceWarning, stacklevel=2)
         spread = Counter(term for reading in expected for term in terms_of(reading))
-        self.keywords_ = _shown(self._telling(spread), spellings(texts))[:10]
+        self.keywords_ = _shown(self._telling(spread), spelled)[:10]
         return self
 
     def judge(self, events: Sequence[Event], profiles: Sequence[Profile] = ()) -> list[Judgement]:
@@ -78,8 +80,11 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
             "calibration": [self.topic_.even, self.topic_.slope],
             "keywords": self.keywords_,
             "terms": self.topic_.space.terms,
+            "unseen": self.topic_.space.unseen_weight,
         }
-        return Stored(settings, {"weights": self.topic_.weights})
+        return Stored(
+            settings, {"weights": self.topic_.weights, "rarity": self.topic_.space.weights}
+        )
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
@@ -87,10 +92,11 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
         model = cls(FrameReader.restore(settings["reader"]))
         model.reader_ = model.reader or FrameReader()
         model.area_, model.keywords_ = AreaScore(**settings["area"]), settings["keywords"]
-        if weights.shape != (len(settings["terms"]),):
+        space = Space(settings["terms"], stored.arrays["rarity"], settings["unseen"])
+        if not weights.shape == space.weights.shape == (len(space.terms),):
             raise ValueError("each term needs one weight")
         even, slope = settings["calibration"]
-        model.topic_ = TopicScore(plain_space(settings["terms"]), weights, even, slope)
+        model.topic_ = TopicScore(space, weights, even, slope)
         return model
 
     def _area(self, name: str) -> str:
@@ -102,6 +108,8 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
         terms, area = terms_of(reading), self.area_.chance(reading.areas)
         if not terms:
             return Judgement.undetermined(NO_WORDS)
+        if not (event.text or reading.areas):
+            area = 1.0  # A search is too short for its silence to mean anything.
         if not event.text and area >= 0.5 and not any(map(self.topic_.weight, terms)):
             return Judgement.undetermined("No word of this search is in the examples.")
         spelled = spellings([text_of(event)])

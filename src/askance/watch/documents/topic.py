@@ -1,14 +1,14 @@
 """Is a document on the assignment's topic, wherever in the world it is set?"""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, missing_extra
 from askance.watch.documents.reading import Reading, Space
 
 TOPIC = "#"  # Marks an ontology's topic among the words.
@@ -19,6 +19,9 @@ _RIDGE = 0.01
 _FOREIGN_MEAN, _FOREIGN_EXAMPLES = 0.5, 3
 _SPREAD, _SPREAD_EXAMPLES = 0.25, 10
 _EVEN_AT, _SHARPNESS = 0.35, 0.7
+_EVERYDAY = 6.0  # On the Zipf scale, one word in a thousand.
+_INFERRED = 0.4  # Light, since one word brings a whole chain of superclasses.
+_LIGHTEST, _HEAVIEST, _UNSEEN = 0.1, 1.5, 1.35
 _LEAST_GAP, _LEAST_MEAN = 0.2, 0.02
 
 
@@ -32,7 +35,6 @@ class TopicScore(NamedTuple):
     """A ridge regression towards 1 for on-topic documents and 0 for the rest.
 
     It has no intercept, so unfamiliar words count for nothing, and no off-topic example is needed.
-    Nor are rare words favoured: among a few examples, it is the topic's own words that are common.
     """
 
     space: Space
@@ -42,10 +44,13 @@ class TopicScore(NamedTuple):
 
     @classmethod
     def fit(
-        cls, bags: Sequence[Counter[str]], on_topic: NDArray[np.bool_], in_area: NDArray[np.float64]
+        cls,
+        space: Space,
+        bags: Sequence[Counter[str]],
+        on_topic: NDArray[np.bool_],
+        in_area: NDArray[np.float64],
     ) -> Self:
         """An off-topic example counts as far as it is `in_area`, or its topic may be right."""
-        space = plain_space(sorted({term for bag in bags for term in bag}))
         rows = space.rows(bags)
         cosines = (rows @ rows.T).toarray()
         # A copy would vouch for its original when that is left out.
@@ -70,8 +75,20 @@ class TopicScore(NamedTuple):
         return 0.0 if at is None else float(self.weights[at])
 
 
-def plain_space(terms: list[str]) -> Space:
-    return Space(terms, np.ones(len(terms)), unseen_weight=1.0)
+def space_of(bags: Sequence[Counter[str]], spelled: Mapping[str, str]) -> Space:
+    """Words weigh by their rarity in English: among the examples, the topic's own are common."""
+    try:
+        from wordfreq import zipf_frequency
+    except ImportError:
+        raise missing_extra("Learning an assignment", "watch") from None
+    terms = sorted({term for bag in bags for term in bag})
+    rarity = [
+        _INFERRED
+        if term.startswith(TOPIC)
+        else _EVERYDAY - zipf_frequency(spelled.get(term, term), "en", "small")
+        for term in terms
+    ]
+    return Space(terms, np.clip(rarity, _LIGHTEST, _HEAVIEST), _UNSEEN)
 
 
 def _calibration(
