@@ -28,6 +28,6 @@ def load_model(path: str | Path, *, offline: bool = False) -> "SearchModel | Ass
             return SearchModel(offline=offline).restore(stored)
         from askance.watch.documents.model import AssignmentModel
 
-        return AssignmentModel().restore(stored)
+        return AssignmentModel.restore(stored)
     except (IndexError, KeyError, TypeError, ValueError) as error:
         raise AskanceError(f"The model {path} is damaged: {error}.") from error

@@ -1,6 +1,7 @@
 """All that is learned from the training documents, and each part's opinion of a search."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -16,6 +17,8 @@ from askance.watch.searches.terms import Terms, content_words
 _USUAL_WORDS, _USUAL_MEANING, _USUAL_RESULTS = (1.5, 0.15, 0.1), (0.4,), (0.1, 0.1)
 _SHARPNESS = 4  # The power of its score by which a hit counts.
 _UNSEEN = 0.05  # What a category without a hit counts for.
+_WORDS_SHOWN = 5
+_TELLING = 2.0  # Evidence must multiply some category's odds by this much.
 
 
 class Experts(NamedTuple):
@@ -36,6 +39,19 @@ class Experts(NamedTuple):
         distinct = list({word for each in words for word in each})
         known = dict(zip(distinct, self.classifier.knows(distinct).tolist(), strict=True))
         return [[word for word in each if known[word]] for each in words]
+
+    def is_vague(self, chances: Floats) -> NDArray[np.bool_]:
+        """Chance alone puts a search outside a narrow profile, and that is no evidence."""
+        prior = np.bincount(self.labels) / len(self.labels)
+        return np.asarray((chances * (1 - prior) < _TELLING * prior * (1 - chances)).all(axis=1))
+
+    def telling_words(self, texts: Sequence[str], chances: Floats) -> list[list[str]]:
+        words = self.known_words(texts)
+        likeliest = np.repeat(chances.argmax(axis=1), [len(each) for each in words])
+        flat = [word for each in words for word in each]
+        support = iter(self.classifier.support(flat, likeliest).tolist())
+        ranked = (sorted(zip(islice(support, len(each)), each, strict=True)) for each in words)
+        return [[word for by, word in each[::-1][:_WORDS_SHOWN] if by > 0] for each in ranked]
 
     def tally(self, results: Sequence[Sequence[Hit]], read: dict[str, Floats]) -> Floats:
         """Hits by search and category: counted, weighed by rank, and weighed by score.

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
-_UNITS, _BATCH, _EPOCHS, _FEWEST_STEPS = 384, 200, 8, 300
+_UNITS, _BATCH, _EPOCHS, _FEWEST_STEPS = 384, 200, 8, 100
 _GAIN = 5  # A unit vector's entries are too small to learn from quickly.
 
 
@@ -23,17 +23,21 @@ class Network(NamedTuple):
 
     @classmethod
     def fit(cls, vectors: NDArray[np.float32], labels: NDArray[Any], categories: int) -> Self:
+        from sklearn.exceptions import ConvergenceWarning
         from sklearn.neural_network import MLPClassifier
 
         batch = min(_BATCH, len(labels))
-        network = MLPClassifier((_UNITS,), alpha=0.02, batch_size=batch, random_state=0)
-        # A spare class keeps the output a softmax even for two categories.
-        classes, vectors = np.arange(categories + 1), _GAIN * vectors
-        with warnings.catch_warnings(action="ignore", category=UserWarning):
-            for _ in range(max(_EPOCHS, _FEWEST_STEPS * batch // len(labels))):
-                network.partial_fit(vectors, labels, classes=classes)
-        (inner, outer), (inner_bias, outer_bias) = network.coefs_, network.intercepts_
-        return cls(_GAIN * inner, inner_bias, outer[:, :-1], outer_bias[:-1])
+        epochs = max(_EPOCHS, _FEWEST_STEPS * batch // len(labels))
+        network = MLPClassifier(
+            (_UNITS,), alpha=0.02, batch_size=batch, max_iter=epochs, random_state=0
+        )
+        with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
+            network.fit(_GAIN * vectors, labels)
+        # Two categories share one output, which is the second's log-odds.
+        learned = network.classes_[-network.n_outputs_ :]
+        outer, outer_bias = np.zeros((_UNITS, categories)), np.zeros(categories)
+        outer[:, learned], outer_bias[learned] = network.coefs_[1], network.intercepts_[1]
+        return cls(_GAIN * network.coefs_[0], network.intercepts_[0], outer, outer_bias)
 
     def opinion(self, vectors: NDArray[np.float32]) -> NDArray[np.float64]:
         hidden = (vectors.astype(np.float64) @ self.inner + self.inner_bias).clip(0)

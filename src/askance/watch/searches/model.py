@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 from functools import cached_property
-from itertools import islice
 from typing import Any, Self
 
 import numpy as np
@@ -27,8 +26,6 @@ from askance.watch.searches.voting import Kin, Voting, verdict
 
 MOST_CATEGORIES = 500
 _BATCH = 500
-_WORDS_SHOWN = 5
-_TELLING = 2.0  # Evidence must multiply some category's odds by this much.
 
 
 class SearchModel:
@@ -237,7 +234,7 @@ class SearchModel:
         chances = np.select([when[:, None] for when, _ in cases], [p for _, p in cases], pooled)
 
         readings = []
-        words, vague = self._telling_words(texts, chances), self._is_vague(chances)
+        words, vague = self.experts_.telling_words(texts, chances), self.experts_.is_vague(chances)
         for row, hits in enumerate(results):
             doubt = ""
             if not (has_words[row] or has_hits[row]):
@@ -263,16 +260,3 @@ class SearchModel:
         opinions, lengths = self.experts_.of_texts(texts, None)
         chances = self.blends_.hit(opinions, lengths) * (lengths > 0)[:, None]
         return dict(zip(texts, chances, strict=True))
-
-    def _is_vague(self, chances: Floats) -> NDArray[np.bool_]:
-        """Chance alone puts a search outside a narrow profile, and that is no evidence."""
-        prior = np.bincount(self.experts_.labels) / len(self.experts_.labels)
-        return np.asarray((chances * (1 - prior) < _TELLING * prior * (1 - chances)).all(axis=1))
-
-    def _telling_words(self, texts: Sequence[str], chances: Floats) -> list[list[str]]:
-        words = self.experts_.known_words(texts)
-        likeliest = np.repeat(chances.argmax(axis=1), [len(each) for each in words])
-        flat = [word for each in words for word in each]
-        support = iter(self.experts_.classifier.support(flat, likeliest).tolist())
-        ranked = (sorted(zip(islice(support, len(each)), each, strict=True)) for each in words)
-        return [[word for by, word in each[::-1][:_WORDS_SHOWN] if by > 0] for each in ranked]
