@@ -2,6 +2,7 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -73,7 +74,8 @@ def explain(
     for heading, record, frames in found:
         lines = [f"== {heading} ==", ""] if heading else []
         lines += [record["error"], ""] if "error" in record else _lines(frames)
-        print("\n".join(map(printable, lines)))
+        # In UTF-8, like all other results, whatever the locale.
+        sys.stdout.buffer.write("".join(f"{printable(line)}\n" for line in lines).encode())
 
 
 def _sources(given: str, column: str, is_one_of_many: bool) -> Iterator[Source]:
