@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import date
+from math import sqrt
 
 from askance.errors import AskanceError
 from askance.watch.events import Event, person
@@ -27,7 +28,9 @@ class History:
         """What they come back to. A few searches, or one afternoon's, are curiosity."""
         active = len(set().union(*self.days.values()))
         least_days = 1 if active < 3 else 2 if active < 10 else 3
-        least = max(LEAST_EVENTS, least_share * self.events.total())
+        # Chance and the model's mistakes can lift a small count by about its square root.
+        expected = least_share * self.events.total()
+        least = max(LEAST_EVENTS, expected + sqrt(expected))
         return [
             category
             for category, count in self.events.most_common()
