@@ -87,6 +87,7 @@ class WatchedEvent(Table):
     wording: Mapped[str]  # A keyed digest, which a person's repeats share.
     level: Mapped[int]
     off_topic: Mapped[float]
+    weight: Mapped[float] = mapped_column(default=0.0)  # In the risk, if it is off-topic.
     subject: Mapped[str]
     reasons: Mapped[list[str]] = mapped_column(JSON)
     recorded: Mapped[datetime] = mapped_column(default=now, index=True)  # It expires from then.

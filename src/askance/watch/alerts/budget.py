@@ -11,13 +11,13 @@ from typing import NamedTuple
 
 from askance.errors import AskanceError
 from askance.watch.alerts.risk import LOWEST_THRESHOLD, Risk, Step
-from askance.watch.alerts.steps import counts, wording
+from askance.watch.alerts.steps import counts, weight, wording
 from askance.watch.judgement import Scanned
 
 BUDGET = 0.01
 # The tail of ordinary days' risk is close to exponential. benchmarks/alerts.py fits these two.
-_THRESHOLD_AT_BUDGET = 3.7
-_RISE_FOR_A_TENTH = 1.1
+_THRESHOLD_AT_BUDGET = 2.6
+_RISE_FOR_A_TENTH = 0.9
 _FEWEST_DAYS_ABOVE = 3
 
 
@@ -51,10 +51,11 @@ def calibrate(ordinary: Iterable[Scanned], budget: float = BUDGET) -> Calibratio
 
 def steps_by_person(scanned: Iterable[Scanned]) -> dict[str, list[Step]]:
     people = defaultdict(list)
-    for number, (event, _, judged) in enumerate(filter(counts, scanned)):
-        assert event.time and judged.level and judged.off_topic is not None
+    for number, each in enumerate(filter(counts, scanned)):
+        event, _, judged = each
+        assert event.time and judged.level
         people[event.user.casefold()].append(
-            Step(number, event.time, wording(event), judged.level, judged.off_topic, judged.subject)
+            Step(number, event.time, wording(event), judged.level, weight(each), judged.subject)
         )
     return {user: sorted(steps, key=lambda step: step.time) for user, steps in people.items()}
 

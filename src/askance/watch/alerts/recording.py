@@ -20,7 +20,7 @@ from askance.watch.alerts.budget import threshold_for
 from askance.watch.alerts.expiry import expire, keep_for, take_turn
 from askance.watch.alerts.pseudonyms import Pseudonyms
 from askance.watch.alerts.risk import LOWEST_THRESHOLD
-from askance.watch.alerts.steps import counts, is_exempt_or_unusable, wording
+from askance.watch.alerts.steps import counts, is_exempt_or_unusable, weight, wording
 from askance.watch.events import Profile
 from askance.watch.judgement import Scanned
 
@@ -138,6 +138,7 @@ class Recorder:
             ),
             "level": judgement.level,
             "off_topic": judgement.off_topic,
+            "weight": weight(scanned),
             "subject": self._masked(judgement.subject),
             "reasons": [self._masked(reason, event.user) for reason in judgement.reasons],
         }

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 from askance.watch.judgement import PROBABLY_OFF, UNDETERMINED
 
-HALF_LIFE = timedelta(days=2)
+HALF_LIFE = timedelta(days=1)
 ALLOWANCE = 0.05  # What each event takes from the other subjects, so that being busy is no risk.
 SCATTERED = 0.15  # What the other subjects count for, beside the largest.
 REPEAT = 0.2  # What a repeat counts for, beside the time before.
@@ -28,7 +28,7 @@ class Step(NamedTuple):
     time: datetime
     wording: str  # Equal for repeats.
     level: int
-    off_topic: float
+    weight: float  # From 0 to 1.
     subject: str
 
     @property
@@ -75,7 +75,7 @@ class Risk:
         if not step.is_off:
             return None
         own = self._sums.setdefault(step.subject, _Sum())
-        own.amount += novelty * step.off_topic
+        own.amount += novelty * step.weight
         if episode := self._episodes.get(step.subject):
             episode.evidence.append(step.id)
             episode.peak = max(episode.peak, risk := self._of(step.subject))

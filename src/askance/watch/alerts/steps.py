@@ -6,6 +6,9 @@ from hashlib import blake2b
 from askance.watch.events import Event
 from askance.watch.judgement import Scanned
 
+_DOUBT = 4
+_WITHOUT_CATEGORIES = 2
+
 
 def is_exempt_or_unusable(scanned: Scanned) -> bool:
     return scanned.judgement.level is None or bool(scanned.event.error)
@@ -14,6 +17,16 @@ def is_exempt_or_unusable(scanned: Scanned) -> bool:
 def counts(scanned: Scanned) -> bool:
     """Risk needs to know who, and when."""
     return not is_exempt_or_unusable(scanned) and bool(scanned.event.user and scanned.event.time)
+
+
+def weight(scanned: Scanned) -> float:
+    """What an off-topic event adds to the risk.
+
+    Most of a model's mistakes fall outside a narrow profile, so there doubt costs more.
+    """
+    _, profile, judgement = scanned
+    power = 1 + _DOUBT / len(profile.categories) if profile.categories else _WITHOUT_CATEGORIES
+    return float((judgement.off_topic or 0) ** power)
 
 
 def wording(event: Event) -> str:
