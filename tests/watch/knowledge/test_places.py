@@ -37,6 +37,7 @@ def areas(text, **options):
         ("Jordan Smith visited Jordan.", {"Jordan"}),
         ("Polish workers met.", {"Poland"}),
         ("Polish the car.", set()),
+        ("Lima rejected the sale.", {"Peru"}),
         ("flights to jordan", {"Jordan"}),
         ("how to roast a turkey", set()),
         ("turkey inflation", {"Turkey"}),

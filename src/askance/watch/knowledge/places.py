@@ -202,7 +202,8 @@ def _stands_alone(wording: Wording, found: _Candidate) -> bool:
         return True
     if all(word in ordinary_words() for word in name.split()):
         is_whole = has_capital and not wording.has_capital(found.after)
-        is_known = " " in name and _is_prominent(place)
+        is_metropolis = place.is_capital and place.population >= WELL_KNOWN  # Lima.
+        is_known = is_metropolis or (" " in name and _is_prominent(place))
         return is_known or (is_located and is_whole and place.population >= SIZEABLE)
     is_sizeable = place.population >= SIZEABLE or place.is_capital
     return _is_prominent(place) or (is_located and is_sizeable)
