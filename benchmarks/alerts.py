@@ -26,7 +26,7 @@ from benchmarks.common import print_table, read_rows, run_parts
 
 TRAINING, SEARCHES = 5000, 600  # Titles of each site; the second, for each of the two pools.
 SIZES = (1, 2, 3, 5, 10, 15)  # Categories in a profile, of 20.
-DAYS, RUN = 2000, 20
+DAYS, RUN = 1000, 20
 MONDAY = datetime(2026, 1, 5, 9, tzinfo=UTC)
 
 
@@ -101,7 +101,7 @@ def off_topic_counts(steps):
 
 @cache
 def ordinary_development():
-    return {size: people("development", size, [0] * RUN, 2 * DAYS // RUN) for size in SIZES}
+    return {size: people("development", size, [0] * RUN, DAYS // RUN) for size in SIZES}
 
 
 @cache

@@ -16,8 +16,8 @@ from askance.watch.judgement import Scanned
 
 BUDGET = 0.01
 # The tail of ordinary days' risk is close to exponential. benchmarks/alerts.py fits these two.
-_THRESHOLD_AT_BUDGET = 2.6
-_RISE_FOR_A_TENTH = 0.9
+_THRESHOLD_AT_BUDGET = 2.5
+_RISE_FOR_A_TENTH = 0.7
 _FEWEST_DAYS_ABOVE = 3
 
 

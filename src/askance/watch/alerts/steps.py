@@ -6,9 +6,6 @@ from hashlib import blake2b
 from askance.watch.events import Event
 from askance.watch.judgement import Scanned
 
-_DOUBT = 4
-_WITHOUT_CATEGORIES = 2
-
 
 def is_exempt_or_unusable(scanned: Scanned) -> bool:
     return scanned.judgement.level is None or bool(scanned.event.error)
@@ -22,11 +19,12 @@ def counts(scanned: Scanned) -> bool:
 def weight(scanned: Scanned) -> float:
     """What an off-topic event adds to the risk.
 
-    Most of a model's mistakes fall outside a narrow profile, so there doubt costs more.
+    Most of a model's mistakes fall outside a narrow profile, so there an event counts for less,
+    and doubt costs more. Ordinary days then have much the same risk whatever the profile.
     """
     _, profile, judgement = scanned
-    power = 1 + _DOUBT / len(profile.categories) if profile.categories else _WITHOUT_CATEGORIES
-    return float((judgement.off_topic or 0) ** power)
+    breadth = len(profile.categories) or 1
+    return float((1 - 0.2 / breadth) * (judgement.off_topic or 0) ** (1 + 2 / breadth))
 
 
 def wording(event: Event) -> str:

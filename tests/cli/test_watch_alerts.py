@@ -1,0 +1,67 @@
+import json
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from askance.cli.watch import app
+from askance.store.database import Database
+from askance.store.tables.watch import Widening
+from askance.watch.alerts import list_alerts
+
+EXAMPLES = Path(__file__).parents[2] / "examples" / "watch"
+
+
+def watch(*arguments):
+    done = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert done.exit_code == 0, done.output
+    return done
+
+
+@pytest.fixture(scope="module")
+def model(tmp_path_factory):
+    path = tmp_path_factory.mktemp("alerts") / "watch.model"
+    watch("train", EXAMPLES / "library.csv", "--label", "category", "--out", path)
+    return path
+
+
+@pytest.fixture
+def given(model, tmp_path, monkeypatch):
+    """Ada, of accounts, makes eight searches about shipping."""
+    monkeypatch.setenv("ASKANCE_HOME", str(tmp_path / "home"))
+    monkeypatch.chdir(tmp_path)
+    rows = [f"ada,2020-03-02T09:0{n}Z,container customs parcel courier {n}\n" for n in range(8)]
+    Path("log.csv").write_text("user,time,query\n" + "".join(rows))
+    return "log.csv", "--model", model, "--profiles", EXAMPLES / "profiles.yaml"
+
+
+def test_a_scan_records_only_when_asked_and_alerts_once(given):
+    rows = watch("scan", *given, "--json").stdout
+    assert not Path("home/askance.db").exists()
+    for _ in range(2):
+        assert watch("scan", *given, "--json", "--ocsf", "found.jsonl").stdout == rows
+    finding = json.loads(Path("found.jsonl").read_text())
+    alert = json.loads(watch("alerts", "--json").stdout)
+    assert alert["id"] == finding["finding_info"]["uid"]
+    assert (alert["subject"], len(alert["evidence"])) == ("shipping", 8)
+    assert "courier 7" in watch("alerts").stdout
+    assert watch("scan", *given, "--cef", "-").stdout == watch("alerts", "--cef", "-").stdout
+    assert not watch("scan", *given, "--cef", "-").stdout
+
+
+def test_a_recording_scan_applies_widenings(given):
+    watch("scan", *given, "--record")
+    [alert] = list_alerts(database := Database())
+    with database.transaction() as db:
+        db.add(Widening(person_id=alert.person_id, name="shipping"))
+    database.close()
+    rows = watch("scan", *given, "--record", "--json").stdout.splitlines()
+    assert {json.loads(row)["level"] for row in rows} == {1}
+
+
+def test_calibrating_stores_nothing(given):
+    Path("log.csv").write_text(
+        "user,time,query\n" + "".join(f"ada,2020-03-1{n}T09:00Z,card refund\n" for n in range(8))
+    )
+    assert watch("calibrate", *given, "--budget", 0.5).stdout == "1.5\n"
+    assert not Path("home/askance.db").exists()
