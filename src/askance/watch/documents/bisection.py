@@ -58,7 +58,7 @@ def similarity(rows: csr_matrix, groups: NDArray[Any]) -> tuple[Similarity, list
             float(between / crossings) if crossings else None,
         )
 
-    return means(*np.sum(totals, axis=0)), [means(*each) for each in totals]
+    return means(*np.sum(totals, axis=0).tolist()), [means(*each) for each in totals]
 
 
 def _bisection(rows: csr_matrix, random: np.random.Generator) -> tuple[float, NDArray[np.bool_]]:

@@ -125,7 +125,10 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
             foreign.sort(key=lambda term: not term.startswith(TOPIC))
             subjects = _shown(foreign or commonest(terms), spelled)
             subject = subjects[0]
-            reasons = [f"It is about {listed(subjects)}; the assignment, {listed(self.keywords_)}."]
+            reasons = [
+                f"Its words stray from the assignment: {listed(subjects)}.",
+                f"Typical of the assignment are: {listed(self.keywords_)}.",
+            ]
         if self.area_.areas:
             reasons.insert(0 if area < topic else len(reasons), self.area_.reason(reading.areas))
             if area < min(topic, 0.5) and reading.areas:
