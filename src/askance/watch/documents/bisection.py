@@ -43,7 +43,8 @@ def bisect_repeatedly(rows: csr_matrix, clusters: int, seed: int = 0) -> NDArray
 
 def similarity(rows: csr_matrix, groups: NDArray[Any]) -> tuple[Similarity, list[Similarity]]:
     """Over all groups, and for each. The sum of all cosines in a group is its sum's square."""
-    whole, totals = _sum(rows), []
+    whole = _sum(rows)
+    totals: list[list[Any]] = []
     for group in np.unique(groups):
         inside = rows[groups == group]
         total, size = _sum(inside), inside.shape[0]
