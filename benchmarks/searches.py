@@ -56,7 +56,7 @@ def off_topic(model, queries, allowed):
 
 def winners(model, classes, queries):
     """The top-100 vote's category for each search, or -1."""
-    found = (model.experts_.index.search([query])[0] for query in queries)
+    found = (model.experts_.retriever.search([query])[0] for query in queries)
     rows = ([hit.row for hit in hits] for hits in found)
     return np.array([vote(classes[r], None, Voting()).winner if r else -1 for r in rows])
 

@@ -24,7 +24,7 @@ _TELLING = 2.0  # Evidence must multiply some category's odds by this much.
 class Experts(NamedTuple):
     classifier: TextClassifier
     network: Network | None
-    index: EmbeddedIndex
+    retriever: EmbeddedIndex
     labels: NDArray[Any]  # Of the index's rows.
 
     def of_texts(self, texts: Sequence[str], embed: Embed | None) -> tuple[Floats, NDArray[Any]]:
@@ -121,7 +121,7 @@ def learn(
         made = [(query, row) for row in held for query in as_searches(texts[row], random)]
         queries, sources = [query for query, _ in made], [row for _, row in made]
         opinions, lengths = experts.of_texts(queries, embed)
-        results = opinions_of(experts.tally(experts.index.search(queries), {}))
+        results = opinions_of(experts.tally(experts.retriever.search(queries), {}))
         searches.append((np.dstack([opinions, results]), lengths, labels[sources]))
         opinions, lengths = experts.of_texts([texts[row] for row in held], None)
         if experts.network and vectors is not None:

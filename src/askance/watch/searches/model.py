@@ -199,7 +199,7 @@ class SearchModel:
         if isinstance(self.retriever, EmbeddedIndex):  # Nothing would be known of its rows.
             raise AskanceError("To search another collection, give its texts to `index`.")
         if not self.collection_ or self.retriever:
-            return results_of(searches, self.retriever or self.experts_.index)
+            return results_of(searches, self.retriever or self.experts_.retriever)
         is_legible = self.electorate_.classes[:, 0] >= 0
         return [
             [hit for hit in hits if hit.row is None or is_legible[hit.row]]
@@ -215,7 +215,7 @@ class SearchModel:
         labels = self.electorate_.classes[:, 0] if self.collection_ else self.experts_.labels
         tallies = self.experts_._replace(labels=labels).tally(results, self._classified(results))
         opinions, lengths = self.experts_.of_texts(texts, self.embed)
-        has_words, has_hits = lengths > 0, tallies.any(axis=(1, 2))
+        has_words, has_hits = lengths > 0, tallies[:, :, 0].sum(axis=1) > 0
         is_own = np.array(list(map(self._is_own, events, results)))
 
         blends, of_hits = self.blends_, opinions_of(tallies)

@@ -38,7 +38,7 @@ def judgement(reading: Reading, inside: NDArray[Any], names: Sequence[str]) -> J
     if reading.words:
         reasons.append(f"Words that point to {names[order[0]]}: {', '.join(reading.words)}.")
     if count := round(reading.hits.sum()):
-        outside, commonest = round(reading.hits[~inside].sum()), names[reading.hits.argmax()]
+        outside, commonest = round(reading.hits[~inside].sum()), names[int(reading.hits.argmax())]
         reasons.append(
             f"Results outside the profile: {outside} of {count}. The commonest is {commonest}."
         )
