@@ -105,10 +105,9 @@ def ordinary_development():
 
 
 @cache
-def baseline_threshold():
-    """The fewest off-topic searches in a day that keep within the budget."""
-    everyone = [steps for group in ordinary_development().values() for steps in group]
-    counts = np.concatenate([off_topic_counts(steps) for steps in everyone])
+def baseline_threshold(size):
+    """The fewest off-topic searches in a day that keep profiles of this size within budget."""
+    counts = np.concatenate([off_topic_counts(steps) for steps in ordinary_development()[size]])
     return next(n for n in range(1, 22) if np.mean(counts >= n) <= BUDGET)
 
 
@@ -129,10 +128,11 @@ def thresholds():
 
 
 def days(pool="test"):
-    threshold, least = threshold_for(), baseline_threshold()
+    threshold = threshold_for()
 
-    def shares(group, first=0):
+    def shares(size, prying, count, *, first=0, searches=20):
         """Of days that alert; or with `first`, of people who alert on that day or later."""
+        group, least = people(pool, size, prying, count, searches), baseline_threshold(size)
         ours = [[d for d in alerting_days(steps, threshold) if d >= first] for steps in group]
         counted = [off_topic_counts(steps)[first:] >= least for steps in group]
         if first:
@@ -140,24 +140,22 @@ def days(pool="test"):
         return f"{sum(len(set(d)) for d in ours) / np.size(counted):.1%} / {np.mean(counted):.1%}"
 
     cases = {
-        "Ordinary day": lambda size: shares(people(pool, size, [0], DAYS)),
-        "Day with 8 in one category": lambda size: shares(people(pool, size, [8], DAYS)),
-        f"Each of {RUN} ordinary days in a row": lambda size: shares(
-            people(pool, size, [0] * RUN, DAYS // RUN)
-        ),
+        "Ordinary day": lambda size: shares(size, [0], DAYS),
+        "Day with 8 in one category": lambda size: shares(size, [8], DAYS),
+        f"Each of {RUN} ordinary days in a row": lambda size: shares(size, [0] * RUN, DAYS // RUN),
         "8 in one category, after 5 ordinary days": lambda size: shares(
-            people(pool, size, [0] * 5 + [8], DAYS // 5), first=5
+            size, [0] * 5 + [8], DAYS // 5, first=5
         ),
         "3 a day in one category, within 5 days": lambda size: shares(
-            people(pool, size, [0] + [3] * 5, DAYS // 10), first=1
+            size, [0] + [3] * 5, DAYS // 10, first=1
         ),
         "Each of 5 ordinary days of 100 searches": lambda size: shares(
-            people(pool, size, [0] * 5, DAYS // 25, searches=100)
+            size, [0] * 5, DAYS // 25, searches=100
         ),
     }
     print_table(
-        f"Alerts ({pool}): risk of {threshold} / baseline of {least} off-topic searches in a day",
-        ["Categories in the profile", *SIZES],
+        f"Alerts ({pool}): risk of {threshold} / a day's count of off-topic searches",
+        ["Categories in the profile", *(f"{n} (count {baseline_threshold(n)})" for n in SIZES)],
         [[name, *map(case, SIZES)] for name, case in cases.items()],
     )
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from askance.watch.judgement import PROBABLY_OFF, UNDETERMINED
 
 HALF_LIFE = timedelta(days=1)
-ALLOWANCE = 0.05  # What each event takes from the other subjects, so that being busy is no risk.
+ALLOWANCE = 0.05  # What each event takes from the other subjects, to offset a busy person's noise.
 SCATTERED = 0.15  # What the other subjects count for, beside the largest.
 REPEAT = 0.2  # What a repeat counts for, beside the time before.
 REPEATS_WITHIN = timedelta(days=7)
