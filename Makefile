@@ -11,8 +11,9 @@ demo: .venv-demo/ready
 	ASKANCE_HOME=.venv-demo/home .venv-demo/bin/askance check --offline \
 		outlet-boots-sale.example --comments examples/comments.csv --as-of 2026-12-01
 
+# The tests fill the cores already, so a library's own threads would only spin.
 test: .venv-test/ready
-	.venv-test/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	OMP_NUM_THREADS=1 .venv-test/bin/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
 lint: .venv-test/ready
 	.venv-test/bin/ruff check
@@ -20,17 +21,9 @@ lint: .venv-test/ready
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
 
-# These two need ASKANCE_DATA, and the first needs MALLET: see docs/benchmarks.md.
+# These two need ASKANCE_DATA, and the first needs MALLET, wrk and PostgreSQL: see docs/benchmarks.md.
 benchmarks: .venv-benchmarks/ready
-	.venv-benchmarks/bin/python -m benchmarks.sites
-	.venv-benchmarks/bin/python -m benchmarks.concepts
-	.venv-benchmarks/bin/python -m benchmarks.check_speed
-	.venv-benchmarks/bin/python -m benchmarks.lists
-	.venv-benchmarks/bin/python -m benchmarks.proxy
-	.venv-benchmarks/bin/python -m benchmarks.manipulation
-	.venv-benchmarks/bin/python -m benchmarks.service
-	.venv-benchmarks/bin/python -m benchmarks.topics
-	.venv-benchmarks/bin/python -m benchmarks.thesis
+	.venv-benchmarks/bin/python -m benchmarks
 
 model: .venv-test/ready
 	.venv-test/bin/askance model rebuild "$${ASKANCE_DATA:?name the folder of data}" --out $(MODEL)

@@ -1,0 +1,14 @@
+"""Every benchmark, each in a process of its own. Name some to run only those."""
+
+import subprocess
+import sys
+
+ALL = """sites check_speed lists proxy manipulation service topics concepts thesis sift sift_run
+mentions searches platt gazetteer assignments alerts""".split()
+
+failed = []
+for name in sys.argv[1:] or ALL:
+    print(f"\n## {name}", flush=True)
+    if subprocess.run([sys.executable, "-m", f"benchmarks.{name}"]).returncode:
+        failed.append(name)
+sys.exit(f"Failed: {', '.join(failed)}" if failed else 0)
