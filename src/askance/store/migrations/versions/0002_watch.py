@@ -82,11 +82,6 @@ def upgrade() -> None:
         "watch_widenings",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("person_id", sa.Integer(), nullable=False),
-        sa.Column(
-            "facet",
-            sa.Enum("categories", "topics", "areas", name="facet", native_enum=False, length=40),
-            nullable=False,
-        ),
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("reviewer_id", sa.Integer(), nullable=True),
         sa.Column("created", sa.DateTime(), nullable=False),
@@ -103,9 +98,7 @@ def upgrade() -> None:
             ondelete="SET NULL",
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_watch_widenings")),
-        sa.UniqueConstraint(
-            "person_id", "facet", "name", name=op.f("uq_watch_widenings_person_id_facet_name")
-        ),
+        sa.UniqueConstraint("person_id", "name", name=op.f("uq_watch_widenings_person_id_name")),
         sqlite_autoincrement=True,
     )
     with op.batch_alter_table("watch_widenings", schema=None) as batch_op:
