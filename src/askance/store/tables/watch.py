@@ -15,14 +15,6 @@ class AlertState(StrEnum):
     DISMISSED = "dismissed"
 
 
-class Facet(StrEnum):
-    """A part of a profile, by the name of its field."""
-
-    CATEGORIES = "categories"
-    TOPICS = "topics"
-    AREAS = "areas"
-
-
 class WatchSettings(Table):
     """One row, which recorders also lock in order to take turns."""
 
@@ -117,14 +109,13 @@ class Delivery(Table):
 
 
 class Widening(Table):
-    """What a reviewer added to a person's profile."""
+    """A category that a reviewer added to a person's profile."""
 
     __tablename__ = "watch_widenings"
-    __table_args__ = (UniqueConstraint("person_id", "facet", "name"), NEVER_REUSED)
+    __table_args__ = (UniqueConstraint("person_id", "name"), NEVER_REUSED)
 
     id: Mapped[Key]
     person_id: Mapped[int] = mapped_column(ForeignKey("watch_people.id", ondelete="CASCADE"))
-    facet: Mapped[Facet] = mapped_column(default=Facet.CATEGORIES)
     name: Mapped[str]
     reviewer_id: Mapped[int | None] = mapped_column(
         ForeignKey("accounts.id", ondelete="SET NULL"), index=True

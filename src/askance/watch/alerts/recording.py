@@ -2,7 +2,6 @@
 
 import re
 import time
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from itertools import islice
@@ -55,7 +54,7 @@ class Recorder:
                 keep_for(db, keep_days)
         self._pseudonym = lru_cache(100_000)(self.pseudonyms.of)
         self._assessor = Assessor(database, self.pseudonyms, self.threshold)
-        self._widenings: dict[str, dict[str, list[str]]] = {}
+        self._widenings: dict[str, list[str]] = {}
         self._next_expiry = self._next_widenings = 0.0
         self.expire_when_due()
 
@@ -90,13 +89,12 @@ class Recorder:
         """What reviewers added to this person's profile."""
         if time.monotonic() >= self._next_widenings:
             self._widenings = {}
-            query = sql.select(Person.pseudonym, Widening.facet, Widening.name).join(Widening)
+            query = sql.select(Person.pseudonym, Widening.name).join(Widening)
             with self.database.session() as db:
-                for pseudonym, facet, name in db.execute(query.order_by(Widening.id)):
-                    self._widenings.setdefault(pseudonym, defaultdict(list))[facet].append(name)
+                for pseudonym, name in db.execute(query.order_by(Widening.id)):
+                    self._widenings.setdefault(pseudonym, []).append(name)
             self._next_widenings = time.monotonic() + _SECONDS_OF_WIDENINGS
-        added = self._widenings.get(self._pseudonym(user), {})
-        return Profile(*(tuple(added.get(facet, ())) for facet in Profile._fields))
+        return Profile(tuple(self._widenings.get(self._pseudonym(user), ())))
 
     def _store(self, db: Session, by_key: dict[str, Scanned]) -> None:
         take_turn(db)
@@ -145,7 +143,9 @@ class Recorder:
 
     def _masked(self, text: str, user: str = "") -> str:
         """People search for their own names, which would undo the pseudonym."""
-        if len(user) >= _SHORTEST_NAME and user.lower() in text.lower():
-            name = rf"(?<![^\W_]){re.escape(user)}(?![^\W_])"
-            text = re.sub(name, self._pseudonym(user), text, flags=re.IGNORECASE)
+        account = user.partition("@")[0].rpartition("\\")[2]  # Without its domain.
+        for name in (user, account):
+            if len(name) >= _SHORTEST_NAME and name.lower() in text.lower():
+                whole = rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
+                text = re.sub(whole, self._pseudonym(user), text, flags=re.IGNORECASE)
         return _UNSTORABLE.sub("\ufffd", text)
