@@ -15,7 +15,8 @@ def test_the_example_from_training_to_following(askance, tmp_path):
     done = askance("watch", "scan", LOG, "--model", model, "--profiles", "p.yaml", "--json")
     assert [line["line"] for line in done.lines] == list(range(2, 22))
     assert all(line["level"] >= 4 for line in done.lines[11:19])
-    assert [line["verdict"] for line in done.lines[7:9]] == ["exempt"] * 2
+    for line in done.lines[7:9]:
+        assert (line["verdict"], line["level"], line["off_topic"]) == ("exempt", 3, 0.5)
     assert not any(word in done.stdout for word in ("union", "physio", "wellbeing"))
 
     growing = tmp_path / "growing.csv"

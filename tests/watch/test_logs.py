@@ -101,6 +101,39 @@ def test_ubi_old_and_new(read):
     assert (click.user, click.text, click.led_by) == ("ann", "Rye bread", "rye")
 
 
+def test_ubi_finds_the_user_in_the_request_or_does_without(read):
+    asked = {"user_query": "toner", "client_id": None, "timestamp": NOON}
+    request = json.dumps({"ext": {"query_attributes": {"user_id": "ann"}}})
+    named, anonymous = read([asked | {"query": request}, asked | {"query": "{"}])
+    assert named.user == "ann"
+    assert (anonymous.user, anonymous.query, anonymous.error) == ("", "toner", None)
+
+
+def test_a_search_event_without_its_words_keeps_the_click_tied_to_the_query(read):
+    event = {"query_id": "q", "client_id": "ann", "timestamp": NOON}
+    _, echo, click = read(
+        [
+            event | {"user_query": "ethics hotline"},
+            event | {"action_name": "search", "message": "Search button"},
+            event | {"action_name": "click"},
+        ]
+    )
+    assert not echo.query and click.led_by == "ethics hotline"
+
+
+def test_two_clients_may_use_one_query_id(read):
+    asked = {"query_id": "1", "user_query": "rye", "timestamp": NOON}
+    ann, bob = read(
+        [asked | {"client_id": "ann"}, asked | {"client_id": "bob", "action_name": "search"}]
+    )
+    assert (ann.query, bob.user, bob.query) == ("rye", "bob", "rye")
+
+
+def test_an_error_does_not_quote_a_shifted_search(read):
+    [event] = read(HEADER + f"ann,my diagnosis,{NOON}\n")
+    assert event.error and "diagnosis" not in event.error
+
+
 def followed(path, steps):
     """Takes one step each time that the reader runs dry."""
     steps = iter(steps)

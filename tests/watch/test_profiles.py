@@ -49,6 +49,7 @@ ann:
         ("ann: {role: cook}", "ann: the role 'cook'"),
         ("ann: {from: 01/02/2024}", "ann: from: .* could be"),
         ("ann: [a]\nann: [b]", "'ann' is given twice"),
+        ("ann: [a]\nAnn: [b]", "one person is given twice"),
         ("exmept: {categories: [a]}", "looks like 'exempt'"),
         ("exempt: {phrase: [a]}", "exempt: 'phrase'"),
         ("ann: {topics: [[a]]}", "ann: topics: expected a list"),
@@ -64,7 +65,20 @@ def test_mistakes_are_named_with_their_place(load, text, message):
 
 @pytest.mark.parametrize(
     "query",
-    ["How to join a union?", "my UNION rep", "whistle-blower law", "symptoms of breast cancer"],
+    [
+        "How to join a union?",
+        "my UNION rep",
+        "whistle-blower law",
+        "symptoms of breast cancer",
+        "lump in my breast",
+        "sertraline side effects",
+        "living with type 2 diabetes",
+        "union meeting thursday",
+        "compliance hotline",
+        "can i fly with shingles",
+        "can my employer ban union talk",
+        "how to report fraud at work",
+    ],
 )
 def test_private_matters_are_exempt_by_default(query):
     assert Exempt().has_phrase(Event(query=query))
@@ -73,7 +87,16 @@ def test_private_matters_are_exempt_by_default(query):
 
 @pytest.mark.parametrize(
     "query",
-    ["SQL union", "join a union of two tables", "health check endpoint", "European Union tariffs"],
+    [
+        "SQL union",
+        "join a union of two tables",
+        "health check endpoint",
+        "European Union tariffs",
+        "credit union fees",
+        "symptoms of a memory leak",
+        "svg stroke width",
+        "fraud report for May",
+    ],
 )
 def test_ordinary_work_is_not(query):
     assert not Exempt().has_phrase(Event(query=query))

@@ -46,6 +46,13 @@ def test_each_event_gets_its_result_in_order(model):
     assert results[4].judgement.is_off and results[4].judgement.subject == "research"
 
 
+def test_an_anonymous_search_is_judged_by_the_default_and_proposes_nothing(model):
+    events = [Event(query="prototype battery")] * 5
+    assert next(scan(events, model, Profiles({"default": ["payments"]}))).judgement.is_off
+    assert "names no user" in next(scan(events, model, Profiles({"ada": ["payments"]}))).event.error
+    assert not histories(events, model)
+
+
 def test_exempt_events_reach_no_judge_and_keep_nothing():
     judge = Noting()
     events = [

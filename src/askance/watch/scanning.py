@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from askance.errors import AskanceError
 from askance.files.toml import blaming
@@ -22,9 +22,13 @@ class _Categorising(Protocol):
 
     def resolve(self, names: Iterable[str]) -> list[str]: ...
 
-    def probability_in(
-        self, events: Sequence[Event], categories: Iterable[str]
-    ) -> Iterable[float]: ...
+    def read(self, events: Sequence[Event]) -> list[Any]: ...
+
+    def share_of(self, readings: Sequence[Any], categories: Iterable[str]) -> Iterable[float]: ...
+
+    def judge_readings(
+        self, readings: Sequence[Any], profiles: Sequence[Profile]
+    ) -> list[Judgement]: ...
 
 
 def scan(
@@ -70,7 +74,8 @@ class Scanner:
     def scan(self, events: Sequence[Event]) -> list[Scanned]:
         results: dict[int, Scanned] = {}
         waiting: dict[int, tuple[Judge, list[tuple[int, Profile]]]] = {}
-        for place, (event, is_exempt) in enumerate(zip(events, self.exempt(events), strict=True)):
+        exempt, readings = self.screen(events)
+        for place, (event, is_exempt) in enumerate(zip(events, exempt, strict=True)):
             profile = self._widened(self.profiles.of(event.user, event.time), event.user)
             if is_exempt:
                 results[place] = _blanked(event)
@@ -83,24 +88,36 @@ class Scanner:
             else:
                 waiting.setdefault(id(judge), (judge, []))[1].append((place, profile))
         for judge, jobs in waiting.values():
-            judgements = judge.judge([events[at] for at, _ in jobs], [each for _, each in jobs])
+            profiles = [profile for _, profile in jobs]
+            if readings and self._searches and judge is self._model:
+                read = [readings[at] for at, _ in jobs]
+                judgements = self._searches.judge_readings(read, profiles)
+            else:
+                judgements = judge.judge([events[at] for at, _ in jobs], profiles)
             for (place, profile), judgement in zip(jobs, judgements, strict=True):
                 if judge is self._model and not self._searches:
                     judgement = self._allowed(judgement, events[place].user)
                 results[place] = self._screened(Scanned(events[place], profile, judgement))
         return [results[place] for place in range(len(events))]
 
-    def exempt(self, events: Sequence[Event]) -> list[bool]:
-        """Whether each holds an exempt phrase, or more likely than not is in an exempt category."""
+    def screen(self, events: Sequence[Event]) -> tuple[list[bool], dict[int, Any]]:
+        """Whether each holds an exempt phrase, or more likely than not is in an exempt category.
+
+        Any readings that this took come too, by place, so that nothing is retrieved twice.
+        """
+        readings = {}
         found = [self.profiles.exempt.has_phrase(event) for event in events]
         if self._exempt and self._searches:
             asked = [(at, e) for at, e in enumerate(events) if e.query or e.text]
             asked += [(at, Event(query=e.led_by)) for at, e in enumerate(events) if e.led_by]
             asked = [(at, event) for at, event in asked if not found[at]]
-            chances = self._searches.probability_in([event for _, event in asked], self._exempt)
-            for (at, _), chance in zip(asked, chances, strict=True):
+            read = self._searches.read([event for _, event in asked])
+            chances = self._searches.share_of(read, self._exempt)
+            for (at, event), reading, chance in zip(asked, read, chances, strict=True):
+                if event is events[at]:
+                    readings[at] = reading
                 found[at] |= bool(chance > 0.5)
-        return found
+        return found, readings
 
     def _widened(self, profile: Profile, user: str) -> Profile:
         if not self.widenings or not any(added := self.widenings(user)):
@@ -146,6 +163,8 @@ class Scanner:
         return self._declared if _declares(profile) else None
 
     def _what_lacks(self, event: Event, profile: Profile) -> str:
+        if not (event.user or profile.categories):
+            return "it names no user; judge such events by a `default` profile, or give --user"
         if profile.categories:
             return f"the profile of {event.user!r} has only categories, which need --model"
         return f"{event.user!r} has no profile at that time; add one, or a default"

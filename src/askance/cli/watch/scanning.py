@@ -61,6 +61,7 @@ def scan(
     opensearch: methods.OpenSearch = None,
     index: methods.Index = None,
     fields: methods.Fields = None,
+    offline: methods.Offline = False,
 ) -> None:
     """Judge each search or document in a log against its person's assignment.
 
@@ -74,6 +75,8 @@ def scan(
     from askance.watch.storage import load_model
 
     options.at_most_one({"--follow": follow, "--out": out})
+    for name, value in {"--opensearch": opensearch, "--webhook": webhook}.items():
+        options.at_most_one({"--offline": offline, name: value})
     options.protect_inputs(out, log, model, profiles, *ontology or ())
     format = options.output_format(json, csv, out)
     layout = Layout(user, text, date_order, zone_named(zone), files)
@@ -81,7 +84,7 @@ def scan(
     records = record or destinations or (budget, threshold, keep_days) != (None, None, None)
     prints_alerts = "-" in (each.place for each in destinations)
     threshold = recording.threshold_of(budget, threshold)
-    judge = load_model(model) if model else None
+    judge = load_model(model, offline=offline) if model else None
     methods.choose(
         judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
     )
@@ -187,7 +190,7 @@ def _outcome(scanned: "Scanned") -> str:
 
 
 def _record(scanned: "Scanned") -> dict[str, Any]:
-    from askance.watch.judgement import LEVELS
+    from askance.watch.judgement import LEVELS, UNDETERMINED
 
     event, _, judgement = scanned
     about = {"id": event.id, "line": event.line, "user": event.user, "time": event.time}
@@ -199,9 +202,9 @@ def _record(scanned: "Scanned") -> dict[str, Any]:
     if event.error:
         return record
     return record | {
-        "level": judgement.level,
+        "level": judgement.level or UNDETERMINED,
         "verdict": LEVELS[judgement.level] if judgement.level else "exempt",
-        "off_topic": judgement.off_topic,
+        "off_topic": judgement.off_topic if judgement.level else 0.5,
         "subject": judgement.subject or None,
         "reasons": list(judgement.reasons),
     }

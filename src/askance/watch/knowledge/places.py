@@ -24,6 +24,8 @@ _ONLY_PLACES = frozenset("in across visited visiting invaded".split())
 _ARTICLES = frozenset("a an the my your his her some".split())
 _CALENDAR = frozenset("january march april may june july august".split())
 _GIVEN_NAMES = frozenset("jordan chad georgia virginia victoria charlotte".split())
+_SHORT_TITLES = frozenset("mr mrs ms dr prof sen rep gen".split())
+_OFFICES = frozenset("minister premier chancellor secretary ambassador judge spokesman".split())
 _TAKING_US = frozenset("contact about join help tell let give follow call email send of".split())
 _NEAR_GEORGIA = ("Russia", "Armenia", "Azerbaijan", "Turkey", "Ukraine", "Moldova")
 _OF_A_STATE = frozenset("governor county senate senator state tech peach peaches".split())
@@ -50,11 +52,24 @@ def find_places(
     found = [each for each in _candidates(wording, gazetteer) if each.first not in excluded]
     starting = {each.first: each for each in found}
     people = {each.name for each in found if _is_person(wording, each, starting)}
+    # Whoever else is called Jordan, that of "Amman, Jordan" is not.
+    holding = {
+        wider.first
+        for each in found
+        if each.name not in people
+        and wording.key(each.after) == ","
+        and (wider := starting.get(each.after + 1))
+        and _nested(each, wider, wording)
+    }
     found = [
         each
         for each in found
         if not _is_person(wording, each, starting)
-        and (each.name not in people or wording.key(each.first - 1) in _ONLY_PLACES)
+        and (
+            each.name not in people
+            or each.first in holding
+            or wording.key(each.first - 1) in _ONLY_PLACES
+        )
     ]
     settled: dict[int, Place] = {}
     for each in found:
@@ -132,8 +147,12 @@ def _is_person(wording: Wording, found: _Candidate, starting: dict[int, _Candida
     if found.is_added or not (is_personal or (found.places[0].city and " " not in found.name)):
         return False
     before, after = found.first - 1, found.after
-    previous = wording.key(before - (wording.key(before) == "."))
-    if previous in word_list("titles") or wording.key(before) in word_list("given_names"):
+    previous = wording.key(before)
+    if previous in word_list("titles") or previous in word_list("given_names"):
+        return True
+    if previous == "." and wording.key(before - 1) in _SHORT_TITLES:
+        return True
+    if previous in _OFFICES and _holds_office(wording, found):
         return True
     if after in starting and not starting[after].places[0].city:
         return False
@@ -148,6 +167,14 @@ def _is_person(wording: Wording, found: _Candidate, starting: dict[int, _Candida
         and (at not in starting or bool(starting[at].places[0].city and is_minor))
         for at in (before, after)
     )
+
+
+def _holds_office(wording: Wording, found: _Candidate) -> bool:
+    """Unlike a title, an office may end a clause: "They told the minister India would pay"."""
+    following = wording.key(found.after)
+    has_surname = following.isalpha() and following not in ordinary_words()
+    is_titled = wording.words[found.first - 1].istitle() and found.name in _GIVEN_NAMES
+    return has_surname or is_titled
 
 
 def _nested(inner: _Candidate, outer: _Candidate, wording: Wording) -> tuple[Place, Place] | None:

@@ -21,6 +21,7 @@ from askance.watch.logs.keys import Keys
 USERS = ("user", "user_id", "username", "user_name")
 TIMES = ("time", "timestamp", "@timestamp", "datetime", "date")
 _BETWEEN_IDS = re.compile(r"[;|,\n]")
+_QUOTED_CELL = re.compile(r"^.*(?= is not a (?:time|date))")
 _CLOCK_ALONE = re.compile(r"\d\d?:\d\d[\d:.]*( ?[AaPp][Mm])?")
 
 
@@ -70,12 +71,15 @@ class EventReader:
         for line, cells, error in ubi.records_in(row):
             users = self._layout.users
             is_plain = {"query", "text"} & {*cells} and "user" in cells
-            if ubi.is_ubi(cells) and not is_plain:
+            is_ubi = ubi.is_ubi(cells) and not is_plain
+            if is_ubi:
                 cells, users = self._ubi.cells(cells), ("user",)
             event = Event(id=cells.get("id"), line=line, error=error)
             if not error:
                 try:
                     event = event._replace(user=_name(_first(cells, users), "user"))
+                    if not (event.user or is_ubi):  # UBI allows anonymous searches.
+                        raise AskanceError("the row has no user")
                     event = self._completed(event, cells)
                 except AskanceError as problem:
                     event = event._replace(error=str(problem))
@@ -85,9 +89,12 @@ class EventReader:
         written = _first(cells, TIMES)
         if "date" in cells and _CLOCK_ALONE.fullmatch(str(written)):
             written = f"{cells['date']} {written}"
-        time = parse_time(written, self.date_order, self._layout.zone)
-        if not event.user or not time:
-            raise AskanceError(f"the row has no {'time' if event.user else 'user'}")
+        try:
+            time = parse_time(written, self.date_order, self._layout.zone)
+        except AskanceError as error:  # In a shifted row, the cell may be an exempt search.
+            raise AskanceError(_QUOTED_CELL.sub("what stands under `time`", str(error))) from None
+        if not time:
+            raise AskanceError("the row has no time")
         query, file = _name(cells.get("query"), "query"), _name(cells.get("file"), "file")
         body = _name(cells.get(column_name(self._layout.text)), "text")
         text = "\n".join(filter(None, [_name(cells.get("title"), "title"), body]))

@@ -1,7 +1,9 @@
 """OpenSearch's User Behavior Insights, put into the columns of an ordinary log."""
 
+import json
 from collections import OrderedDict
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from askance.files.rows import Row, column_name, typed_cells
@@ -10,11 +12,14 @@ COLUMNS = ("user_query", "action_name", "_source", "hits")
 _SEARCHES_KEPT = 50_000  # For the clicks that follow them.
 _SEARCHING = {"search", "on_search", "query"}
 _UNCHOSEN = ("impression", "hover", "scroll", "exit")  # Being shown a result is not reading it.
+_PLACES = ("", "query_attributes.", "event_attributes.")
+_NONE = (None, "")
 _BULK_ACTIONS = ({"index"}, {"create"})
 
 
 class _Search(NamedTuple):
     user: Any
+    client: Any
     query: str
     is_event: bool
 
@@ -47,9 +52,11 @@ class Translator:
     def cells(self, record: dict[str, Any]) -> dict[str, Any]:
         query_id, action = str(record.get("query_id", "")), str(record.get("action_name", ""))
         earlier = self._searches.get(query_id)
-        places = ("", "query_attributes.", "event_attributes.")
-        users = (_at(record, place + name) for name in self._users for place in places)
-        user = next((each for each in users if each not in (None, "")), earlier and earlier.user)
+        user = self._user_in(record) or self._user_in(_request(record))
+        client = record.get("client_id")
+        if earlier and client and earlier.client and client != earlier.client:
+            earlier = None  # Clients may choose their own ids, and two may choose the same.
+        user = user or (earlier and earlier.user)
         query = record.get("user_query", "")  # `query` is the request, in the engine's language.
         cells = {"user": user, "time": record.get("timestamp", record.get("time"))}
         cells["id"] = record.get("id", query_id or None)
@@ -57,20 +64,38 @@ class Translator:
             cells |= _opened(record, action.lower())
             cells["led_by"] = query or (earlier and earlier.query)
             return typed_cells(cells.items())
-        search = _Search(user, str(query or record.get("message", "")), bool(action))
-        if earlier and earlier.query == search.query and earlier.is_event != search.is_event:
-            cells["led_by"] = search.query  # The page and the engine have logged the same search.
+        search = _Search(user, client, str(query or record.get("message", "")), bool(action))
+        if (
+            earlier
+            and earlier.is_event != search.is_event
+            and (earlier.user or not user)
+            and (not query or earlier.query.casefold().split() == search.query.casefold().split())
+        ):
+            cells["led_by"] = earlier.query  # The page and the engine have logged the same search.
         else:
             cells["query"] = search.query
             cells["result_ids"] = record.get(
                 "query_response_hit_ids", record.get("query_response_object_ids")
             )
-            if query_id:
+            if query_id and search.query:
                 cells["search_id"] = f"{record.get('client_id', user)} {query_id}"
                 self._searches[query_id] = search
                 if len(self._searches) > _SEARCHES_KEPT:
                     self._searches.popitem(last=False)
         return typed_cells(cells.items())
+
+    def _user_in(self, record: Any) -> Any:
+        found = (_at(record, place + name) for name in self._users for place in _PLACES)
+        return next((str(each) if each == 0 else each for each in found if each not in _NONE), None)
+
+
+def _request(record: dict[str, Any]) -> Any:
+    """Early versions keep a query's attributes only in the request that they log as text."""
+    with suppress(ValueError, RecursionError):
+        request = record.get("query")
+        request = json.loads(request) if isinstance(request, str) else request
+        return _at(request, "ext.ubi") or _at(request, "ext")
+    return None
 
 
 def _opened(record: dict[str, Any], action: str) -> dict[str, Any]:

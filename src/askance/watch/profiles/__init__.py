@@ -41,6 +41,9 @@ class Profiles:
         with blaming("exempt"):
             self.exempt = _exempt(sections["exempt"])
         self._spellings = {person(user): user for user in self._users}
+        for user in self._users:
+            if (other := self._spellings[person(user)]) != user:
+                raise AskanceError(f"one person is given twice, as {user!r} and as {other!r}")
 
     @classmethod
     def load(cls, path: str | Path, zone: tzinfo = UTC) -> Self:
@@ -52,7 +55,7 @@ class Profiles:
     def of(self, user: str, time: datetime | None = None) -> Profile:
         """What holds at that time, by default now. It is empty if nothing does."""
         day = (time or datetime.now(UTC)).astimezone(self._zone).date()
-        name = user if user in self._users else self._spellings.get(person(user), user)
+        name = self._spellings.get(person(user), user)
         period = _current(self._users.get(name, ()), day) or _current(self._default, day)
         if not period or not period.roles:
             return period.profile if period else Profile()

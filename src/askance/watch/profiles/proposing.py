@@ -47,9 +47,12 @@ def histories(
     scanner = Scanner(model, profiles)
     found: defaultdict[str, History] = defaultdict(History)
     spellings: dict[str, str] = {}
-    for batch in in_batches(event for event in events if not event.error):
-        kept = [e for e, exempt in zip(batch, scanner.exempt(batch), strict=True) if not exempt]
-        for event, reading in zip(kept, model.read(kept), strict=True):
+    for batch in in_batches(event for event in events if event.user and not event.error):
+        exempt, readings = scanner.screen(batch)
+        kept = [at for at in range(len(batch)) if not exempt[at]]
+        unread = [at for at in kept if at not in readings]
+        readings.update(zip(unread, model.read([batch[at] for at in unread]), strict=True))
+        for event, reading in ((batch[at], readings[at]) for at in kept):
             history = found[spellings.setdefault(person(event.user), event.user)]
             if not reading.doubt and reading.probabilities.max() > 0.5:
                 category = model.categories_[reading.probabilities.argmax()]
