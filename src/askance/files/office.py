@@ -95,6 +95,9 @@ def _attachments(content: bytes) -> Iterator[str]:
             continue
         else:
             payload = part.get_payload(decode=True) or b""
+            if part.get_content_type() == "text/plain" and (charset := part.get_content_charset()):
+                with suppress(LookupError, ValueError):  # Then the encoding is guessed.
+                    payload = payload.decode(charset).encode()
         with suppress(Unreadable):  # Pictures, signatures and the like.
             yield _text(part.get_filename() or "", payload, attached=True)
 

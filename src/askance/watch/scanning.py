@@ -105,7 +105,7 @@ class Scanner:
 
         Any readings that this took come too, by place, so that nothing is retrieved twice.
         """
-        readings = {}
+        readings: dict[int, Any] = {}
         found = [self.profiles.exempt.has_phrase(event) for event in events]
         if self._exempt and self._searches:
             asked = [(at, e) for at, e in enumerate(events) if e.query or e.text]

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from askance.errors import AskanceError
 from askance.files import models
+from askance.watch.searches import storing
 from askance.watch.searches.model import SearchModel
 
 if TYPE_CHECKING:
@@ -14,7 +15,7 @@ _KIND = "watch"
 
 
 def save_model(model: "SearchModel | AssignmentModel", path: str | Path) -> None:
-    settings, arrays = model.stored()
+    settings, arrays = storing.stored(model) if isinstance(model, SearchModel) else model.stored()
     header = {"class": type(model).__name__, "model": settings}
     models.save_model(Path(path), _KIND, models.Stored(header, arrays))
 
@@ -25,7 +26,7 @@ def load_model(path: str | Path, *, offline: bool = False) -> "SearchModel | Ass
     try:
         stored = models.Stored(header["model"], arrays)
         if header["class"] == SearchModel.__name__:
-            return SearchModel(offline=offline).restore(stored)
+            return storing.restored(stored, offline=offline)
         from askance.watch.documents.model import AssignmentModel
 
         return AssignmentModel.restore(stored)

@@ -6,6 +6,7 @@ import pytest
 
 from askance.errors import AskanceError
 from askance.watch.events import Event, Profile
+from askance.watch.searches import storing
 from askance.watch.searches.model import SearchModel
 from askance.watch.searches.retrieval import EmbeddedIndex, Failed
 from askance.watch.searches.voting import SELECTIONS, Voting
@@ -22,11 +23,17 @@ WORDS = {
 def stored():
     draw, labels = random.Random(0), list(WORDS) * 30
     texts = [" ".join(draw.choices(WORDS[label].split(), k=4)) for label in labels]
-    return SearchModel().fit(texts, labels).stored()
+    return storing.stored(SearchModel().fit(texts, labels))
+
+
+def restored(stored, **settings):
+    model = storing.restored(stored, offline=True)
+    vars(model).update(settings)
+    return model
 
 
 def voter(stored, *choices, **rules):
-    return SearchModel(voting=Voting(*choices, **rules)).restore(stored)
+    return restored(stored, voting=Voting(*choices, **rules))
 
 
 def judge(model, category, query="", **event):
@@ -71,8 +78,8 @@ def test_without_results_there_is_no_verdict(stored):
 @pytest.mark.parametrize("voting", [None, Voting("largest", 25)])
 def test_another_collection_is_searched_and_stored(stored, voting):
     texts = ["quagga", "zebra soil compost", "zebra spade weed", "router cable"]
-    model = SearchModel(voting=voting).restore(stored).index(texts, "abcd")
-    model = SearchModel().restore(model.stored())
+    model = restored(stored, voting=voting).index(texts, "abcd")
+    model = restored(storing.stored(model))
     assert model.voting == voting
     assert judge(model, "work", "zebra").subject == "home/garden"
     assert not judge(model, "work", "zebra", result_ids=["d"]).is_off
@@ -80,6 +87,6 @@ def test_another_collection_is_searched_and_stored(stored, voting):
 
 
 def test_an_index_of_unclassified_documents_is_refused(stored):
-    model = SearchModel(retriever=EmbeddedIndex(["soil"])).restore(stored)
+    model = restored(stored, retriever=EmbeddedIndex(["soil"]))
     with pytest.raises(AskanceError, match="another collection"):
         judge(model, "work", "soil")

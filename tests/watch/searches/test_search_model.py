@@ -8,7 +8,11 @@ import pytest
 from askance.errors import AskanceError
 from askance.files import models
 from askance.watch import Event, Profile, SearchModel, load_model, save_model
+from askance.watch.judgement import EXEMPT
+from askance.watch.profiles import Profiles
+from askance.watch.scanning import scan
 from askance.watch.searches.retrieval import Failed
+from askance.watch.searches.vagueness import is_diffuse
 
 WORDS = {
     "Cooking": "bread oven flour butter sauce roast".split(),
@@ -57,6 +61,38 @@ def test_a_document_is_classified_without_a_search(model):
 def test_no_evidence_is_undetermined_for_any_profile(model, query, names):
     judgement = judged(model, Profile(names), query=query)
     assert (judgement.level, judgement.has_evidence) == (3, False)
+
+
+def test_words_that_only_ask_are_no_evidence_though_one_category_uses_them():
+    texts, labels = documents(10)
+    asked = [f"i need help, question 404: {text}" if "oven" in text else text for text in texts]
+    model = SearchModel().fit(asked, labels)
+    for query in ("help", "best questions", "how to help zzqx", "what should I do"):
+        assert not judged(model, query=query).has_evidence
+    assert judged(model, query="help with bread").is_off
+    assert judged(model, query="help 404").is_off
+    assert judged(model, query="help", result_texts=["bread oven"] * 5).is_off
+
+
+def test_a_slight_lean_among_many_categories_is_no_evidence():
+    chances = np.array([[0.15] + [0.85 / 19] * 19, [0.5] + [0.5 / 19] * 19])
+    assert is_diffuse(chances, np.arange(20)).tolist() == [True, False]
+
+
+def test_exempt_categories_cost_no_second_retrieval(model, monkeypatch):
+    asked = []
+
+    class Noting:
+        def search(self, queries, depth):
+            asked.extend(queries)
+            return [[] for _ in queries]
+
+    monkeypatch.setattr(model, "retriever", Noting())
+    profiles = Profiles({"ada": ["crypto"], "exempt": {"categories": ["gardening"]}})
+    events = [Event("ada", query="bread", led_by="cipher"), Event("ada", query="compost")]
+    stray, private = scan(events, model, profiles)
+    assert stray.judgement.is_off and private.judgement is EXEMPT
+    assert sorted(asked) == ["bread", "cipher", "compost"]
 
 
 def test_names_match_in_any_case_and_parents_stand_for_children(model):

@@ -80,6 +80,7 @@ def calibrate(
     opensearch: methods.OpenSearch = None,
     index: methods.Index = None,
     fields: methods.Fields = None,
+    offline: methods.Offline = False,
 ) -> None:
     """Find the --threshold that keeps a log of ordinary activity within a budget of alerts.
 
@@ -95,7 +96,8 @@ def calibrate(
     from askance.watch.storage import load_model
 
     layout = Layout(user, text, date_order, zone_named(zone), files)
-    judge = load_model(model) if model else None
+    options.at_most_one({"--offline": offline, "--opensearch": opensearch})
+    judge = load_model(model, offline=offline) if model else None
     methods.choose(
         judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
     )

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs
+from askance.cli.watch import logs, methods
 from askance.errors import AskanceError
 
 _CAUTION = "# Proposed from what people did, which may include what they should not. Review it.\n"
@@ -31,6 +31,7 @@ def propose(
     text: options.DocumentText = "text",
     zone: logs.Zone = None,
     date_order: options.DateOrder = None,
+    offline: methods.Offline = False,
 ) -> None:
     """Draft each person's profile from their history, as a file that --profiles reads."""
     import sys
@@ -60,7 +61,7 @@ def propose(
             yield event
 
     with open_log(log, layout) as events, warnings() as warn:
-        found = histories(reported(events), load_model(model), given)
+        found = histories(reported(events), load_model(model, offline=offline), given)
         habits = {name: found[name].habits(share) for name in sorted(found)}
         for name in (name for name, categories in habits.items() if not categories):
             warn(f"{name!r} has too little history for a profile.")

@@ -28,9 +28,7 @@ def train(
     embedding_model: Annotated[
         Path | None, Option(metavar="FOLDER", help="Add them from this ONNX model.")
     ] = None,
-    offline: Annotated[
-        bool, Option("--offline", help="Never download the embedding model.")
-    ] = False,
+    offline: methods.Offline = False,
     method: methods.Method = None,
     select: methods.Select = None,
     depth: methods.Depth = None,

@@ -56,6 +56,8 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
         self.area_ = AreaScore.fit([reading.areas for reading in expected], areas)
         in_area = np.array([self.area_.chance(reading.areas) for reading in readings])
         bags, spelled = [terms_of(reading) for reading in readings], spellings(texts)
+        if not any(map(terms_of, expected)):
+            raise AskanceError("The on-topic documents name only places, so there is no topic.")
         self.topic_ = TopicScore.fit(space_of(bags, spelled), bags, on, in_area)
         if len(expected) < _FEW:
             message = f"{len(expected)} on-topic documents are few. Levels settle from about 20."

@@ -1,5 +1,6 @@
 """Is a document on the assignment's topic, wherever in the world it is set?"""
 
+import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple, Self
@@ -8,9 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from askance.errors import AskanceError, missing_extra
+from askance.errors import AskanceError
 from askance.watch.documents.reading import Reading, Space
+from askance.watch.knowledge.wording import DATA, ordinary_words
 
+EVERYDAY_FILE = DATA / "everyday.json"  # From benchmarks/everyday_words.py.
 TOPIC = "#"  # Marks an ontology's topic among the words.
 _COPY = 0.95  # A cosine.
 # These priors are rounded from assignments other than the benchmark's. Scores are scaled so that
@@ -21,7 +24,7 @@ _SPREAD, _SPREAD_EXAMPLES = 0.25, 10
 _EVEN_AT, _SHARPNESS = 0.35, 0.7
 _EVERYDAY = 6.0  # On the Zipf scale, one word in a thousand.
 _INFERRED = 0.4  # Light, since one word brings a whole chain of superclasses.
-_LIGHTEST, _HEAVIEST, _UNSEEN = 0.1, 1.5, 1.35
+_LIGHTEST, _ORDINARY, _HEAVIEST, _UNSEEN = 0.5, 1.2, 1.5, 1.35
 _LEAST_GAP, _LEAST_MEAN = 0.2, 0.02
 
 
@@ -77,18 +80,17 @@ class TopicScore(NamedTuple):
 
 def space_of(bags: Sequence[Counter[str]], spelled: Mapping[str, str]) -> Space:
     """Words weigh by their rarity in English: among the examples, the topic's own are common."""
-    try:
-        from wordfreq import zipf_frequency
-    except ImportError:
-        raise missing_extra("Learning an assignment", "watch") from None
+    zipf = json.loads(EVERYDAY_FILE.read_text(encoding="utf-8"))
+
+    def rarity(term: str) -> float:
+        if term.startswith(TOPIC):
+            return _INFERRED
+        word = spelled.get(term, term)
+        most = _ORDINARY if word in ordinary_words() else _HEAVIEST
+        return min(max(_EVERYDAY - float(zipf.get(word, 0)), _LIGHTEST), most)
+
     terms = sorted({term for bag in bags for term in bag})
-    rarity = [
-        _INFERRED
-        if term.startswith(TOPIC)
-        else _EVERYDAY - zipf_frequency(spelled.get(term, term), "en", "small")
-        for term in terms
-    ]
-    return Space(terms, np.clip(rarity, _LIGHTEST, _HEAVIEST), _UNSEEN)
+    return Space(terms, np.array(list(map(rarity, terms))), _UNSEEN)
 
 
 def _calibration(

@@ -18,7 +18,6 @@ _USUAL_WORDS, _USUAL_MEANING, _USUAL_RESULTS = (1.5, 0.15, 0.1), (0.4,), (0.1, 0
 _SHARPNESS = 4  # The power of its score by which a hit counts.
 _UNSEEN = 0.05  # What a category without a hit counts for.
 _WORDS_SHOWN = 5
-_TELLING = 2.0  # Evidence must multiply some category's odds by this much.
 
 
 class Experts(NamedTuple):
@@ -39,11 +38,6 @@ class Experts(NamedTuple):
         distinct = list({word for each in words for word in each})
         known = dict(zip(distinct, self.classifier.knows(distinct).tolist(), strict=True))
         return [[word for word in each if known[word]] for each in words]
-
-    def is_vague(self, chances: Floats) -> NDArray[np.bool_]:
-        """Chance alone puts a search outside a narrow profile, and that is no evidence."""
-        prior = np.bincount(self.labels) / len(self.labels)
-        return np.asarray((chances * (1 - prior) < _TELLING * prior * (1 - chances)).all(axis=1))
 
     def telling_words(self, texts: Sequence[str], chances: Floats) -> list[list[str]]:
         words = self.known_words(texts)

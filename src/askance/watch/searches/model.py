@@ -1,7 +1,6 @@
 """The probability that a search lies outside a profile, from its query and results together."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from functools import cached_property
 from typing import Any, Self
 
@@ -10,17 +9,16 @@ from numpy.typing import NDArray
 
 from askance.errors import AskanceError
 from askance.files.documents import label_key
-from askance.files.models import Stored
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Judgement
-from askance.watch.searches.calibration import Blend, Floats, softmax
+from askance.watch.searches.calibration import Floats
 from askance.watch.searches.categories import Categories
-from askance.watch.searches.classifier import TextClassifier
 from askance.watch.searches.electorate import Electorate
-from askance.watch.searches.evidence import Blends, Experts, learn, opinions_of
-from askance.watch.searches.meaning import Embed, Network
+from askance.watch.searches.evidence import learn
+from askance.watch.searches.meaning import Embed
+from askance.watch.searches.reading import Reader
 from askance.watch.searches.reasons import Reading, judgement
-from askance.watch.searches.retrieval import EmbeddedIndex, Failed, Hit, Retriever, results_of
+from askance.watch.searches.retrieval import EmbeddedIndex, Retriever
 from askance.watch.searches.taxonomy import Taxonomy, implied_taxonomy
 from askance.watch.searches.voting import Kin, Voting, verdict
 
@@ -117,8 +115,10 @@ class SearchModel:
 
     def read(self, events: Sequence[Event]) -> list[Reading]:
         """The slow half of `judge` and `probability_in`, for a caller who wants both."""
+        parts = self.experts_, self.blends_, self.electorate_, self.collection_
+        reader = Reader(*parts, self.retriever, self.embed, with_ballots=bool(self.voting))
         batches = (events[first : first + _BATCH] for first in range(0, len(events), _BATCH))
-        return [reading for batch in batches for reading in self._read(batch)]
+        return [reading for batch in batches for reading in reader.read(batch)]
 
     def judge_readings(
         self, readings: Sequence[Reading], profiles: Sequence[Profile]
@@ -141,51 +141,6 @@ class SearchModel:
         """Documents' probabilities by their words alone, in the order of `categories_`."""
         return self.blends_.hit(*self.experts_.of_texts(texts, None))
 
-    def stored(self) -> Stored:
-        classifier, network, index, labels = self.experts_
-        collection = self.collection_.stored() if self.collection_ else Stored({}, {})
-        settings = {
-            "categories": self.categories_,
-            "taxonomy": self.taxonomy_,
-            "embeddings": self.embeddings,
-            "voting": asdict(self.voting) if self.voting else None,
-            "collection": collection.settings,
-            "index": (stored_index := index.stored()).settings,
-        }
-        parts = {
-            "classifier": classifier.arrays(),
-            "index": stored_index.arrays,
-            "collection": collection.arrays,
-            "electorate": self.electorate_._asdict(),
-            "network": network._asdict() if network else {},
-            **{name: blend._asdict() for name, blend in self.blends_._asdict().items()},
-        }
-        arrays = {f"{part}/{name}": parts[part][name] for part in parts for name in parts[part]}
-        return Stored(settings, {"labels": labels, **arrays})
-
-    def restore(self, stored: Stored) -> Self:
-        def part(name: str) -> dict[str, NDArray[Any]]:
-            paths = (path for path in arrays if path.startswith(f"{name}/"))
-            return {path.partition("/")[2]: arrays[path] for path in paths}
-
-        settings, arrays = stored
-        self.categories_, self.taxonomy_ = settings["categories"], settings["taxonomy"]
-        self.names_ = Categories(self.categories_, self.taxonomy_)
-        self.embeddings = settings["embeddings"]
-        self.experts_ = Experts(
-            TextClassifier().restore(part("classifier")),
-            Network(**part("network")) if self.embeddings else None,
-            EmbeddedIndex.restore(Stored(settings["index"], part("index"))),
-            arrays["labels"],
-        )
-        self.blends_ = Blends(*(Blend(**part(name)) for name in Blends._fields))
-        self.voting = self.voting or (Voting(**settings["voting"]) if settings["voting"] else None)
-        self.electorate_ = Electorate(**part("electorate"))
-        self.kin_ = Kin.of(self.categories_, self.taxonomy_, self.electorate_.related)
-        collection = Stored(settings["collection"], part("collection"))
-        self.collection_ = EmbeddedIndex.restore(collection) if collection.settings else None
-        return self
-
     def _judgement(self, reading: Reading, inside: NDArray[Any]) -> Judgement:
         if not self.voting or reading.ballots is None:
             return judgement(reading, inside, self.categories_)
@@ -194,69 +149,3 @@ class SearchModel:
         allowed = {self.categories_[number] for number in np.flatnonzero(inside)}
         outside = float(reading.probabilities[~inside].sum())
         return verdict(reading.ballots, outside, self.categories_, allowed, self.kin_, self.voting)
-
-    def _retrieve(self, searches: Sequence[Event]) -> list[list[Hit]]:
-        if isinstance(self.retriever, EmbeddedIndex):  # Nothing would be known of its rows.
-            raise AskanceError("To search another collection, give its texts to `index`.")
-        if not self.collection_ or self.retriever:
-            return results_of(searches, self.retriever or self.experts_.retriever)
-        is_legible = self.electorate_.classes[:, 0] >= 0
-        return [
-            [hit for hit in hits if hit.row is None or is_legible[hit.row]]
-            for hits in results_of(searches, self.collection_)
-        ]
-
-    def _read(self, events: Sequence[Event]) -> list[Reading]:
-        texts = [event.query or event.text for event in events]
-        is_search = np.array([bool(event.query or not event.text) for event in events])
-        searches = [event for event, wanted in zip(events, is_search, strict=True) if wanted]
-        found = iter(self._retrieve(searches))
-        results = [next(found) if wanted else [] for wanted in is_search]
-        labels = self.electorate_.classes[:, 0] if self.collection_ else self.experts_.labels
-        tallies = self.experts_._replace(labels=labels).tally(results, self._classified(results))
-        opinions, lengths = self.experts_.of_texts(texts, self.embed)
-        has_words, has_hits = lengths > 0, tallies[:, :, 0].sum(axis=1) > 0
-        is_own = np.array(list(map(self._is_own, events, results)))
-
-        blends, of_hits = self.blends_, opinions_of(tallies)
-        by_query, by_hits = (
-            blends.query(opinions, lengths),
-            blends.results(of_hits[..., :1], lengths),
-        )
-        cases = [
-            (~is_search, blends.document(opinions, lengths)),
-            (~has_hits, by_query),
-            (~has_words, by_hits),
-            (is_own, blends.search(np.dstack([opinions, of_hits]), lengths)),
-        ]
-        # Nothing tells how far another engine's results repeat the query, so each has half a say.
-        pooled = softmax(np.log(by_query * by_hits + 1e-300) / 2)
-        chances = np.select([when[:, None] for when, _ in cases], [p for _, p in cases], pooled)
-
-        readings = []
-        words, vague = self.experts_.telling_words(texts, chances), self.experts_.is_vague(chances)
-        for row, hits in enumerate(results):
-            doubt = ""
-            if not (has_words[row] or has_hits[row]):
-                doubt = "It has no telling word that the model knows"
-                doubt += ", and no result to go by." if is_search[row] else "."
-            elif vague[row]:
-                doubt = "It points to no category in particular."
-            note = f"Its results are missing: {hits.reason}" if isinstance(hits, Failed) else ""
-            readings.append(Reading(chances[row], words[row], tallies[row, :, 0], doubt, note))
-        if self.voting:
-            ballots = self.electorate_.ballots(results, self.experts_, self.blends_.hit)
-            for row in np.flatnonzero(is_search).tolist():
-                readings[row] = readings[row]._replace(ballots=ballots[row])
-        return readings
-
-    def _is_own(self, event: Event, hits: Sequence[Hit]) -> bool:
-        """Whether the hits come from searching the training documents. A log's all score 1."""
-        is_recorded = event.result_ids and all(hit.score == 1 for hit in hits)
-        return not (self.retriever or self.collection_ or event.result_texts or is_recorded)
-
-    def _classified(self, results: Sequence[Sequence[Hit]]) -> dict[str, Floats]:
-        texts = list({hit.text for hits in results for hit in hits if hit.row is None})
-        opinions, lengths = self.experts_.of_texts(texts, None)
-        chances = self.blends_.hit(opinions, lengths) * (lengths > 0)[:, None]
-        return dict(zip(texts, chances, strict=True))
