@@ -149,8 +149,14 @@ def days(pool="test"):
         "3 a day in one category, within 5 days": lambda size: shares(
             size, [0] + [3] * 5, DAYS // 10, first=1
         ),
+        "Each of 10 ordinary days of 50 searches": lambda size: shares(
+            size, [0] * 10, DAYS // 20, searches=50
+        ),
         "Each of 5 ordinary days of 100 searches": lambda size: shares(
-            size, [0] * 5, DAYS // 25, searches=100
+            size, [0] * 5, DAYS // 10, searches=100
+        ),
+        "20 of 100 in one category, after 2 ordinary days": lambda size: shares(
+            size, [0, 0, 20], DAYS // 25, first=2, searches=100
         ),
     }
     print_table(

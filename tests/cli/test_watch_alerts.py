@@ -1,4 +1,9 @@
 import json
+import signal
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
@@ -47,6 +52,53 @@ def test_a_scan_records_only_when_asked_and_alerts_once(given):
     assert "courier 7" in watch("alerts").stdout
     assert watch("scan", *given, "--cef", "-").stdout == watch("alerts", "--cef", "-").stdout
     assert not watch("scan", *given, "--cef", "-").stdout
+
+
+@contextmanager
+def following(*arguments):
+    program = "from askance.cli.watch import app; app()"
+    command = [sys.executable, "-c", program, "scan", *map(str, arguments), "--follow"]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def wait_for_alerts(count, process):
+    found, deadline = Path("found.jsonl"), time.monotonic() + 120
+    while not found.exists() or found.read_text().count("\n") < count:
+        assert process.poll() is None and time.monotonic() < deadline
+        time.sleep(0.002)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="It has no SIGKILL.")
+def test_a_follower_killed_while_sending_loses_and_repeats_nothing(given):
+    def pry(people):
+        with Path("log.csv").open("a") as log:
+            for person in people:
+                log.writelines(row.replace("ada", f"user{person}") for row in rows)
+
+    rows = Path("log.csv").read_text().splitlines(keepends=True)[1:]
+    users = {
+        user: {"categories": ["payments"]} for user in ["ada", *map("user{}".format, range(99))]
+    }
+    Path("profiles.yaml").write_text(json.dumps({"users": users}))
+    arguments = (*given[:-1], "profiles.yaml", "--ocsf", "found.jsonl")
+    with following(*arguments) as process:
+        wait_for_alerts(1, process)
+        pry(range(90))
+        wait_for_alerts(5, process)
+    assert process.returncode == -signal.SIGKILL
+    pry(range(90, 99))
+    with following(*arguments) as process:
+        wait_for_alerts(100, process)
+        process.terminate()
+        assert process.wait(60) == 0
+    sent = [json.loads(line) for line in Path("found.jsonl").read_text().splitlines()]
+    stored = [json.loads(line) for line in watch("alerts", "--json").stdout.splitlines()]
+    assert sorted(each["metadata"]["uid"] for each in sent) == sorted(each["id"] for each in stored)
+    assert [len(each["evidence"]) for each in stored] == [8] * 100
 
 
 def test_a_recording_scan_applies_widenings(given):

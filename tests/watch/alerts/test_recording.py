@@ -4,13 +4,14 @@ from contextlib import closing
 from datetime import timedelta
 
 import pytest
+import sqlalchemy as sql
 
 from askance.errors import AskanceError
 from askance.store.backup import back_up, restore
 from askance.store.database import Database
 from askance.store.tables import Table
 from askance.store.tables.base import now
-from askance.store.tables.watch import Widening
+from askance.store.tables.watch import Alert, AlertState, Widening
 from askance.watch.alerts import Recorder, expire, list_alerts
 from askance.watch.alerts.formats import record
 from askance.watch.events import Profile
@@ -70,6 +71,34 @@ def test_late_events_complete_an_episode_and_never_repeat_it(database):
     assert not recorder.record(burst(-20))
     [alert] = list_alerts(database)
     assert len(alert.evidence) == 13
+
+
+@pytest.mark.parametrize("state", [AlertState.DISMISSED, AlertState.CONFIRMED])
+def test_after_a_decision_another_subject_or_another_week_alerts_again(database, state):
+    def record_and_decide(log):
+        raised = Recorder(database).record(log)
+        with database.transaction() as db:
+            db.execute(sql.update(Alert).values(state=state))
+        return [alert.subject for alert in raised]
+
+    assert record_and_decide(burst()) == ["chemistry"]
+    assert record_and_decide(burst(60, "law")) == ["law"]
+    days = [day for day in range(1, 22) if record_and_decide(burst(1440 * day))]
+    assert days == [7, 14, 21]
+
+
+def test_a_late_subject_does_not_vanish_into_an_alert_that_cited_it(database):
+    recorder = Recorder(database)
+    [first] = recorder.record([search(0, "law"), *burst(60)])
+    assert "law" in {event.subject for event in first.evidence}
+    assert [alert.subject for alert in recorder.record(burst(1, "law"))] == ["law"]
+    assert not Recorder(database).record([search(-1, "law"), search(70, "chemistry")])
+
+
+@pytest.mark.parametrize("user", ["jsmith@corp.example", "CORP\\jsmith"])
+def test_a_name_is_masked_without_its_domain_too(database, user):
+    Recorder(database).record([search(0, "law", user=user, query="JSmith appraisal")])
+    assert "jsmith" not in str(rows(database)).lower()
 
 
 def test_no_name_or_key_is_stored(database, home):

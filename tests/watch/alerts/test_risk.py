@@ -47,8 +47,24 @@ def test_undetermined_events_change_nothing():
     assert risk_after(burst() + between) == risk_after(burst())
 
 
-def test_work_beforehand_buys_no_credit():
-    assert episodes([search(n) for n in range(300)] + burst(300))
+def test_no_flood_of_work_hides_a_long_burst():
+    assert episodes([search(n / 10) for n in range(3000)] + burst(300, count=14))
+
+
+def test_it_takes_more_to_alert_on_a_busy_person_until_the_work_fades():
+    work = [search(n) for n in range(200)]
+    assert episodes(work[:15] + burst(200, count=4))
+    assert not episodes(work + burst(200, count=4))
+    assert episodes(work + burst(30 * DAY, count=4))
+
+
+def test_repeating_one_search_makes_nobody_busy():
+    assert episodes([search(n, query="work") for n in range(200)] + burst(200, count=4))
+
+
+def test_scattered_searches_do_not_hide_a_second_subject():
+    second = [search(60 + n, f"stray{n}" if n % 5 else "law") for n in range(40)]
+    assert [each.subject for each in episodes(burst() + second)] == ["chemistry", "law"]
 
 
 def test_an_episode_is_one_alert_though_some_of_it_is_misfiled():

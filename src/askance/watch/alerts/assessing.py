@@ -92,7 +92,7 @@ class Assessor:
         progress.assessed = person.assessed = max(step.id for step in new)
         raised = []
         for episode, latest in episodes.items():
-            alert_id = progress.alerts.get(episode) or _alert_of(db, episode.evidence)
+            alert_id = progress.alerts.get(episode) or _alert_of(db, episode)
             if not alert_id:
                 if latest.time < new[0].time:  # It was passed over then, and nothing has changed.
                     continue
@@ -121,13 +121,14 @@ def _history(db: Session, person: Person) -> list[Step]:
     return [Step(*row) for row in db.execute(query.order_by(WatchedEvent.time, WatchedEvent.id))]
 
 
-def _alert_of(db: Session, evidence: list[int]) -> int | None:
-    """Episodes that share an event are one, however late events have moved their bounds."""
-    for ids in _parts(evidence):
-        first = sql.select(sql.func.min(WatchedEvent.alert_id)).where(WatchedEvent.id.in_(ids))
-        if alert_id := db.scalar(first):
+def _alert_of(db: Session, episode: Episode) -> int | None:
+    """Episodes in one subject that share an event are one, however late events have moved them."""
+    first = sql.select(sql.func.min(Alert.id)).join_from(WatchedEvent, Alert)
+    for ids in _parts(episode.evidence):
+        shared = WatchedEvent.id.in_(ids), Alert.subject == episode.subject
+        if alert_id := db.scalar(first.where(*shared)):
             return alert_id
-    return None
+    return db.scalar(first.where(WatchedEvent.id == episode.raised_by.id))  # None raises two.
 
 
 def _extend(db: Session, alert_id: int, episode: Episode) -> None:
