@@ -10,7 +10,7 @@ from askance.watch.knowledge.wording import ordinary_words
 from benchmarks.common import read_rows
 
 SOURCES = ("reddit_posts", "stackexchange_posts", "dmoz")  # Not newswire, which is measured.
-RAREST = 4.5  # On the Zipf scale. Any rarer word has the full weight.
+RAREST = 4.5  # On the Zipf scale. Any rarer word gets the full weight.
 
 
 def main():

@@ -11,7 +11,7 @@ from scipy.special import expit
 
 from askance.errors import AskanceError
 from askance.watch.documents.reading import Reading, Space
-from askance.watch.knowledge.wording import DATA, ordinary_words
+from askance.watch.knowledge.wording import DATA
 
 EVERYDAY_FILE = DATA / "everyday.json"  # From benchmarks/everyday_words.py.
 TOPIC = "#"  # Marks an ontology's topic among the words.
@@ -22,9 +22,9 @@ _RIDGE = 0.01
 _FOREIGN_MEAN, _FOREIGN_EXAMPLES = 0.5, 3
 _SPREAD, _SPREAD_EXAMPLES = 0.25, 10
 _EVEN_AT, _SHARPNESS = 0.35, 0.7
-_EVERYDAY = 6.0  # On the Zipf scale, one word in a thousand.
+_EVERYDAY = 5.5  # On the Zipf scale, one word in three thousand.
 _INFERRED = 0.4  # Light, since one word brings a whole chain of superclasses.
-_LIGHTEST, _ORDINARY, _HEAVIEST, _UNSEEN = 0.5, 1.2, 1.5, 1.35
+_LIGHTEST, _HEAVIEST, _UNSEEN = 0.5, 1.5, 1.35
 _LEAST_GAP, _LEAST_MEAN = 0.2, 0.02
 
 
@@ -81,16 +81,11 @@ class TopicScore(NamedTuple):
 def space_of(bags: Sequence[Counter[str]], spelled: Mapping[str, str]) -> Space:
     """Words weigh by their rarity in English: among the examples, the topic's own are common."""
     zipf = json.loads(EVERYDAY_FILE.read_text(encoding="utf-8"))
-
-    def rarity(term: str) -> float:
-        if term.startswith(TOPIC):
-            return _INFERRED
-        word = spelled.get(term, term)
-        most = _ORDINARY if word in ordinary_words() else _HEAVIEST
-        return min(max(_EVERYDAY - float(zipf.get(word, 0)), _LIGHTEST), most)
-
     terms = sorted({term for bag in bags for term in bag})
-    return Space(terms, np.array(list(map(rarity, terms))), _UNSEEN)
+    rarity = np.clip(
+        [_EVERYDAY - zipf.get(spelled.get(term, term), 0) for term in terms], _LIGHTEST, _HEAVIEST
+    )
+    return Space(terms, np.where([t.startswith(TOPIC) for t in terms], _INFERRED, rarity), _UNSEEN)
 
 
 def _calibration(
