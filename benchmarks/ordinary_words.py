@@ -12,7 +12,7 @@ from benchmarks.common import read_rows
 SOURCES = ("20ng", "reddit_posts", "stackexchange_posts", "reuters", "dmoz")
 MID_SENTENCE = re.compile(r"(?<=[a-z,] )[A-Za-z]{2,}(?=[ ,]|\. )")
 ORDINARY, FAMILIAR = 5, 3  # The fewest documents.
-HEADER = f"# Words that {ORDINARY} or more documents write in lower case. See docs/frames.md.\n"
+HEADER = f"# Words that {ORDINARY} or more documents write in lower case. See docs/watch/frames.md.\n"
 
 
 def main():

@@ -15,7 +15,7 @@ def test_one_command_packages_for_both_browsers(tmp_path):
     arguments = ["extension", "--out", str(tmp_path), "--server", "https://Askance.example/"]
     for _ in range(2):
         assert CliRunner().invoke(app, arguments).exit_code == 0
-    manual = (Path(__file__).parents[2] / "docs" / "extension.md").read_text("utf-8")
+    manual = (Path(__file__).parents[2] / "docs/smartnotes/extension.md").read_text("utf-8")
     for browser, background in [("chrome", "service_worker"), ("firefox", "scripts")]:
         with ZipFile(tmp_path / f"askance-{browser}.zip") as archive:
             manifest = json.loads(archive.read("manifest.json"))

@@ -1,4 +1,4 @@
-"""The configuration and block page of docs/network.md, under a real Squid on loopback."""
+"""The configuration and block page of docs/smartnotes/network.md, under a real Squid on loopback."""
 
 import http.client
 import os
@@ -20,7 +20,7 @@ import pytest
 SQUID = shutil.which("squid") or shutil.which("squid", path="/usr/sbin")
 pytestmark = pytest.mark.skipif(not SQUID, reason="needs Squid: apt-get install squid")
 
-MANUAL = (Path(__file__).parents[3] / "docs" / "network.md").read_text("utf-8")
+MANUAL = (Path(__file__).parents[3] / "docs/smartnotes/network.md").read_text("utf-8")
 PROGRAM = "/usr/bin/env ASKANCE_HOME=/var/lib/askance /opt/askance/bin/askance proxy"
 LOOPBACK_ONLY = """
 http_port 127.0.0.1:{port}

@@ -1,4 +1,4 @@
-"""The recipe for the built-in concept model. docs/model-card.md describes its data."""
+"""The recipe for the built-in concept model. docs/check/model-card.md describes its data."""
 
 import random
 from collections.abc import Sequence

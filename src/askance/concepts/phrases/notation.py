@@ -1,4 +1,4 @@
-"""The notation in which phrases are written. docs/concepts.md teaches it."""
+"""The notation in which phrases are written. docs/check/comments.md teaches it."""
 
 import re
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""The recipe for the default model. docs/model-card.md describes its data."""
+"""The recipe for the default model. docs/check/model-card.md describes its data."""
 
 import math
 import random
