@@ -12,6 +12,7 @@ from functools import partial
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from askance.cli import (
     backup,
@@ -30,7 +31,20 @@ from askance.cli import (
 )
 from askance.errors import AskanceError, AskanceWarning
 
+
+class _Pipeable(TyperGroup):
+    """A reader such as `head` may stop early. Typer would call that a failure."""
+
+    def invoke(self, ctx: Any) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()  # Or a failure would come as Python exits, too late to explain.
+        except BrokenPipeError:
+            _discard_output()
+
+
 app = typer.Typer(
+    cls=_Pipeable,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -75,12 +89,15 @@ def main() -> None:
     warnings.formatwarning = partial(_worded, warnings.formatwarning)
     try:
         app(prog_name="askance")
-    except BrokenPipeError:  # The reader, such as `head`, has seen enough.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except AskanceError as error:
         _fail(str(error))
     except OSError as error:
         _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+
+
+def _discard_output() -> None:
+    """Python would otherwise try once more to write it, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def _worded(usual: Callable[..., str], message: Warning | str, category: type, *place: Any) -> str:
@@ -95,5 +112,9 @@ def _worded(usual: Callable[..., str], message: Warning | str, category: type, *
 def _fail(message: str) -> None:
     from askance.cli.console import say
 
+    try:
+        sys.stdout.flush()
+    except OSError:
+        _discard_output()
     say(f"Error: {message}")
     sys.exit(2)

@@ -1,5 +1,6 @@
 """Progress and warnings, which go to standard error."""
 
+import os
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -10,7 +11,10 @@ _MOST_WARNINGS = 10
 
 
 def say(message: str) -> None:
-    print(printable(message), file=sys.stderr)
+    try:
+        print(printable(message), file=sys.stderr)
+    except BrokenPipeError:  # Nobody is listening, which is no reason to drop the work.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
 
 
 @contextmanager

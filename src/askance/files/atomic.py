@@ -6,6 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from askance.errors import AskanceError
+
+
+@contextmanager
+def writing(name: str | Path) -> Iterator[None]:
+    """Name the file if it cannot be written. A full disk's own error names none."""
+    try:
+        yield
+    except OSError as error:
+        raise AskanceError(f"Cannot write {name}: {error.strerror or error}.") from error
+
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
@@ -16,13 +27,14 @@ def replacing(path: Path) -> Iterator[Path]:
         return
     draft = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}")
     try:
-        try:
-            draft.touch(path.stat().st_mode if path.exists() else 0o666)
-        except OSError as error:
-            raise OSError(error.errno, error.strerror, str(path)) from None
+        draft.touch(path.stat().st_mode if path.exists() else 0o666)
         yield draft
         with draft.open("rb+") as written:
             os.fsync(written.fileno())
         draft.replace(path)
+    except OSError as error:
+        if error.errno and error.filename in (None, str(draft)):  # A full disk names no file.
+            error.filename = str(path)
+        raise
     finally:
         draft.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ from numpy.lib.format import read_array, write_array
 from numpy.typing import NDArray
 
 from askance.errors import AskanceError
-from askance.files.atomic import replacing
+from askance.files.atomic import replacing, writing
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 16 * 2**30
@@ -25,7 +25,7 @@ class Stored(NamedTuple):
 
 def save_model(path: Path, kind: str, model: Stored) -> None:
     header = {"format": FORMAT, "kind": kind, "settings": model.settings}
-    with replacing(path) as draft, ZipFile(draft, "w") as archive:
+    with writing(path), replacing(path) as draft, ZipFile(draft, "w") as archive:
         archive.writestr(_member(_HEADER), json.dumps(header, indent=1, allow_nan=False))
         for name, array in model.arrays.items():
             with archive.open(_member(f"{name}.npy"), "w", force_zip64=True) as member:

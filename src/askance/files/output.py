@@ -18,7 +18,7 @@ from typing import Any, Literal, Protocol
 import orjson
 
 from askance.errors import AskanceError
-from askance.files.atomic import replacing
+from askance.files.atomic import replacing, writing
 from askance.files.sheets import Rows, parquet_rows, xlsx_rows
 from askance.files.terminal import TextTable, printable
 
@@ -83,11 +83,11 @@ def open_writer(
         if format in ("parquet", "xlsx"):
             assert destination, "only a file's name asks for these formats"
             rows = parquet_rows if format == "parquet" else xlsx_rows
-            with _explaining(destination):
+            with writing(destination):
                 draft = stack.enter_context(replacing(destination))
                 add = stack.enter_context(rows(draft, columns, _flat))
-            yield _SheetWriter(_explaining(destination)(add), columns)
-            with _explaining(destination):
+            yield _SheetWriter(writing(destination)(add), columns)
+            with writing(destination):
                 stack.close()  # These formats do most of their writing last.
             return
         emit = _emit_to_stdout if destination is None else _open_file(destination, stack)
@@ -157,9 +157,8 @@ class _TableWriter:
     encoding: str
 
     def write(self, records: Records) -> None:
-        rows = [
-            [_table_cell(record.get(name)) for name in self.table.columns] for record in records
-        ]
+        columns = self.table.columns
+        rows = [[_table_cell(name, record.get(name)) for name in columns] for record in records]
         if rows:
             self.emit(self.table.render(rows).encode(self.encoding, "backslashreplace"))
 
@@ -170,20 +169,12 @@ def _emit_to_stdout(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-@contextmanager
-def _explaining(path: Path) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise AskanceError(f"Cannot write {path}: {error.strerror or error}.") from error
-
-
 def _open_file(path: Path, stack: ExitStack) -> Callable[[bytes], None]:
-    with _explaining(path):
+    with writing(path):
         file = stack.enter_context(replacing(path)).open("wb")
-    stack.callback(_explaining(path)(file.close))
+    stack.callback(writing(path)(file.close))
 
-    @_explaining(path)
+    @writing(path)
     def emit(data: bytes) -> None:
         file.write(data)
         file.flush()
@@ -245,6 +236,7 @@ def _csv_cell(value: object) -> str | float:
     return "'" + cell if _FORMULA.match(cell) else cell
 
 
-def _table_cell(value: object) -> str:
+def _table_cell(column: str, value: object) -> str:
     cell = _flat(value)
-    return f"{cell:.2f}" if isinstance(cell, float) else printable(str(cell))
+    is_measure = isinstance(cell, float) and column != "id"
+    return f"{cell:.2f}" if is_measure else printable(str(cell))

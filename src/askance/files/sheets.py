@@ -19,6 +19,10 @@ MOST_SHEET_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits, less the he
 _GROUP_BYTES = 8 << 20
 
 
+class SheetFull(AskanceError):
+    """Trying again would end the same way."""
+
+
 @contextmanager
 def parquet_rows(
     path: Path, columns: Sequence[str], flat: Flatten
@@ -36,7 +40,8 @@ def parquet_rows(
             marshal.dump(marshal.dumps(rows, 2), spool)  # Version 2's size depends only on values.
 
         yield add
-        types = list(map(_arrow_type, kinds))
+        # With no rows to go by, a column has Arrow's null type, which joins with any other.
+        types = [_arrow_type(seen) if seen else pyarrow.null() for seen in kinds]
         schema = pyarrow.schema(zip(columns, (t or pyarrow.string() for t in types), strict=True))
         with (
             path.open("wb") as file,
@@ -104,7 +109,7 @@ def xlsx_rows(
     def add(rows: Rows) -> None:
         nonlocal written, shortened
         if written + len(rows) > MOST_SHEET_ROWS + 1:
-            raise AskanceError(
+            raise SheetFull(
                 f"An xlsx sheet holds {MOST_SHEET_ROWS:,} rows. Write .csv or .parquet instead."
             )
         for row in rows:

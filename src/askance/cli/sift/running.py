@@ -103,7 +103,7 @@ def _table_row(record: dict[str, Any]) -> dict[str, Any]:
     whole = record.get("error") or f"{record.get('title', '')} {record['text']}"
     opening = " ".join(whole[: 4 * _OPENING].split())
     return record | {
-        "post": record.get("id", f"{record['source']}:{record.get('line', 1)}"),
+        "post": str(record.get("id", f"{record['source']}:{record.get('line', 1)}")),
         "score": record.get("score", "error"),
         "words": ", ".join(record.get("words", ())),
         "text": opening if len(opening) <= _OPENING else opening[: _OPENING - 1] + "…",

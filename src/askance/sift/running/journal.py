@@ -18,8 +18,10 @@ from typing import IO, Any
 from filelock import FileLock, Timeout
 
 from askance.errors import AskanceError
+from askance.files.atomic import writing
 from askance.files.output import json_line
 from askance.files.posts import Chunk
+from askance.files.sheets import SheetFull
 from askance.sift.running.job import Sifted
 
 _LOCK, _JOURNAL, _DRAFTS = "lock", "journal", "drafts"
@@ -84,29 +86,34 @@ def open_journal(out: Path, identity: dict[str, Any]) -> Iterator[Journal]:
     """If the block succeeds, its `draft` becomes `out` and the journal goes."""
     target = out.resolve()  # Write through a link, not over it.
     folder = target.with_name(f".{target.name}.partial")
-    with ExitStack() as stack:
+    with writing(out), ExitStack() as stack:
+        folder.mkdir(mode=0o700, exist_ok=True)
         try:
-            folder.mkdir(mode=0o700, exist_ok=True)
             stack.enter_context(FileLock(folder / _LOCK, timeout=0))
         except Timeout:
             raise AskanceError(
                 f"Another run is writing {out}. Wait for it, or name another file."
             ) from None
-        except OSError as error:
-            raise AskanceError(f"Cannot write {out}: {error.strerror}.") from error
         shutil.rmtree(folder / _DRAFTS, ignore_errors=True)  # Those of a run that was killed.
         (folder / _DRAFTS).mkdir()
         file = stack.enter_context((folder / _JOURNAL).open("a+b"))
-        journal, is_finished = Journal(file, identity, folder / _DRAFTS / target.name), False
+        journal, is_over = Journal(file, identity, folder / _DRAFTS / target.name), False
         try:
             yield journal
             with suppress(FileNotFoundError):
                 shutil.copymode(target, journal.draft)
             journal.draft.replace(target)
-            is_finished = True
+            is_over = True
+        except SheetFull:
+            is_over = True
+            raise
+        except AskanceError as error:
+            error.args = (str(error).replace(str(journal.draft), str(out)),)
+            raise
         finally:
-            if is_finished or journal.is_empty:
-                file.close()
+            if is_over or journal.is_empty:
+                with suppress(OSError):  # On a full disk, closing fails too.
+                    file.close()
                 _remove(folder)
 
 
