@@ -13,6 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 from askance.errors import AskanceError
 from askance.topics import LDA, AdaptiveLDA, LabeledLDA, load_model, save_model
+from askance.topics.state import State
 from tests.topics.planted import THEMES, planted, themes_found
 
 TEXTS, LABELS = planted()
@@ -153,3 +154,18 @@ def test_a_wrong_setting_is_named(fresh, wrong):
 def test_unusable_documents_are_refused(documents, message):
     with pytest.raises(AskanceError, match=message):
         LDA(2).fit(documents)
+
+
+def test_a_failed_refit_keeps_the_earlier_fit(model):
+    words, shares = model.vocabulary_, model.transform(UNSEEN)
+    with pytest.raises(AskanceError, match="No words"):
+        model.fit(["", ""], LABELS[:2])
+    with pytest.raises(ZeroDivisionError):
+        model.fit(UNSEEN, UNSEEN_LABELS, on_sweep=lambda _: model.transform(UNSEEN).size / 0)
+    assert model.vocabulary_ == words and (model.transform(UNSEEN) == shares).all()
+
+
+def test_describing_the_topics_counts_the_words_once(model, monkeypatch):
+    calls, count = [], State.word_counts
+    monkeypatch.setattr(State, "word_counts", lambda state: calls.append(1) or count(state))
+    assert model.topics() and len(calls) == 1

@@ -1,4 +1,4 @@
-"""What every topic model can do, as a scikit-learn transformer."""
+"""Fitting, guiding and editing, as every topic model does them."""
 
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
@@ -7,18 +7,14 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.exceptions import NotFittedError
 from sklearn.utils import check_random_state
 
 from askance.errors import AskanceError, AskanceWarning
-from askance.text.corpus import Corpus
 from askance.text.rules import TextRules
-from askance.topics import editing, quality, training
+from askance.topics import editing, training
+from askance.topics.fitted import FittedModel
 from askance.topics.guidance import Seeds, Words, guide_words, set_priors
-from askance.topics.inference import Inference
 from askance.topics.priors import LARGEST, SMALLEST, Priors
-from askance.topics.quality import Topic, TypicalDocument
 from askance.topics.reading import Reader
 from askance.topics.sampling.tables import UNASSIGNED
 from askance.topics.state import State, TopicKey, check_shape
@@ -27,11 +23,7 @@ from askance.topics.training import Progress, Schedule
 OnSweep = Callable[[Progress], None] | None
 
 
-class NotFitted(AskanceError, NotFittedError):  # type: ignore[misc]
-    pass
-
-
-class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class TopicModel(FittedModel):
     """`X` is texts, a matrix of word counts, or a `Corpus`. Results have a column for each topic,
     in the order of `topic_ids_`. Subclasses share these parameters:
 
@@ -47,10 +39,7 @@ class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     beta: float | None
     sweeps: int | None
     text_rules: TextRules | None
-    threads: int | None
     random_state: int | None
-    state_: State
-    reader_: Reader
 
     def partial_fit(self, X: Any, y: Any = None, *, on_sweep: OnSweep = None) -> Self:
         """`add` documents and `train` on old and new together, or `fit` if they are the first."""
@@ -99,50 +88,6 @@ class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             warnings.warn(message, AskanceWarning, stacklevel=2)
         return self
 
-    def transform(self, X: Any) -> NDArray[np.float64]:
-        """Each document's topic shares. One with no evidence gets the prior's."""
-        return self._inferring().shares(self.encode(X), self.threads)
-
-    def encode(self, X: Any) -> Corpus:
-        """The tokens that count as evidence. A document of length 0 has none."""
-        return self._inferring().evidence(self.reader_.encode(X))
-
-    def perplexity(self, X: Any) -> float:
-        """Of half of each document's known words, given the other half. Lower is better."""
-        return self._inferring().perplexity(self.encode(X), self.threads)
-
-    def score(self, X: Any, y: Any = None) -> float:
-        return -float(np.log(self.perplexity(X)))
-
-    def topics(self, words: int = 10, documents: int = 3) -> list[Topic]:
-        state, spelled, reader = self._fitted(), self.vocabulary_, self.reader_
-        best = quality.top_words(state, max(words, quality.COHERENCE_WORDS))
-        coherences = quality.coherence(
-            [numbers[: quality.COHERENCE_WORDS] for numbers, _ in best],
-            state.corpus.counts(state.word_count),
-        )
-        sizes = state.word_counts().sum(axis=0)
-        typical = quality.typical_documents(state, documents)
-        return [
-            Topic(
-                id,
-                state.names.get(id),
-                float(sizes[column] / max(sizes.sum(), 1)),
-                coherences[column],
-                [spelled[number] for number in best[column][0][:words]],
-                best[column][1][:words],
-                [
-                    TypicalDocument(reader.ids[row], share, reader.excerpts[row])
-                    for row, share in typical[column]
-                ],
-            )
-            for column, id in enumerate(state.ids)
-        ]
-
-    def topic_distances(self) -> NDArray[np.float64]:
-        """The Hellinger distance between each two topics' words, from 0 to 1."""
-        return self._fitted().topic_distances()
-
     def rename(self, topic: TopicKey, name: str) -> Self:
         self._fitted().rename(topic, name)
         return self
@@ -188,67 +133,14 @@ class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         set_priors(self._changing(), documents, words)
         return self
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        state = self._fitted()
-        return np.array([state.names.get(id, f"topic {id}") for id in state.ids], object)
-
-    @property
-    def topic_ids_(self) -> list[int]:
-        return list(self._fitted().ids)
-
-    @property
-    def topic_names_(self) -> dict[int, str]:
-        """By id, for the topics that have one."""
-        return dict(self._fitted().names)
-
-    @property
-    def vocabulary_(self) -> list[str]:
-        self._fitted()
-        return self.reader_.words
-
-    @property
-    def components_(self) -> NDArray[np.float64]:
-        """P(word | topic), as topics by words."""
-        weights = self._fitted().word_weights().T.astype(np.float64)
-        weights[~weights.any(axis=1)] = 1  # A topic that rules out every word prefers none.
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
-
-    @property
-    def alpha_(self) -> NDArray[np.float64]:
-        return self._fitted().priors.alpha
-
-    @property
-    def beta_(self) -> float:
-        return self._fitted().priors.beta
-
-    @property
-    def n_iter_(self) -> int:
-        return self._fitted().sweeps
-
-    @property
-    def settled_(self) -> bool:
-        return self._fitted().settled
-
-    @property
-    def log_likelihood_(self) -> float:
-        """log p(words, topics) for each training token."""
-        return training.log_likelihood(self._fitted())
-
-    def __sklearn_tags__(self) -> Any:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.sparse = tags.input_tags.string = tags.input_tags.positive_only = True
-        return tags
-
-    def _begin(self, X: Any, topics: int, keep: Iterable[str] = ()) -> State:
-        """Read the documents, and leave every token without a topic."""
-        self.__dict__.pop("state_", None)
-        self._inference: Inference | None = None
+    def _begin(self, X: Any, topics: int, keep: Iterable[str] = ()) -> tuple[State, Reader]:
+        """Read the documents, and leave every token without a topic. The model is untouched."""
         for name in ("sweeps", "threads"):
             _check_count(name, getattr(self, name))
         _check_count("n_topics", topics)
         check_shape(0, topics)
-        self.reader_ = Reader(self.text_rules or TextRules())
-        corpus, words = self.reader_.extend(X, keep), len(self.reader_.words)
+        reader = Reader(self.text_rules or TextRules())
+        corpus, words = reader.extend(X, keep), len(reader.words)
         if not len(corpus.words):
             raise AskanceError(f"No words are left to model in the {len(corpus):,} documents.")
         check_shape(words, topics)
@@ -259,7 +151,7 @@ class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             raise AskanceError(f"random_state cannot be negative, as {seed} is.")
         if not isinstance(seed, Integral):
             seed = int(check_random_state(seed).randint(2**31))
-        return State(
+        state = State(
             corpus,
             np.full(len(corpus.words), UNASSIGNED, np.int16),
             Priors.plain(alpha, beta, len(corpus), words),
@@ -267,22 +159,24 @@ class TopicModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             list(range(topics)),
             topics,
         )
+        return state, reader
+
+    def _train_anew(self, state: State, reader: Reader, on_sweep: OnSweep) -> Self:
+        """An error brings back the earlier fit, if there was one. Ctrl-C keeps the new."""
+        earlier = (self.state_, self.reader_) if hasattr(self, "state_") else (state, reader)
+        self.state_, self.reader_ = state, reader
+        try:
+            return self.train(on_sweep=on_sweep)
+        except Exception:
+            (self.state_, self.reader_), self._inference = earlier, None
+            raise
 
     def _label(self, state: State, y: Any, documents: NDArray[np.intp]) -> None:
         """A model with no labels ignores them, as a Pipeline expects."""
 
-    def _fitted(self) -> State:
-        if not hasattr(self, "state_"):
-            raise NotFitted(f"This {type(self).__name__} has not been fitted. Call fit first.")
-        return self.state_
-
     def _changing(self) -> State:
         self._inference = None
         return self._fitted()
-
-    def _inferring(self) -> Inference:
-        self._inference = getattr(self, "_inference", None) or Inference(self._fitted())
-        return self._inference
 
 
 def _check_count(name: str, value: Any) -> None:

@@ -93,10 +93,10 @@ class LabeledLDA(LabelledModel):
         labels = guidance.read_labels([] if y is None else y)
         if not (topics := guidance.allot_topics(labels, {}, self.topics_per_label)):
             raise AskanceError("Labeled LDA needs labels, and no document has one.")
-        state = self._begin(X, len(topics) * self.topics_per_label + max(self.background_topics, 0))
+        count = len(topics) * self.topics_per_label + max(self.background_topics, 0)
+        state, reader = self._begin(X, count)
         self._label_all(state, labels, topics)
-        self.state_ = state
-        return self.train(on_sweep=on_sweep)
+        return self._train_anew(state, reader, on_sweep)
 
 
 class AdaptiveLDA(LabelledModel):
@@ -156,12 +156,11 @@ class AdaptiveLDA(LabelledModel):
         if self.n_topics is not None and self.n_topics < needed:
             raise AskanceError(f"The labels and seeds need {needed} topics, not {self.n_topics}.")
         count = max(needed, 0 if topics else 20) if self.n_topics is None else self.n_topics
-        state = self._begin(X, count, keep=guidance.words_in(*words))
+        state, reader = self._begin(X, count, keep=guidance.words_in(*words))
         self._label_all(state, [{}] * len(state.corpus) if y is None else labels, topics)
         guidance.set_priors(state, document_priors, word_priors)
-        guidance.guide_words(state, self.reader_.find, *words)
-        self.state_ = state
-        return self.train(on_sweep=on_sweep)
+        guidance.guide_words(state, reader.find, *words)
+        return self._train_anew(state, reader, on_sweep)
 
     def relabel(self, y: Any, documents: ArrayLike | None = None) -> Self:
         """Replace the labels of all training documents, or of those with the given numbers."""

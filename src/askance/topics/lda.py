@@ -26,5 +26,4 @@ class LDA(TopicModel):
         self.text_rules, self.threads, self.random_state = text_rules, threads, random_state
 
     def fit(self, X: Any, y: Any = None, *, on_sweep: OnSweep = None) -> Self:
-        self.state_ = self._begin(X, self.n_topics)
-        return self.train(on_sweep=on_sweep)
+        return self._train_anew(*self._begin(X, self.n_topics), on_sweep)

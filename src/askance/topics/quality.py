@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, sparray
 
+from askance.topics.reading import Reader
 from askance.topics.state import State
 
 COHERENCE_WORDS = 10
@@ -30,6 +31,30 @@ class Topic:
     words: list[str]
     weights: list[float]  # P(word | topic).
     documents: list[TypicalDocument]
+
+
+def describe(state: State, reader: Reader, words: int, documents: int) -> list[Topic]:
+    counts, spelled = state.word_counts(), reader.words
+    best = _top_words(state, counts, max(words, COHERENCE_WORDS))
+    coherences = coherence(
+        [numbers[:COHERENCE_WORDS] for numbers, _ in best], state.corpus.counts(state.word_count)
+    )
+    sizes, typical = counts.sum(axis=0), typical_documents(state, documents)
+    return [
+        Topic(
+            id,
+            state.names.get(id),
+            float(sizes[column] / max(sizes.sum(), 1)),
+            coherences[column],
+            [spelled[number] for number in best[column][0][:words]],
+            best[column][1][:words],
+            [
+                TypicalDocument(reader.ids[row], share, reader.excerpts[row])
+                for row, share in typical[column]
+            ],
+        )
+        for column, id in enumerate(state.ids)
+    ]
 
 
 def npmi(together: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -59,10 +84,12 @@ def coherence(word_lists: Sequence[Sequence[int]], reference: sparray) -> list[f
     return scores
 
 
-def top_words(state: State, count: int) -> list[tuple[list[int], list[float]]]:
+def _top_words(
+    state: State, counts: NDArray[np.int32], count: int
+) -> list[tuple[list[int], list[float]]]:
     """For each topic, its likeliest words among those that it holds, with their probabilities."""
-    weights, result = state.word_weights(), []
-    for column, held in enumerate(csc_array(state.word_counts()).T):
+    weights, result = state.word_weights(counts), []
+    for column, held in enumerate(csc_array(counts).T):
         words = _best(held.indices, weights[held.indices, column], count)
         result.append((words.tolist(), weights[words, column].tolist()))
     return result

@@ -74,9 +74,9 @@ class State:
         count_words(self.corpus.words, self.assignments, counts)
         return counts
 
-    def word_weights(self) -> NDArray[np.float32]:
-        """P(word | topic), as words by topics."""
-        counts = self.word_counts()
+    def word_weights(self, counts: NDArray[np.int32] | None = None) -> NDArray[np.float32]:
+        """P(word | topic), as words by topics. Give the `word_counts` if they are at hand."""
+        counts = self.word_counts() if counts is None else counts
         sizes = (counts.sum(axis=0) + self.priors.beta_sums()).clip(1e-30)
         weights = self.priors.betas()[self.priors.word_rows]
         weights += counts
