@@ -1,10 +1,10 @@
 """`askance proxy`"""
 
 import gc
+import os
 import sys
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from io import BufferedIOBase
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option, TyperException
@@ -14,6 +14,7 @@ from askance.cli import options
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
+    from askance.community.rulings import Rulings
     from askance.sites import Checker
     from askance.sites.enforcement.squid import Decide
 
@@ -36,36 +37,52 @@ def proxy(
         bool, Option("--block-suspicious", help="Block `suspicious` sites, too.")
     ] = False,
     comments: options.Comments = None,
-    model: Annotated[
-        Path | None, Option(metavar="FILE", help="A model from `askance model train`.")
-    ] = None,
-    text: options.Text = "text",
+    model: options.SiteModel = None,
+    text: options.CommentText = "text",
     concepts: options.Concepts = None,
     without: options.Without = None,
     date_order: options.DateOrder = None,
+    database: options.Database = None,
 ) -> None:
     """Tell Squid which requests to block, as its external ACL program.
 
     Each line of input is an optional channel number, and a URL or host. The reply is OK, with the
-    reason, for a likely scam, and ERR otherwise or if anything goes wrong. It uses no network.
+    reason, for a likely scam, and ERR otherwise or if anything goes wrong. It looks nothing
+    up. With the database of `askance serve`, it follows members' notes and upheld appeals.
     """
     from askance.sites import Verdict, load_model
     from askance.sites.enforcement.gate import Gate
     from askance.sites.enforcement.requests import RISKY
+
+    rulings = _rulings(database)
 
     def load() -> "Checker":
         if comments == "-":
             raise AskanceError("--comments needs a file: standard input carries the requests.")
         checker = options.build_checker(
             "cached", comments, text, concepts, None, date_order, without,
-            model=load_model(model) if model else None,
+            model=load_model(model) if model else None, recall=rulings and rulings.recall,
         )  # fmt: skip
         checker.check("warm-up.example")  # The first check loads what the others need.
         gc.collect()
         gc.freeze()  # Or each full collection would stall the replies while it walks all this.
         return checker
 
-    _serve(Gate(load, RISKY if block_suspicious else {Verdict.LIKELY_SCAM}, _warn).decide)
+    blocked = RISKY if block_suspicious else {Verdict.LIKELY_SCAM}
+    with rulings.following() if rulings else nullcontext():
+        _serve(Gate(load, blocked, _warn, edition=lambda: rulings and rulings.edition).decide)
+
+
+def _rulings(database: str | None) -> "Rulings | None":
+    """Without a database, nothing that reads one is even imported."""
+    from askance.store.home import DATABASE, home
+
+    # Unlike Path's, this test is false for a home that cannot be read.
+    if not database and not os.path.exists(home() / DATABASE):  # noqa: PTH110
+        return None
+    from askance.community.rulings import Rulings
+
+    return Rulings(database, _warn)
 
 
 def _serve(decide: "Decide") -> None:

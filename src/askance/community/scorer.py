@@ -43,7 +43,7 @@ class Scorer:
 
     def __init__(self, database: Database, mode: str = "offline", **options: Any) -> None:
         self.database = database
-        self.checker = Checker(mode, comments=(), recall=self._recall, **options)
+        self.checker = Checker(mode, recall=self._recall, **options)
         assert self.checker.comments
         self.model, self.reader = self.checker.model, self.checker.comments.reader
         self._kept: OrderedDict[str, Checked] = OrderedDict()
@@ -111,10 +111,7 @@ class Scorer:
         for name, said, due, allowance in db.execute(query.where(Site.name.in_(subjects))).all():
             if said is None or (due and due <= now()):
                 said = weighing.weigh(db, name, self.reader.concepts)
-            known[name] = {
-                **weighing.facts_of(said),
-                **({"allowed": allowance} if allowance else {}),
-            }
+            known[name] = weighing.facts_of(said, allowance)
         return known
 
     def _recall(self, addresses: Sequence[Address]) -> list[Facts]:

@@ -62,8 +62,8 @@ def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, 
     return said
 
 
-def facts_of(said: Mapping[str, Any]) -> Facts:
-    facts = dict(said)
+def facts_of(said: Mapping[str, Any], allowance: Mapping[str, Any] | None = None) -> Facts:
+    facts = {**said, "allowed": allowance} if allowance else dict(said)
     if hearing := said.get("hearing"):
         facts["hearing"] = Hearing(**hearing | {"voices": [Voice(*v) for v in hearing["voices"]]})
     return facts

@@ -1,6 +1,5 @@
 """The way in: check addresses, and get reports."""
 
-import math
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import islice
@@ -13,12 +12,11 @@ from askance.errors import AskanceError
 from askance.sites import choice
 from askance.sites.address import Address
 from askance.sites.assembly import Mode, assemble
-from askance.sites.caveats import caveats
 from askance.sites.comments import Comment, Comments
-from askance.sites.destination import SEVERITY, with_destination
-from askance.sites.direct import weigh_listings, weigh_ratings
+from askance.sites.destination import SEVERITY, followed
 from askance.sites.features import all_columns, stated_facts
 from askance.sites.investigator import Findings, Follower, Investigator
+from askance.sites.judging import judge
 from askance.sites.knowledge import Knowledge
 from askance.sites.links import find_links, links_or_address
 from askance.sites.lists import AddressData, Listings, Ranks
@@ -26,16 +24,14 @@ from askance.sites.lookalikes import Lookalikes
 from askance.sites.model import SiteModel, default_model
 from askance.sites.pasted import parse_address
 from askance.sites.popularity import Popularity
-from askance.sites.priors import PAGE_FACTS, check_ranges
-from askance.sites.report import Evidence, Problem, Report, Verdict
+from askance.sites.priors import check_ranges
+from askance.sites.report import Evidence, Problem, Report
 from askance.sites.source import Facts, Source
-from askance.sites.verdicts import rule
 
 if TYPE_CHECKING:
     from askance.sites.online import Network
 
 OFFLINE_BATCH, _ONLINE_BATCH = 1024, 8
-_NO_POSTS = {"registration", "dns", "certificate", "page"}  # These need no reader of comments.
 
 
 class Query(NamedTuple):
@@ -69,7 +65,7 @@ class Checker:
     ) -> None:
         self.model = model or default_model()
         self._as_of, self._recall = as_of, recall
-        comments = None if comments is None else list(comments)
+        comments = None if comments is None and not recall else list(comments or ())
         # With the model and the day, this makes the same offline checker elsewhere.
         self.recipe: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
         self.recipe |= {"using": using, "without": without, "sources": sources, "recall": recall}
@@ -77,8 +73,8 @@ class Checker:
         self._ownership = knowledge.ownership
         self._types = all_columns(self.model.columns)
         self.unused_comments: list[Problem] = []  # Those whose site is not an address.
-        asked, skipped, self._online = assemble(
-            Mode(mode), using, without, sources, deadline, network
+        asked, skipped, self._online, gives_posts = assemble(
+            Mode(mode), using, without, sources, deadline, network, knowledge
         )
         self._listings, ranks, hosting = Listings(self._ownership), Ranks(), AddressData()
         local: list[Source] = [Popularity(knowledge), Lookalikes(knowledge), self._listings]
@@ -87,7 +83,7 @@ class Checker:
         self.comments: Comments | None = None
         if comments is None:
             skipped["comments"] = "none were given"
-        if comments is not None or any(source.name not in _NO_POSTS for source in asked):
+        if comments is not None or gives_posts:
             reader = ConceptReader.load(*concepts, offline=mode in (Mode.OFFLINE, Mode.CACHED))
             said = Comments(self._addressed(comments or ()), reader, lambda: self.today)
             followers.append(Follower("comments", {"posts", "hearing"}, said.with_others))
@@ -201,43 +197,9 @@ class Checker:
     def _report(
         self, query: Query, findings: Findings, evidence: list[Evidence], today: date
     ) -> Report:
-        case = findings.case
-        if "ratings" in case.facts:
-            evidence.append(weigh_ratings(case.facts["ratings"]))
-        if "listings" in case.facts or "allowed" in case.facts:
-            evidence += weigh_listings(case, self.model.prior, evidence, today)
-        log_odds = self.model.prior + sum([item.weight for item in evidence])
-        score = round(0.5 + 0.5 * math.tanh(log_odds / 2), 6)
-        ruling = rule(case, score, evidence, today)
-        evidence += caveats(case, today)
-        facts = dict(case.facts)
-        report = Report(
-            query.text,
-            case.address.site,
-            case.address.kind,
-            score,
-            *ruling,
-            evidence,
-            facts.pop("concepts", ()),
-            findings.sources,
-            findings.unchecked,
-            facts,
-            query.id,
-        )
-        return self._followed(report) if "final_url" in facts or "via_hosts" in facts else report
-
-    def _followed(self, report: Report) -> Report:
-        facts = report.facts
-        page = {name: facts[name] for name in PAGE_FACTS & facts.keys() if "leads_to" in facts}
-        # A scam may send whatever is not a victim's browser on to a harmless site.
-        for host in facts.get("via_hosts", ()):
-            stop = self._judged_offline(f"https://{host}/", {})
-            if stop and stop.verdict is Verdict.LIKELY_SCAM:
-                return with_destination(report, stop)
-        end = self._judged_offline(facts["final_url"], page) if "final_url" in facts else None
-        if end and ("leads_to" in facts or end.verdict is Verdict.LIKELY_SCAM):
-            return with_destination(report, end)
-        return report
+        report = judge(query.text, query.id, findings, evidence, self.model.prior, today)
+        is_redirected = "final_url" in report.facts or "via_hosts" in report.facts
+        return followed(report, self._judged_offline) if is_redirected else report
 
     def _judged_offline(self, url: str, known: Facts) -> Report | None:
         """For the places that a link leads to, since the deadline has been spent."""

@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session, sessionmaker
 
 from askance.errors import AskanceError, missing_extra
 from askance.store import migrations
-from askance.store.home import home
+from askance.store.home import DATABASE, home
 from askance.store.tables import Table
 
 CONNECTIONS = 8  # Kept open by each worker. As many again are opened when they are needed.
@@ -25,7 +25,7 @@ class Database:
     """Opening one creates its tables, or brings them up to date."""
 
     def __init__(self, place: str | Path | None = None, *, must_exist: bool = False) -> None:
-        url = _url(place or home() / "askance.db")
+        url = _url(place or home() / DATABASE)
         self.is_sqlite = url.get_backend_name() == "sqlite"
         self.name = str(url.database if self.is_sqlite else url.set(query={}))  # No password.
         if must_exist and self.is_sqlite and not Path(self.name).exists():
@@ -36,8 +36,8 @@ class Database:
             migrations.upgrade(self.engine)
         except DatabaseError as error:
             self.close()
-            cause = str(error.orig).strip().splitlines()[0]
-            raise AskanceError(f"Cannot open the database {self.name}: {cause}") from error
+            message = f"Cannot open the database {self.name}: {cause_of(error)}"
+            raise AskanceError(message) from error
 
     def transaction(self) -> AbstractContextManager[Session]:
         """A session that commits when its block ends, and rolls back on an error."""
@@ -48,6 +48,11 @@ class Database:
 
     def close(self) -> None:
         self.engine.dispose()
+
+
+def cause_of(error: Exception) -> str:
+    """In one line, and without the statement that failed."""
+    return str(getattr(error, "orig", error)).strip().partition("\n")[0]
 
 
 def upsert(db: Session, table: type[Table]) -> postgresql.Insert | sqlite.Insert:

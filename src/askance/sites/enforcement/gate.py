@@ -21,7 +21,10 @@ class Block(NamedTuple):
 
 
 class Gate:
-    """Blocks the `blocked` verdicts. `load` builds the checker, and is retried if it fails."""
+    """Blocks the `blocked` verdicts. `load` builds the checker, and is retried if it fails.
+
+    `edition` tells of changes in what the checker knows, other than in its lists.
+    """
 
     def __init__(
         self,
@@ -29,7 +32,9 @@ class Gate:
         blocked: Set[Verdict],
         warn: Callable[[str], None],
         clock: Callable[[], float] = time.monotonic,
+        edition: Callable[[], object] = lambda: None,
     ) -> None:
+        self._edition = edition
         self._load, self._blocked, self._warn, self._clock = load, blocked, warn, clock
         self._checker: Checker | None = None
         self._next_load = self._next_warning = clock()
@@ -55,7 +60,7 @@ class Gate:
 
     def _decide(self, checker: Checker, addresses: Sequence[str]) -> list[Block | None]:
         recent, now = self._recent, self._clock()
-        if (version := checker.version()) != self._version:
+        if (version := (checker.version(), self._edition())) != self._version:
             self._version = version
             recent.clear()
         decided = {}
