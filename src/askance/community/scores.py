@@ -23,6 +23,7 @@ from askance.store.tables.base import now
 from askance.store.tables.notes import Note, Rating, ScorePoint, Site
 
 GOOD_FOR = timedelta(days=1)  # Notes fade and accounts age.
+RETRY_AFTER = timedelta(minutes=5)
 POINTS_SHOWN, POINTS_A_DAY, LEAST_STEP = 200, 24, 0.005
 _PAUSE_SECONDS = 0.02
 
@@ -118,8 +119,15 @@ def settle_next(scorer: Scorer) -> bool:
         if not (site := db.scalar(due.with_for_update(skip_locked=True))):
             return False
         claim = update(Site).where(Site.name == site, Site.due <= now())
-        if db.scalar(claim.values(revision=Site.revision + 1).returning(Site.name)):
+        if not db.scalar(claim.values(revision=Site.revision + 1).returning(Site.name)):
+            return True
+        try:
             settle(db, scorer, site)
+        except Exception:  # Left as it is, it would be first in the queue for ever.
+            db.rollback()
+            with scorer.database.transaction() as afresh:
+                afresh.execute(claim.values(due=now() + RETRY_AFTER))
+            raise
     return True
 
 

@@ -3,6 +3,7 @@
 It is a zip archive of `backup.json`, the database as a SQLite file, and files from Askance's home.
 """
 
+import filecmp
 import json
 import shutil
 import zlib
@@ -24,7 +25,7 @@ from askance.store.home import NOTE_ANSWERS, WATCH_KEY, home
 FORMAT = 1
 # The rest of the home can be made again. A folder comes with the file whose lock guards it.
 _KEPT = {"lists": "lists/lock", "sources.json": None, NOTE_ANSWERS: None, WATCH_KEY: None}
-_DATABASE = "askance.db"
+_DATABASE = "askance.db"  # In the archive.
 
 
 class Contents(NamedTuple):
@@ -57,6 +58,7 @@ def restore(path: Path, database: Database) -> Contents:
     with TemporaryDirectory(dir=home()) as folder:
         scratch = Path(folder)
         _unpack(path, scratch)
+        _refuse_another_services_files(scratch / "home")
         with closing(Database(scratch / _DATABASE)) as copy:  # This migrates an older backup.
             rows = copy_database(copy, database)
         contents = Contents(rows, [], [])
@@ -64,13 +66,28 @@ def restore(path: Path, database: Database) -> Contents:
             if not (saved := scratch / "home" / name).exists():
                 continue
             if any(_files_of(name)):
-                contents.left_alone.append(name)
+                if name not in (NOTE_ANSWERS, WATCH_KEY):  # Those are the same as the backup's.
+                    contents.left_alone.append(name)
                 continue
             saved.chmod(0o700 if saved.is_dir() else 0o600)
             shutil.rmtree(home() / name, ignore_errors=True)  # It holds a lock at most.
             saved.replace(home() / name)
             contents.files.append(name)
     return contents
+
+
+def _refuse_another_services_files(saved: Path) -> None:
+    """Answers name accounts by number, and pseudonyms need the key that made them."""
+    clashes = {NOTE_ANSWERS: "its answers would be credited to the wrong members"}
+    if (saved / WATCH_KEY).exists():  # If not, the home's may be the one that was kept apart.
+        clashes[WATCH_KEY] = "it does not fit the backup's pseudonyms"
+    for name, harm in clashes.items():
+        own, theirs = home() / name, saved / name
+        if own.exists() and not (theirs.exists() and filecmp.cmp(own, theirs, shallow=False)):
+            raise AskanceError(
+                f"Nothing was restored: {own} is not from this backup, and {harm}. "
+                "Move it away, or set ASKANCE_HOME to another folder."
+            )
 
 
 def _files_of(name: str) -> Iterator[Path]:
