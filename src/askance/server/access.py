@@ -1,4 +1,4 @@
-"""What a route may ask for: a transaction, the settings, and who is calling.
+"""What a route may ask for: a transaction, the settings, who is calling, and what they sent.
 
 A route that changes anything asks for a `Member` or above, unless its job is to sign one in.
 """
@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import Annotated
 
-from fastapi import Depends, Path, Request
+from fastapi import Depends, Form, Path, Query, Request
 from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
@@ -147,3 +147,5 @@ def _overseer(account: Member) -> Account:
 Reviewer = Annotated[Account, Depends(_reviewer)]
 Overseer = Annotated[Account, Depends(_overseer)]  # Of reviewers: one of them, or an admin.
 Id = Annotated[int, Path(ge=1, le=LARGEST_ID)]
+Before = Annotated[int | None, Query(ge=1, le=LARGEST_ID, description="A page's `next`.")]
+Typed = Annotated[str, Form()]

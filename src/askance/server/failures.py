@@ -13,19 +13,14 @@ from sqlalchemy.exc import IntegrityError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
-from askance.errors import AskanceError, Conflict, Forbidden, NotFound, NotSignedIn, TooOften
+from askance.errors import AskanceError
 from askance.server.access import recognise
-from askance.server.rendering import render, see
-
-_STATUSES = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooOften: 429}
+from askance.server.rendering import render, see, status_and_headers
+from askance.store.database import cause_of
 
 
 class Failure(BaseModel):
     detail: str
-
-
-def status_of(error: AskanceError) -> int:
-    return _STATUSES.get(type(error), 422)
 
 
 def _is_page(request: Request) -> bool:
@@ -40,7 +35,8 @@ def failure(
         return Response(orjson.dumps({"detail": detail}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return see(f"/signin?{urlencode({'next': f'{request.url.path}?{request.url.query}'})}")
-    page = render(request, "failure.html", status, detail=detail, code=status)
+    page = render(request, "failure.html", detail=detail, code=status)
+    page.status_code = status
     page.headers.update(headers or {})
     return page
 
@@ -48,10 +44,8 @@ def failure(
 def handle_failures(app: FastAPI) -> None:
     @app.exception_handler(AskanceError)
     async def refused(request: Request, error: AskanceError) -> Response:
-        headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
-        if isinstance(error, TooOften):
-            headers["Retry-After"] = str(error.wait_seconds)
-        return failure(request, status_of(error), str(error), headers)
+        status, headers = status_and_headers(error)
+        return failure(request, status, str(error), headers)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
@@ -74,7 +68,7 @@ def handle_failures(app: FastAPI) -> None:
     @app.exception_handler(OperationalError)
     @app.exception_handler(PoolTimeout)
     async def unavailable(request: Request, error: Exception) -> Response:
-        logging.getLogger("uvicorn.error").error("Database: %s", getattr(error, "orig", error))
+        logging.getLogger("uvicorn.error").error("Database: %s", cause_of(error))
         return failure(
             request, 503, "The database is unavailable. Try again.", {"Retry-After": "5"}
         )

@@ -1,5 +1,6 @@
 """From a template to a page."""
 
+from datetime import date
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +9,12 @@ from fastapi.responses import HTMLResponse, RedirectResponse
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from askance.community.moderation import FRESH_DAYS
+from askance.errors import AskanceError, Conflict, Forbidden, NotFound, NotSignedIn, TooOften
 from askance.server.access import csrf_token, settings_of
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
+
+_STATUSES = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooOften: 429}
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -26,17 +30,29 @@ def _is_newcomer(account: Account) -> bool:
 
 
 templates.tests["newcomer"] = _is_newcomer
+templates.filters["date"] = date.fromisoformat
 
 
-def render(request: Request, template: str, status: int = 200, **values: Any) -> HTMLResponse:
+def render(
+    request: Request, template: str, error: AskanceError | None = None, **values: Any
+) -> HTMLResponse:
+    """With an `error`, it is a form that was refused, drawn again with the reason."""
     page = templates.get_template(template).render(
         request=request,
         settings=settings_of(request),
         visitor=getattr(request.state, "visitor", None),
         csrf=csrf_token(request),
+        error=str(error or ""),
         **values,
     )
-    return HTMLResponse(page, status)
+    return HTMLResponse(page, *status_and_headers(error)) if error else HTMLResponse(page)
+
+
+def status_and_headers(error: AskanceError) -> tuple[int, dict[str, str]]:
+    headers = {"WWW-Authenticate": "Bearer"} if isinstance(error, NotSignedIn) else {}
+    if isinstance(error, TooOften):
+        headers["Retry-After"] = str(error.wait_seconds)
+    return _STATUSES.get(type(error), 422), headers
 
 
 def see(path: str) -> RedirectResponse:

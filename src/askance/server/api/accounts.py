@@ -9,8 +9,17 @@ from pydantic import BaseModel, Field
 from askance.community import accounts, credentials, names, passwords, privacy, signing_in
 from askance.errors import NotFound
 from askance.server import sessions
-from askance.server.access import Admin, Db, Id, SignedIn, client_of, database_of, settings_of
-from askance.server.api.replies import Before, Paged, Reply
+from askance.server.access import (
+    Admin,
+    Before,
+    Db,
+    Id,
+    SignedIn,
+    client_of,
+    database_of,
+    settings_of,
+)
+from askance.server.api.replies import Paged, Reply
 from askance.server.pages.workbench import workbench_of
 from askance.store.home import NOTE_ANSWERS, home
 from askance.store.tables.accounts import Role

@@ -11,8 +11,8 @@ from askance.community import scores
 from askance.community.scorer import Scorer, record
 from askance.errors import AskanceError
 from askance.server import checking
-from askance.server.access import Db, Scoring, client_of
-from askance.server.api.replies import Before, Paged, Reply
+from askance.server.access import Before, Db, Scoring, client_of
+from askance.server.api.replies import Paged, Reply
 from askance.sites import Evidence, Kind, Problem, Status, Verdict
 from askance.sites.voices import ConceptTally
 from askance.store.paging import Page

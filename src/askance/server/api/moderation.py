@@ -9,8 +9,8 @@ from pydantic import BaseModel, Field
 from askance.community import appeals, moderation
 from askance.community.moderation import Act
 from askance.community.posts import Kind
-from askance.server.access import Db, Id, Member, Moderator, Scoring, SignedIn, database_of
-from askance.server.api.replies import Before, Name, Paged, Reply, Written
+from askance.server.access import Before, Db, Id, Member, Moderator, Scoring, SignedIn, database_of
+from askance.server.api.replies import Name, Paged, Reply, Written
 from askance.store.tables.base import LARGEST_ID
 from askance.store.tables.moderation import Outcome
 

@@ -7,9 +7,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 
 from askance.community import accounts, notes, ratings, scores, standing
 from askance.community.categories import CATEGORIES
-from askance.server.access import Admin, Db, Id, Member, Scoring, SignedIn, Visitor
+from askance.server.access import Admin, Before, Db, Id, Member, Scoring, SignedIn, Visitor
 from askance.server.api.checks import SiteText
-from askance.server.api.replies import Before, Paged, Written
+from askance.server.api.replies import Paged, Written
 from askance.store.texts import LONGEST_TEXT
 
 router = APIRouter(tags=["notes"])

@@ -8,8 +8,8 @@ from pydantic import BaseModel
 from askance.community import experts, questions
 from askance.community.posts import Kind
 from askance.community.questions import Thread, View
-from askance.server.access import Db, Id, Member, Scoring, SignedIn, Visitor, database_of
-from askance.server.api.replies import Before, Name, Paged, Reply, Written
+from askance.server.access import Before, Db, Id, Member, Scoring, SignedIn, Visitor, database_of
+from askance.server.api.replies import Name, Paged, Reply, Written
 from askance.store.tables.questions import Question
 
 router = APIRouter(tags=["questions"])

@@ -8,8 +8,8 @@ from sqlalchemy.orm import Session
 from askance.community import credentials, privacy, signing_in
 from askance.errors import AskanceError, Forbidden
 from askance.server import sessions
-from askance.server.access import Db, Id, SignedIn, database_of
-from askance.server.pages.signin import Typed, form
+from askance.server.access import Db, Id, SignedIn, Typed, database_of
+from askance.server.pages.signin import form
 from askance.server.rendering import see
 from askance.store.tables.accounts import Account
 

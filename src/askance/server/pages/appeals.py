@@ -1,14 +1,20 @@
 """Lodging an appeal, deciding it, and withdrawing one that was upheld."""
 
-from typing import Any
-
 from fastapi import APIRouter, Request, Response
 
 from askance.community import appeals
 from askance.errors import AskanceError
-from askance.server.access import Db, Id, Member, Moderator, Scoring, SignedIn, database_of
-from askance.server.api.replies import Before
-from askance.server.pages.forms import Typed, refusal
+from askance.server.access import (
+    Before,
+    Db,
+    Id,
+    Member,
+    Moderator,
+    Scoring,
+    SignedIn,
+    Typed,
+    database_of,
+)
 from askance.server.rendering import render, see
 
 router = APIRouter()
@@ -23,13 +29,16 @@ def appeal_page(
     site: str = "",
     before: Before = None,
 ) -> Response:
-    values: dict[str, Any] = {"statement": "", "proof": "", "error": ""}
+    own, error = appeals.of_owner(db, account, before), None
     try:
         site = site and appeals.subject(scorer, site)
-    except AskanceError as error:  # Said now, before the statement is written.
-        values["error"] = str(error)
-    own = appeals.of_owner(db, account, before)
-    return render(request, "moderation/appeal.html", site=site, own=own, **values)
+    except AskanceError as refusal:  # Said now, before the statement is written.
+        error = refusal
+    page = render(
+        request, "moderation/appeal.html", error, site=site, own=own, statement="", proof=""
+    )
+    page.status_code = 200  # Nothing was sent yet.
+    return page
 
 
 @router.post("/appeal")
@@ -46,8 +55,15 @@ def appeal_form(
         appeals.APPEALS.spend(database_of(request), str(member.id))
         appeals.lodge(db, scorer, member, site, statement, proof)
     except AskanceError as error:
-        values = refusal(error, site=site, statement=statement, proof=proof)
-        return render(request, "moderation/appeal.html", own=appeals.of_owner(db, member), **values)
+        return render(
+            request,
+            "moderation/appeal.html",
+            error,
+            own=appeals.of_owner(db, member),
+            site=site,
+            statement=statement,
+            proof=proof,
+        )
     return see("/appeal")
 
 
@@ -66,15 +82,21 @@ def decision_form(
         choice = {"uphold": bool(uphold), "ownership_confirmed": bool(confirmed)}
         appeals.decide(db, moderator, appeal_id, reason, **choice)
     except AskanceError as error:
-        values = refusal(error, appeal=appeal, reason=reason, confirmed=confirmed)
-        return render(request, "moderation/decision.html", **values)
+        return render(
+            request,
+            "moderation/decision.html",
+            error,
+            appeal=appeal,
+            reason=reason,
+            confirmed=confirmed,
+        )
     return see("/moderation")
 
 
 @router.get("/moderation/cleared")
 def cleared_page(request: Request, db: Db, moderator: Moderator, before: str = "") -> Response:
     sites = appeals.cleared(db, before)
-    return render(request, "moderation/cleared.html", sites=sites, site="", reason="", error="")
+    return render(request, "moderation/cleared.html", sites=sites, site="", reason="")
 
 
 @router.post("/moderation/cleared")
@@ -89,6 +111,12 @@ def withdrawal_form(
     try:
         appeals.withdraw(db, scorer, moderator, site, reason)
     except AskanceError as error:
-        values = refusal(error, sites=appeals.cleared(db), site=site, reason=reason)
-        return render(request, "moderation/cleared.html", **values)
+        return render(
+            request,
+            "moderation/cleared.html",
+            error,
+            sites=appeals.cleared(db),
+            site=site,
+            reason=reason,
+        )
     return see("/moderation/cleared")

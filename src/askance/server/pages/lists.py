@@ -11,7 +11,6 @@ from askance.community.upload_reading import LARGEST_UNPACKED, MOST_ROWS, read_s
 from askance.errors import AskanceError
 from askance.files.output import printable
 from askance.server.access import Db, Id, Member, Scoring, SignedIn, database_of
-from askance.server.failures import status_of
 from askance.server.guards import LARGEST_UPLOAD
 from askance.server.rendering import render, see
 from askance.store.tables.accounts import Account
@@ -98,8 +97,7 @@ def _overview(
     return render(
         request,
         "lists/all.html",
-        status_of(error) if error else 200,
-        error=error,
+        error,
         column=column,
         uploads=[(u, uploads.outcomes(db, u).total()) for u in uploads.of_owner(db, owner)],
         most_rows=MOST_ROWS,

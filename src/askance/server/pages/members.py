@@ -7,9 +7,8 @@ from fastapi import APIRouter, Form, Request, Response
 
 from askance.community import accounts, names, privacy, scores
 from askance.errors import AskanceError, Conflict
-from askance.server.access import Admin, Db, Id
-from askance.server.api.replies import Before
-from askance.server.pages.signin import Typed, form
+from askance.server.access import Admin, Before, Db, Id, Typed
+from askance.server.pages.signin import form
 from askance.server.rendering import see
 from askance.store.tables.accounts import Role
 

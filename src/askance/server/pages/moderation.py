@@ -10,9 +10,7 @@ from askance.community import appeals, moderation, posts
 from askance.community.moderation import Act
 from askance.community.posts import Kind
 from askance.errors import AskanceError
-from askance.server.access import Db, Id, Member, Moderator, Scoring, database_of
-from askance.server.api.replies import Before
-from askance.server.pages.forms import Typed, refusal
+from askance.server.access import Before, Db, Id, Member, Moderator, Scoring, Typed, database_of
 from askance.server.rendering import render, see
 
 router = APIRouter()
@@ -22,8 +20,14 @@ router = APIRouter()
 def report_page(
     request: Request, db: Db, member: Member, kind: Kind, post_id: Id, sent: bool = False
 ) -> Response:
-    values = refusal(None, post=posts.get(db, member, kind, post_id), reason="", sent=sent)
-    return render(request, "moderation/report.html", kind=kind, **values)
+    return render(
+        request,
+        "moderation/report.html",
+        kind=kind,
+        post=posts.get(db, member, kind, post_id),
+        reason="",
+        sent=sent,
+    )
 
 
 @router.post("/report/{kind}/{post_id}")
@@ -35,8 +39,15 @@ def report_form(
         moderation.REPORTS.spend(database_of(request), str(member.id))
         moderation.report(db, member, kind, post_id, reason)
     except AskanceError as error:
-        values = refusal(error, kind=kind, post=post, reason=reason, sent=False)
-        return render(request, "moderation/report.html", **values)
+        return render(
+            request,
+            "moderation/report.html",
+            error,
+            kind=kind,
+            post=post,
+            reason=reason,
+            sent=False,
+        )
     return see(f"/report/{kind}/{post_id}?sent=true")
 
 
@@ -83,7 +94,7 @@ def burst_page(
 @router.get("/moderation/posts/{kind}/{post_id}")
 def case_page(request: Request, db: Db, moderator: Moderator, kind: Kind, post_id: Id) -> Response:
     case = moderation.case(db, moderator, kind, post_id)
-    return render(request, "moderation/case.html", case=case, reason="", error="")
+    return render(request, "moderation/case.html", case=case, reason="")
 
 
 @router.post("/moderation/posts/{kind}/{post_id}")
@@ -101,7 +112,7 @@ def case_form(
     try:
         moderation.act(db, moderator, kind, post_id, action, reason)
     except AskanceError as error:
-        return render(request, "moderation/case.html", case=case, reason=reason, **refusal(error))
+        return render(request, "moderation/case.html", case=case, reason=reason, error=error)
     if burst:
         return see(f"/moderation/burst?{urlencode({'site': case.post.site})}")
     return see(f"/moderation/hidden?kind={kind}" if action is Act.RESTORE else "/moderation")
@@ -145,5 +156,11 @@ def _suspensions(
     error: AskanceError | None = None,
     before: int | None = None,
 ) -> Response:
-    values = refusal(error, members=moderation.suspended(db, before), name=name, reason=reason)
-    return render(request, "moderation/members.html", **values)
+    return render(
+        request,
+        "moderation/members.html",
+        error,
+        members=moderation.suspended(db, before),
+        name=name,
+        reason=reason,
+    )

@@ -9,10 +9,18 @@ from askance.community import experts, questions
 from askance.community.posts import Kind
 from askance.community.questions import View
 from askance.errors import AskanceError
-from askance.server.access import Db, Id, Member, Scoring, SignedIn, Visitor, database_of
+from askance.server.access import (
+    Before,
+    Db,
+    Id,
+    Member,
+    Scoring,
+    SignedIn,
+    Typed,
+    Visitor,
+    database_of,
+)
 from askance.server.api.questions import Records
-from askance.server.api.replies import Before
-from askance.server.pages.forms import Typed, refusal
 from askance.server.rendering import render, see
 from askance.store.paging import PAGE_SIZE
 from askance.store.tables.accounts import Account, Role
@@ -56,7 +64,7 @@ def questions_page(
 
 @router.get("/ask")
 def ask_page(request: Request, member: Member, site: str = "", to: str = "") -> Response:
-    return render(request, "questions/ask.html", site=site, to=to, text="", error="")
+    return render(request, "questions/ask.html", site=site, to=to, text="")
 
 
 @router.post("/ask")
@@ -73,7 +81,7 @@ def ask_form(
         questions.QUESTIONS.spend(database_of(request), str(member.id))
         return see(f"/questions/{questions.ask(db, scorer, member, site, text, to).id}")
     except AskanceError as error:
-        return render(request, "questions/ask.html", site=site, to=to, text=text, **refusal(error))
+        return render(request, "questions/ask.html", site=site, to=to, text=text, error=error)
 
 
 @router.get("/questions/{question_id}")
@@ -151,5 +159,5 @@ def _thread(
         knowing=list(dict.fromkeys(knowing)),
         new=questions.mark_seen(db, viewer, thread),
         text=text,
-        **refusal(error),
+        error=error,
     )

@@ -1,18 +1,14 @@
 """Signing up, in and out."""
 
-from typing import Annotated
-
-from fastapi import APIRouter, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from askance.community import names, passwords, signing_in
-from askance.errors import AskanceError, TooOften
+from askance.errors import AskanceError
 from askance.server import sessions
-from askance.server.access import Db, Visitor, client_of, database_of, settings_of
-from askance.server.failures import status_of
+from askance.server.access import Db, Typed, Visitor, client_of, database_of, settings_of
 from askance.server.rendering import render, see
 
 router = APIRouter()
-Typed = Annotated[str, Form()]
 
 
 @router.get("/signin")
@@ -64,9 +60,5 @@ def form(
     request: Request, page: str, error: AskanceError | None = None, /, **values: object
 ) -> Response:
     """One of the account pages, with the reason if its form was refused."""
-    status = status_of(error) if error else 200
     rules = {"name_rule": names.RULE, "shortest": passwords.SHORTEST}
-    reply = render(request, f"accounts/{page}.html", status, error=error, **rules, **values)
-    if isinstance(error, TooOften):
-        reply.headers["Retry-After"] = str(error.wait_seconds)
-    return reply
+    return render(request, f"accounts/{page}.html", error, **rules, **values)

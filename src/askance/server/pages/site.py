@@ -16,9 +16,17 @@ from askance.community.categories import CATEGORIES
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.server import charts, checking
-from askance.server.access import Db, Id, Member, Scoring, SignedIn, Visitor, client_of
-from askance.server.api.replies import Before
-from askance.server.pages.forms import Typed, refusal
+from askance.server.access import (
+    Before,
+    Db,
+    Id,
+    Member,
+    Scoring,
+    SignedIn,
+    Typed,
+    Visitor,
+    client_of,
+)
 from askance.server.rendering import render, see
 from askance.sites import Problem, Report, presenting
 from askance.store.tables.accounts import Account
@@ -79,7 +87,7 @@ def search_form(
         return see(_path(found))
     if isinstance(found, AskanceError):
         return _home(request, text, found)
-    return render(request, "home.html", text=text, results=found, error="")
+    return render(request, "home.html", text=text, results=found)
 
 
 @router.get("/site")
@@ -141,7 +149,7 @@ def _path(site: str) -> str:
 
 
 def _home(request: Request, text: str, error: AskanceError | None = None) -> Response:
-    return render(request, "home.html", text=text, results=[], **refusal(error))
+    return render(request, "home.html", text=text, results=[], error=error)
 
 
 def _site(
@@ -173,5 +181,5 @@ def _site(
         draft=draft,
         concepts=scorer.reader.concepts,
         categories=CATEGORIES,
-        **refusal(error),
+        error=error,
     )

@@ -7,9 +7,7 @@ from sqlalchemy.orm import Session
 
 from askance.errors import AskanceError
 from askance.server import charts
-from askance.server.access import Db, Id, Overseer, Reviewer, database_of
-from askance.server.api.replies import Before
-from askance.server.pages.forms import Typed, refusal
+from askance.server.access import Before, Db, Id, Overseer, Reviewer, Typed, database_of
 from askance.server.rendering import render, see
 from askance.store.tables.accounts import Account
 from askance.store.tables.watch import Alert, AlertState, Person
@@ -118,7 +116,7 @@ def _alert(
     reason: str = "",
 ) -> Response:
     return render(
-        request, "watch/alert.html", **refusal(error, **_events(db, alert, page)),
+        request, "watch/alert.html", error, **_events(db, alert, page),
         alert=alert, reason=reason, seen=decisions.version(alert),
         decider=alert.reviewer_id and db.get(Account, alert.reviewer_id),
         subjects=reading.subjects(db, alert), widenings=reading.widenings(db, alert.person),
@@ -137,7 +135,7 @@ def _person(
     threshold = alerts[0].threshold if alerts else None
     chart = charts.risk_chart(timeline.of(db, person, threshold), threshold)
     return render(
-        request, "watch/person.html", **refusal(error, **_events(db, person, page)),
+        request, "watch/person.html", error, **_events(db, person, page),
         person=person, alerts=alerts, chart=chart, reason=reason,
         widenings=reading.widenings(db, person),
         trail=trail.page(db, decisions=True, pseudonym=person.pseudonym),

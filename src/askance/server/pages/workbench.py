@@ -13,7 +13,6 @@ from pydantic import BaseModel, Field
 from askance.errors import AskanceError, Conflict, NotFound
 from askance.files.documents import label_key
 from askance.server.access import Db, Expert
-from askance.server.failures import status_of
 from askance.server.rendering import render, see
 from askance.store.texts import typed
 
@@ -72,8 +71,8 @@ class Desk:
         earlier = next((answer for answer in answers if answer.subject == subject), None)
         defaults = {"sent": None, "waiting": False, "obstacle": None}
         return render(
-            self.request, "workbench/index.html", status_of(refusal) if refusal else 200,
-            desk=self, question=question, refusal=refusal, earlier=earlier, answers=answers,
+            self.request, "workbench/index.html", refusal,
+            desk=self, question=question, earlier=earlier, answers=answers,
             key=digest(question.text) if question and question.text is not None else "",
             concepts=self.bench.concepts(journal), last=journal.last_own(),
             curve=learning_curve(journal), **defaults | values,
