@@ -170,7 +170,7 @@ def test_a_stopped_run_resumes_from_any_byte(sift, tmp_path, suffix, best):
     os.truncate(journal, random.Random(f"{suffix}{best}").randrange(size // 4, size))
     done = sift(*options, "--out", f"out.{suffix}")
     assert "Resuming after" in done.stderr and not journal.parent.exists()
-    assert done.stderr.splitlines()[-1] == whole.stderr.splitlines()[-1].replace("whole", "out")
+    assert done.stderr.splitlines()[-2:] == whole.stderr.replace("whole", "out").splitlines()[-2:]
     assert (tmp_path / f"out.{suffix}").read_bytes() == (tmp_path / f"whole.{suffix}").read_bytes()
 
 

@@ -79,7 +79,8 @@ def test_labels_a_guide_and_further_training(askance, tmp_path):
     options = "--label", "theme", "--guide", "guide.toml"
     done = askance("topics", "fit", "posts.csv", "--out", "m", *options)
     assert (
-        done.stderr == "Warning: These words are not in the vocabulary, and are left out: zither.\n"
+        done.stderr
+        == "Warning: These words are not in the vocabulary, and are left out: zither.\nSaved m.\n"
     )
     askance("topics", "train", "m", "more.jsonl", "--label", "theme")
     model = load_model(tmp_path / "m")

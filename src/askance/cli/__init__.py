@@ -12,7 +12,6 @@ from functools import partial
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
 from askance.cli import (
     backup,
@@ -29,10 +28,11 @@ from askance.cli import (
     topics,
     watch,
 )
+from askance.cli.help import Group
 from askance.errors import AskanceError, AskanceWarning
 
 
-class _Pipeable(TyperGroup):
+class _Pipeable(Group):
     """A reader such as `head` may stop early. Typer would call that a failure."""
 
     def invoke(self, ctx: Any) -> None:
@@ -43,8 +43,17 @@ class _Pipeable(TyperGroup):
             _discard_output()
 
 
+class _ByJob(_Pipeable):
+    headings = {  # noqa: RUF012
+        "The three jobs": ("check", "sift", "watch"),
+        "What a check knows": ("lists", "sources", "model"),
+        "For a team": ("serve", "members", "extension", "proxy", "backup", "restore"),
+        "The engine, on its own": ("concepts", "topics"),
+    }
+
+
 app = typer.Typer(
-    cls=_Pipeable,
+    cls=_ByJob,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,
@@ -81,7 +90,10 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Askance tells how far to trust a website, and why, on your own machine."""
+    """Askance reads what people write, on your own machine, and answers with its reasons: can
+    this site be trusted, which of these posts are on my subject, and is this search or document
+    within a person's assignment?
+    """
 
 
 def main() -> None:

@@ -27,21 +27,23 @@ def check(
     ] = None,
     column: Annotated[
         str | None,
-        Option("--column", metavar="NAME", help="The column of --input that holds the sites."),
+        Option("--column", metavar="COLUMN", help="The column of --input that holds the sites."),
+    ] = None,
+    keep: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMNS", help="Copy these columns of --input into the results."),
     ] = None,
     message: Annotated[
         str | None, Option(metavar="FILE", help="Check each link in a saved e-mail or message.")
     ] = None,
     comments: options.Comments = None,
-    offline: Annotated[bool, Option("--offline", help="Use no network at all.")] = False,
-    passive: Annotated[
-        bool, Option("--passive", help="Look things up, but never contact the site itself.")
-    ] = False,
+    offline: options.Offline = False,
+    passive: options.Passive = False,
     online: Annotated[
         bool, Option("--online", help="Look things up, even for the sites in a Squid log.")
     ] = False,
     every: Annotated[
-        bool, Option("--all", help="Show every site in a Squid log, not just the risky ones.")
+        bool, Option("--all", help="Give every site in a Squid log, not just the risky ones.")
     ] = False,
     json: options.Json = False,
     csv: options.Csv = False,
@@ -49,14 +51,12 @@ def check(
     details: Annotated[
         bool, Option("--details", help="Show all the evidence, even for a list.")
     ] = False,
-    model: Annotated[
-        Path | None, Option(metavar="FILE", help="A model from `askance model train`.")
-    ] = None,
+    model: options.SiteModel = None,
     as_of: options.AsOf = None,
     deadline: Annotated[
         float, Option(metavar="SECONDS", min=0.1, max=600, help="The time for a site's look-ups.")
     ] = 5.0,
-    text: options.Text = "text",
+    text: options.CommentText = "text",
     concepts: options.Concepts = None,
     using: options.With = None,
     without: options.Without = None,
@@ -69,6 +69,7 @@ def check(
     """
     from askance.cli import reports, visits
     from askance.cli.console import say
+    from askance.cli.kept import KeptColumns
     from askance.files.tables import open_table
     from askance.sites import Problem, Query, load_model
     from askance.sites.enforcement.access_log import AccessLog, open_if_log
@@ -86,6 +87,9 @@ def check(
     options.at_most_one({"--offline": offline, "--passive": passive, "--online": online})
     options.at_most_one({"--json": json, "--csv": csv, "--details": details})
     options.at_most_one({"--out": out, "--details": details})
+    options.at_most_one({"--keep": keep, "--details": details})
+    if keep and (sites or message or not input):
+        raise AskanceError("--keep needs --input, and no other sites.")
     if cluster and not offline:
         raise AskanceError(
             "--cluster needs --offline: many workers' look-ups would exceed the services' rates."
@@ -98,6 +102,8 @@ def check(
     with ExitStack() as stack:
         opened = stack.enter_context(open_if_log(input)) if input else None
         if isinstance(opened, AccessLog):
+            if keep:
+                raise AskanceError("A Squid log has no columns to --keep.")
             if sites or message or column or cluster:
                 raise AskanceError(
                     "A Squid log cannot go with other sites, --message or --column, nor --cluster."
@@ -117,9 +123,9 @@ def check(
         if message:
             links += checker.links(_read_message(message))
             if not (links or input):
-                raise AskanceError("There are no links in that message.")
+                raise AskanceError(f"There are no links in the message {message}.")
 
-        table = None
+        table = kept = None
         queries: Iterable[str | Query | Problem] = links
         if input:
             site_columns = [column] if column else SITE_COLUMNS
@@ -129,7 +135,8 @@ def check(
             table = stack.enter_context(
                 open_table(input, expect=expect, plain=plain, date_order=date_order, file=opened)
             )
-            queries = chain(links, read_queries(table, checker.model.columns, site_columns))
+            kept = KeptColumns(table, keep) if keep else None
+            queries = chain(links, read_queries(table, checker.model.columns, site_columns, kept))
             # A help desk's `created` may be the ticket's, which would make every site look new.
             if known := [name for name in table.columns if name in features]:
                 say(f"Taken as facts about each site: {', '.join(known)}.")
@@ -140,7 +147,7 @@ def check(
         if details or (few and format == "table" and not out):
             outcomes = reports.print_cards(batches, in_full=details)
         else:
-            outcomes = reports.write_list(batches, out, format, table)
+            outcomes = reports.write_list(batches, out, format, table, kept)
     if not input and set(outcomes) == {ERROR}:
         raise Exit(2)
 

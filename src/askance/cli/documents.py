@@ -6,10 +6,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from askance.cli.console import ProgressBar, say, warnings
+from askance.cli.console import ProgressBar, warnings
+from askance.cli.printing import (
+    say_written,
+)
 from askance.files.documents import Document, in_batches, open_documents
 from askance.files.output import Format, open_writer
 from askance.files.tables import Table
+from askance.files.wording import counted
 
 Record = dict[str, Any]
 
@@ -55,12 +59,11 @@ def write_results(
             record = record if "error" in record else record | result
             return record if format == "jsonl" else flatten(record) | {"line": document.row.line}
 
-        with open_writer(out, format, [key, *columns]) as writer, ProgressBar("Read") as bar:
+        with open_writer(out, format, [key, *columns]) as writer, ProgressBar("Reading") as bar:
             for results in describe(texts()):
                 batch = waiting.popleft()
                 with bar.hidden():
                     writer.write(map(whole, batch, results))
                 count += len(batch)
-                bar.update(table.progress(), f"{count:,}")
-    if out:
-        say(f"Wrote {count:,} rows to {out}.")
+                bar.update(table.progress(), counted(count, "document"))
+    say_written(count, out)

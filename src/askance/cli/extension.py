@@ -7,7 +7,7 @@ from typer import Option
 
 
 def extension(
-    out: Annotated[Path, Option(metavar="DIR", help="Where to put the packages.")],
+    out: Annotated[Path, Option(metavar="FOLDER", help="Where to put the packages.")],
     server: Annotated[
         str | None,
         Option(metavar="URL", help="The server that it starts with, if not http://127.0.0.1:8470."),

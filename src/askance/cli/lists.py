@@ -1,6 +1,6 @@
 """`askance lists`: blocklists, allowlists, ranks and address data."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -8,14 +8,19 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option, Typer
 
 from askance.cli import options
+from askance.cli.help import Group
+from askance.cli.printing import print_json, print_line, print_table, say_next
 from askance.errors import AskanceError
+from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.sites.lists.export import Form
     from askance.sites.lists.keeping import Keeper
     from askance.sites.lists.registry import Copy
 
-app = Typer(no_args_is_help=True, help="Keep blocklists, allowlists, ranks and address data.")
+app = Typer(
+    cls=Group, no_args_is_help=True, help="Keep blocklists, allowlists, ranks and address data."
+)
 Name = Annotated[str, Argument(metavar="NAME", help="The list's name.")]
 Entry = Annotated[str, Argument(metavar="ENTRY", help="A site with its subdomains, or a URL.")]
 _FORMS: dict[str, "Form"] = {
@@ -53,14 +58,14 @@ def add(
 
     subscription = Subscription(source or "", kind, threat, date_order, credit)
     if source:
-        _print(f"Added {name}: {_summary(_keeper().add(name, subscription))}")
+        print_line(f"Added {name}: {_summary(_keeper().add(name, subscription))}")
         _caution(name)
     elif subscription != Subscription():
         raise AskanceError("Options are for a list of your own: give its file or URL too.")
     else:
         _keeper().switch_on(name)
-        _print(f"{name} is on. Its terms: {catalogue()[name].terms}.")
-        _print(f"To download it: askance lists update {name}")
+        print_line(f"{name} is on. Its terms: {catalogue()[name].terms}.")
+        say_next("lists", "update", name)
 
 
 @app.command()
@@ -71,7 +76,9 @@ def update(
     force: Annotated[
         bool, Option("--force", help="Read each anew, even if unchanged or much shorter.")
     ] = False,
-    offline: Annotated[bool, Option("--offline", help="Update only local files.")] = False,
+    offline: Annotated[
+        bool, Option("--offline", help="Use no network: update only local files.")
+    ] = False,
     json: options.Json = False,
 ) -> None:
     """Download or read again the lists that have changed. One that fails keeps its last copy."""
@@ -94,11 +101,11 @@ def update(
         else:
             record = {"name": name, "changed": is_new, "entries": copy.entries}
             if not json:
-                _print(f"{name}: {_summary(copy) if is_new else 'unchanged.'}")
+                print_line(f"{name}: {_summary(copy) if is_new else 'unchanged.'}")
             if is_new:
                 _caution(name)
         if json:
-            _write([record], json=True)
+            print_json([record])
     if not lists:
         say("There is no list to update.")
     elif failures == len(lists):
@@ -115,22 +122,22 @@ def show(
 
     lists, allowances = list_records(name), [] if name else allowance_records()
     if json:
-        _write([*lists, *allowances], json=True)
+        print_json([*lists, *allowances])
     elif name:
         for key, value in lists[0].items():
-            _print(f"{key:8} {_counts(value) if key == 'skipped' else value}")
+            print_line(f"{key:8} {_counts(value) if key == 'skipped' else value}")
     else:
-        _write(lists, ["name", "kind", "state", "entries", "fresh", "terms"])
+        print_table(lists, ["name", "kind", "state", "entries", "fresh", "terms"])
         if allowances:
             print()
-            _write(allowances, ["allowed", "date", "reason"])
+            print_table(allowances, ["allowed", "date", "reason"])
 
 
 @app.command(no_args_is_help=True)
 def remove(name: Name) -> None:
     """Forget a list, or switch off one of the catalogue. Your own file is not touched."""
     _keeper().remove(name)
-    _print(f"Removed {name}.")
+    print_line(f"Removed {name}.")
 
 
 @app.command(no_args_is_help=True)
@@ -138,13 +145,13 @@ def allow(
     entry: Entry, reason: Annotated[str, Option(metavar="TEXT", help="Why, for the record.")]
 ) -> None:
     """Let no listing count against a site or page, through every later update."""
-    _print(f"Allowed {_keeper().allow(entry, reason)}")
+    print_line(f"Allowed {_keeper().allow(entry, reason)}")
 
 
 @app.command(no_args_is_help=True)
 def withdraw(entry: Entry) -> None:
     """Withdraw an allowance."""
-    _print(f"Withdrew the allowance of {_keeper().withdraw(entry)}")
+    print_line(f"Withdrew the allowance of {_keeper().withdraw(entry)}")
 
 
 @app.command(no_args_is_help=True)
@@ -173,20 +180,23 @@ def export(
     scams = list(likely_scams(verdicts, ownership)) if verdicts else []
     selection = Selection(ownership, date.today(), scams)
     changes = export(selection, form, out)
-    if not changes.rules:
+    if verdicts and not scams:
+        say(f"Warning: {verdicts} calls no site likely-scam. To block one, change its verdict.")
+    elif not changes.rules:
         say("Warning: the export blocks nothing. To see why: askance lists show")
     if json:
-        _write([{**changes._asdict(), "left_out": dict(selection.left_out)}], json=True)
+        print_json([{**changes._asdict(), "left_out": dict(selection.left_out)}])
         return
     counts = f"{len(changes.added):,} added, {len(changes.removed):,} removed"
-    _print(f"{out}: {changes.rules:,} rules ({'a first export' if changes.is_first else counts}).")
+    how = "a first export" if changes.is_first else counts
+    print_line(f"{out}: {counted(changes.rules, 'rule')} ({how}).")
     for sign, rules in () if changes.is_first else (("+", changes.added), ("-", changes.removed)):
         for rule in rules[:_MOST_CHANGES]:
-            _print(f"{sign} {rule}")
+            print_line(f"{sign} {rule}")
         if rules[_MOST_CHANGES:]:
-            _print(f"{sign} and {len(rules) - _MOST_CHANGES:,} more, which --json prints")
+            print_line(f"{sign} and {len(rules) - _MOST_CHANGES:,} more, which --json prints")
     if selection.left_out:
-        _print(f"Left out: {_counts(selection.left_out)}.")
+        print_line(f"Left out: {_counts(selection.left_out)}.")
 
 
 def _keeper() -> "Keeper":
@@ -213,18 +223,3 @@ def _summary(copy: "Copy") -> str:
 
 def _counts(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{kind} ({count:,})" for kind, count in counts.items())
-
-
-def _print(text: str) -> None:
-    from askance.files.terminal import printable
-
-    print(printable(text), flush=True)
-
-
-def _write(
-    records: Sequence[Mapping[str, Any]], columns: Sequence[str] = (), json: bool = False
-) -> None:
-    from askance.files.output import open_writer
-
-    with open_writer(None, "jsonl" if json else "table", columns) as writer:
-        writer.write(records)

@@ -5,9 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, Typer, confirm, prompt
+from typer import Argument, Option, Typer, prompt
 
 from askance.cli import options
+from askance.cli.help import Group
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -15,7 +16,7 @@ if TYPE_CHECKING:
 
     from askance.store.tables.accounts import Account
 
-app = Typer(no_args_is_help=True, help="Manage the accounts of `askance serve`.")
+app = Typer(cls=Group, no_args_is_help=True, help="Manage the accounts of `askance serve`.")
 Name = Annotated[str, Argument(metavar="NAME", help="The member's name.")]
 RoleName = Literal["member", "expert", "moderator", "admin", "reviewer"]
 
@@ -40,7 +41,7 @@ def add(
 
 @app.command("list")
 def list_members(
-    as_json: Annotated[bool, Option("--json", help="Print JSON Lines.")] = False,
+    as_json: options.Json = False,
     database: options.Database = None,
 ) -> None:
     """List the accounts, by name."""
@@ -90,7 +91,7 @@ def reviewer(
     undo: Annotated[bool, Option("--undo", help="Withdraw the role.")] = False,
     database: options.Database = None,
 ) -> None:
-    """Let a member review Watch's alerts, which no other role may see."""
+    """Let a member review watch's alerts, which no other role may see."""
     from askance.cli.console import say
     from askance.community import accounts
 
@@ -128,7 +129,7 @@ def password(name: Name, database: options.Database = None) -> None:
 @app.command(no_args_is_help=True)
 def remove(
     name: Name,
-    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    yes: options.Yes = False,
     database: options.Database = None,
 ) -> None:
     """Erase an account and all that it wrote, for good."""
@@ -137,9 +138,7 @@ def remove(
 
     with _transaction(database) as db:
         account = accounts.named(db, name)
-        question = f"Erase {account.name} and all that they wrote?"
-        if not (yes or (sys.stdin.isatty() and confirm(question, err=True))):
-            raise AskanceError("Nothing was erased. To confirm, add --yes.")
+        options.confirm_erasing(f"Erase {account.name} and all that they wrote?", yes)
         privacy.remove_member(db, None, account)
     say(f"Erased {account.name}.")
 

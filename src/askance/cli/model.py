@@ -6,9 +6,12 @@ from typing import Annotated, Literal
 from typer import Argument, Option, Typer
 
 from askance.cli import options
+from askance.cli.help import Group
 from askance.cli.model_reports import print_section, report_on_comments
 
-app = Typer(no_args_is_help=True, help="Fit and judge a site model on your own labelled sites.")
+app = Typer(
+    cls=Group, no_args_is_help=True, help="Train and judge a site model on your own labelled sites."
+)
 
 Sites = Annotated[str, Argument(metavar="TABLE", help="Sites with a label, and any features.")]
 Label = Annotated[str, Option(metavar="COLUMN", help="The column that says scam or legit.")]
@@ -17,7 +20,7 @@ Scam = Annotated[
 ]
 Ignore = Annotated[list[str] | None, Option(metavar="COLUMN", help="A column that is no feature.")]
 Offline = Annotated[
-    bool, Option("--offline/--passive", help="--passive looks up registration and DNS too.")
+    bool, Option("--offline/--passive", help="Use no network, or look up registration and DNS.")
 ]
 Compare = Annotated[
     bool, Option("--compare/--no-compare", help="With --comments, compare ways of reading them.")
@@ -45,12 +48,12 @@ def train(
     offline: Offline = True,
     seed: options.Seed = 0,
     json: options.Json = False,
-    text: options.Text = "text",
+    text: options.CommentText = "text",
     concepts: options.Concepts = None,
     without: options.Without = None,
     date_order: options.DateOrder = None,
 ) -> None:
-    """Fit a model for `askance check --model`, tuned by cross-validation."""
+    """Train a model for `askance check --model`, tuned by cross-validation."""
     from askance.cli.console import ProgressBar, say, warnings
     from askance.sites import save_model
     from askance.sites.training.classifiers import CLASSIFIERS
@@ -96,7 +99,8 @@ def train(
 def evaluate(
     table: Sites,
     model: Annotated[
-        Path | None, Option(metavar="FILE", help="Judge this saved model, and fit none.")
+        Path | None,
+        Option("--model", metavar="MODEL", help="Judge this saved model, and train none."),
     ] = None,
     folds: Annotated[int, Option(min=2, max=100, metavar="N", help="How many folds.")] = 10,
     label: Label = "label",
@@ -108,7 +112,7 @@ def evaluate(
     offline: Offline = True,
     seed: options.Seed = 0,
     json: options.Json = False,
-    text: options.Text = "text",
+    text: options.CommentText = "text",
     concepts: options.Concepts = None,
     without: options.Without = None,
     date_order: options.DateOrder = None,
@@ -154,11 +158,11 @@ def rebuild(
     data: options.DataFolder,
     out: options.Out,
 ) -> None:
-    """Build the default model again."""
+    """Build the built-in model again."""
     from askance.cli.console import ProgressBar, say
     from askance.sites import save_model
     from askance.sites.training.default import build_default_model
 
-    with ProgressBar("Fitting"):
+    with ProgressBar("Training"):
         save_model(build_default_model(data), out)
     say(f"Saved {out}.")

@@ -1,10 +1,11 @@
 """Options that several commands share."""
 
+import sys
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option
+from typer import Argument, Option, confirm
 
 from askance.errors import AskanceError
 
@@ -18,23 +19,48 @@ Results = Annotated[
     Path | None, Option(metavar="FILE", help="Write a .csv, .jsonl, .parquet, .xlsx or .txt file.")
 ]
 Out = Annotated[Path, Option(metavar="MODEL", help="Where to save the model.")]
-DataFolder = Annotated[Path, Argument(help="The folder of data that the model card describes.")]
+SiteModel = Annotated[
+    Path | None,
+    Option(
+        "--model", metavar="MODEL", help="From `askance model train`. By default, the built-in one."
+    ),
+]
+Chart = Annotated[Path | None, Option(metavar="FILE", help="Draw the results in an .html file.")]
+Offline = Annotated[bool, Option("--offline", help="Use no network.")]
+Passive = Annotated[
+    bool, Option("--passive", help="Look things up, but never contact the site itself.")
+]
+Yes = Annotated[bool, Option("--yes", help="Do not ask first.")]
+Embeddings = Annotated[
+    bool, Option("--embeddings", help="Add sentence embeddings: better, but far slower.")
+]
+EmbeddingModel = Annotated[
+    Path | None, Option(metavar="FOLDER", help="Take sentence embeddings from this ONNX model.")
+]
+DataFolder = Annotated[
+    Path, Argument(metavar="FOLDER", help="The data that the model card describes.")
+]
 Documents = Annotated[
     str, Argument(metavar="TABLE", help="Documents: a table with `text`, or one a line.")
 ]
 DocumentText = Annotated[str, Option(metavar="COLUMN", help="The column that holds the text.")]
 Threads = Annotated[
-    int | None, Option(min=1, metavar="N", help="By default, all cores. Results do not differ.")
+    int | None,
+    Option(min=1, metavar="N", help="Cores to use; by default, all. Results do not differ."),
 ]
 Cluster = Annotated[
     str | None, Option(metavar="ADDRESS", help="Do the work on this Dask scheduler's cluster.")
 ]
-Seed = Annotated[int, Option(min=0, max=2**32 - 1, metavar="N", help="One seed, one result.")]
+Seed = Annotated[
+    int, Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
+]
 Comments = Annotated[
     str | None,
     Option(metavar="TABLE", help="What visitors wrote: a table with `domain` and `text`."),
 ]
-Text = Annotated[str, Option(metavar="COLUMN", help="The column that holds the comments' text.")]
+CommentText = Annotated[
+    str, Option(metavar="COLUMN", help="The column that holds the comments' text.")
+]
 Concepts = Annotated[
     list[Path] | None, Option(metavar="FILE", help="Further concepts: TOML, or a fitted model.")
 ]
@@ -78,14 +104,13 @@ def build_checker(
     from askance.sites.knowledge import index_path
 
     day = _day(as_of, date_order)
-    if not index_path().exists():
-        say("Indexing the lists of known sites. This happens once, and takes a few seconds.")
     with warnings() as warn:
+        said = read_comments(comments, warn, text=text, date_order=date_order) if comments else None
+        if not index_path().exists():
+            say("Indexing the lists of known sites. This happens once, and takes a few seconds.")
         checker = Checker(
             mode,
-            comments=read_comments(comments, warn, text=text, date_order=date_order)
-            if comments
-            else None,
+            comments=said,
             as_of=day,
             concepts=concepts or (),
             without=names_in(without),
@@ -123,6 +148,17 @@ def protect_inputs(out: Path | None, *inputs: str | Path | None) -> None:
     for name in filter(None, inputs):
         if out and out.exists() and Path(name).exists() and out.samefile(name):
             raise AskanceError(f"--out would overwrite the input {name}. Name another file.")
+
+
+def check_chart(chart: Path | None, *inputs: str | Path | None) -> None:
+    if chart and chart.suffix.lower() not in (".html", ".htm"):
+        raise AskanceError(f"The chart is a web page: end the name {chart} with .html.")
+    protect_inputs(chart, *inputs)
+
+
+def confirm_erasing(question: str, yes: bool) -> None:
+    if not (yes or (sys.stdin.isatty() and confirm(question, err=True))):
+        raise AskanceError("Nothing was erased. To confirm, add --yes.")
 
 
 def _day(text: str | None, order: Literal["dmy", "mdy"] | None) -> date | None:

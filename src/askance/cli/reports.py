@@ -10,8 +10,13 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from askance.cli.console import ProgressBar, say
+from askance.cli.kept import KeptColumns
+from askance.cli.printing import (
+    say_written,
+)
 from askance.files.output import SHEETS, Format, open_writer, printable
 from askance.files.tables import Table
+from askance.files.wording import counted
 from askance.sites import Problem, Report, Verdict
 from askance.sites.presenting import (
     CSV_COLUMNS,
@@ -50,24 +55,32 @@ def print_cards(batches: Batches, *, in_full: bool) -> Counter[str]:
 
 
 def write_list(
-    batches: Batches, out: Path | None, format: Format, table: Table | None
+    batches: Batches,
+    out: Path | None,
+    format: Format,
+    table: Table | None,
+    kept: KeptColumns | None = None,
 ) -> Counter[str]:
     columns = ["input", "verdict", "score", "why"]
     if format in SHEETS:
         columns = list(CSV_COLUMNS)
     if table and "id" in table.columns:
         columns.insert(0 if format in SHEETS else 1, "id")
+    if kept:
+        columns = [*kept.names, *columns]
     to_record = _whole_record if format == "jsonl" else flat_record
     outcomes: Counter[str] = Counter()
-    with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checked") as bar:
+    with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checking") as bar:
         for batch in batches:
             outcomes.update(map(_outcome, batch))
+            records = map(to_record, batch)
             with bar.hidden():
-                writer.write(map(to_record, batch))
-            bar.update(table.progress() if table else None, f"{outcomes.total():,}")
+                writer.write(map(kept.added_to, records) if kept else records)
+            bar.update(table.progress() if table else None, counted(outcomes.total(), "site"))
     if format == "table" or out:
         counts = ", ".join(f"{outcomes[name]:,} {name}" for name in STYLES if outcomes[name])
-        say(f"Checked {outcomes.total():,}" + (f": {counts}." if counts else "."))
+        say(f"Checked {counted(outcomes.total(), 'site')}" + (f": {counts}." if counts else "."))
+    say_written(outcomes.total(), out)
     return outcomes
 
 

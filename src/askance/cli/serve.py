@@ -15,14 +15,18 @@ if TYPE_CHECKING:
 
 
 def serve(
-    host: Annotated[str, Option(help="The address to listen on.")] = "127.0.0.1",
-    port: Annotated[int, Option(min=1, max=65535, metavar="N")] = 8470,
+    host: Annotated[str, Option(metavar="ADDRESS", help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[
+        int, Option(min=1, max=65535, metavar="N", help="The port to listen on.")
+    ] = 8470,
     url: Annotated[
         str | None,
         Option("--url", metavar="URL", envvar="ASKANCE_URL", help="Where members reach it."),
     ] = None,
     database: options.Database = None,
-    workers: Annotated[int, Option(min=1, max=64, metavar="N", help="Processes.")] = 1,
+    workers: Annotated[
+        int, Option(min=1, max=64, metavar="N", help="Processes to serve with.")
+    ] = 1,
     signup: Annotated[bool, Option(help="Whether anyone may make an account.")] = True,
     openid_issuer: Annotated[
         str | None,
@@ -32,14 +36,12 @@ def serve(
         str | None,
         Option(metavar="ID", envvar="ASKANCE_OPENID_CLIENT", help="The client ID at that issuer."),
     ] = None,
-    offline: Annotated[bool, Option("--offline", help="Look nothing up.")] = False,
-    passive: Annotated[bool, Option("--passive", help="Never contact a checked site.")] = False,
+    offline: options.Offline = False,
+    passive: options.Passive = False,
     using: options.With = None,
     without: options.Without = None,
     concepts: options.Concepts = None,
-    model: Annotated[
-        Path | None, Option("--model", metavar="MODEL", help="A site model of your own.")
-    ] = None,
+    model: options.SiteModel = None,
     documents: Annotated[
         Path | None, Option(metavar="TABLE", help="What the workbench labels, if not the notes.")
     ] = None,
@@ -50,7 +52,8 @@ def serve(
         list[str] | None, Option(metavar="'NAME: SEED, SEED'", help="A concept for the workbench.")
     ] = None,
     exploration: Annotated[
-        Path | None, Option(metavar="FILE", help="From `sift explore`, for experts to tick topics.")
+        Path | None,
+        Option(metavar="FILE", help="From `askance sift explore`, for experts to tick."),
     ] = None,
 ) -> None:
     """Serve SmartNotes: pages, a JSON API, and the browser extension's back end."""

@@ -5,8 +5,15 @@ from typing import Annotated, Any
 from typer import Argument, Context, Typer
 
 from askance.cli import options
+from askance.cli.help import Group
+from askance.cli.printing import (
+    print_json,
+    print_line,
+)
 
-app = Typer(help="Show the online sources, with their terms and what they disclose, and choose.")
+app = Typer(
+    cls=Group, help="Show the online sources, with their terms and what they disclose, and choose."
+)
 Names = Annotated[list[str], Argument(metavar="SOURCE...", help="As `askance sources` names them.")]
 
 
@@ -53,15 +60,12 @@ def _records() -> list[dict[str, Any]]:
 
 
 def _print(records: list[dict[str, Any]], json: bool) -> None:
-    from askance.files.output import open_writer, printable
-
     if json:
-        with open_writer(None, "jsonl", []) as writer:
-            writer.write(records)
+        print_json(records)
         return
     for record in records:
-        print(printable(f"{record['name']} ({record['state']}): {record['gives']}"))
-        print(printable(f"  Discloses  {record['discloses']}"))
-        print(printable(f"  Terms      {record['terms']}"))
+        print_line(f"{record['name']} ({record['state']}): {record['gives']}")
+        print_line(f"  Discloses  {record['discloses']}")
+        print_line(f"  Terms      {record['terms']}")
         if record["needs"]:
             print(f"  Needs      {', '.join(record['needs'])} in the environment")

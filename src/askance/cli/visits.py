@@ -9,7 +9,11 @@ from typing import Any
 
 from askance.cli import reports
 from askance.cli.console import ProgressBar, say
+from askance.cli.printing import (
+    say_written,
+)
 from askance.files.output import SHEETS, Format, open_writer
+from askance.files.wording import counted
 from askance.sites import Checker, Report
 from askance.sites.enforcement.access_log import AccessLog
 from askance.sites.enforcement.requests import list_failure, reason
@@ -24,10 +28,10 @@ def report_log(
     log: AccessLog, checker: Checker, out: Path | None, format: Format, every: bool, details: bool
 ) -> None:
     visits, requests = Visits(checker), iter(log)
-    with ProgressBar("Read") as bar:
+    with ProgressBar("Reading") as bar:
         while batch := list(islice(requests, _BATCH)):
             visits.add(batch)
-            bar.update(log.progress(), f"{visits.requests:,}")
+            bar.update(log.progress(), counted(visits.requests, "request"))
     sites = visits.sites()
     shown = [site for site in sites if every or site.is_risky]
     if details:
@@ -37,23 +41,24 @@ def report_log(
         with open_writer(out, format, columns, styles=reports.STYLES) as writer:
             writer.write(map(_whole_record if format == "jsonl" else _flat_record, shown))
     _sum_up(log, visits, sites, hidden=len(sites) - len(shown))
+    say_written(len(shown), out)
 
 
 def _sum_up(log: AccessLog, visits: Visits, sites: list[VisitedSite], hidden: int) -> None:
     verdicts = Counter(site.worst.verdict for site in sites)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
     say(
-        f"Read {_some(visits.requests, 'request')} to {_some(len(sites), 'site')}"
+        f"Read {counted(visits.requests, 'request')} to {counted(len(sites), 'site')}"
         + (f": {counts}." if counts else ".")
         + (" Only risky sites are shown; --all shows the rest." if hidden else "")
     )
     if left_out := log.without_address + visits.unusable:
-        say(f"Left out {_some(left_out, 'request')} with no web address.")
+        say(f"Left out {counted(left_out, 'request')} with no web address.")
     if trouble := next(filter(None, (list_failure(site.worst) for site in sites)), None):
         say(f"Warning: {trouble}")
     if log.damaged:
         say(
-            f"Warning: skipped {_some(log.damaged, 'damaged line')}, "
+            f"Warning: skipped {counted(log.damaged, 'damaged line')}, "
             f"starting at line {log.first_damaged_line:,}."
         )
 
@@ -82,14 +87,10 @@ def _flat_record(site: VisitedSite) -> dict[str, Any]:
 
 def _card(site: VisitedSite) -> Report:
     counts = _counts(site)
-    seen = f"{_some(counts['visits'], 'visit')} by {_some(counts['clients'], 'client')}"
+    seen = f"{counted(counts['visits'], 'visit')} by {counted(counts['clients'], 'client')}"
     summary = f"{site.worst.summary} {seen}, from {counts['first']} to {counts['last']}."
     return replace(site.worst, summary=summary)
 
 
 def _moment(seconds: float) -> str:
     return datetime.fromtimestamp(seconds, UTC).strftime("%Y-%m-%dT%H:%M:%SZ")
-
-
-def _some(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -19,7 +19,6 @@ Label = Annotated[
     str | None,
     Option(metavar="COLUMN", help="The documents' concepts. By default, `concepts` if it exists."),
 ]
-Offline = Annotated[bool, Option("--offline", help="Never download the embedding model.")]
 
 
 def read_labelled(

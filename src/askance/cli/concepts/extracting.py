@@ -7,23 +7,24 @@ from typing import Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.concepts import arguments
 
 
 def extract(
     table: options.Documents,
     model: Annotated[
         Path | None,
-        Option(metavar="FILE", help="By default, the model of what comments say about sites."),
+        Option(
+            "--model",
+            metavar="MODEL",
+            help="From `askance concepts fit`. By default, the built-in one.",
+        ),
     ] = None,
     text: options.DocumentText = "text",
     json: options.Json = False,
     csv: options.Csv = False,
     out: options.Results = None,
-    embedding_model: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Where the model's embeddings are now.")
-    ] = None,
-    offline: arguments.Offline = False,
+    embedding_model: options.EmbeddingModel = None,
+    offline: options.Offline = False,
     threads: options.Threads = None,
 ) -> None:
     """Give each text's concepts, with their scores and the words behind them."""

@@ -24,18 +24,14 @@ def fit(
     concepts: arguments.Files = None,
     label: arguments.Label = None,
     answers: Annotated[
-        Path | None, Option(metavar="FILE", help="Answers from `askance concepts label`.")
+        Path | None, Option(metavar="FILE", help="From `askance concepts label`.")
     ] = None,
     claims: Annotated[
         bool, Option("--claims", help="Count what is asserted, and not what is only asked about.")
     ] = False,
-    embeddings: Annotated[
-        bool, Option("--embeddings", help="Add sentence embeddings: better, but far slower.")
-    ] = False,
-    embedding_model: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Add them from this ONNX model.")
-    ] = None,
-    offline: arguments.Offline = False,
+    embeddings: options.Embeddings = False,
+    embedding_model: options.EmbeddingModel = None,
+    offline: options.Offline = False,
     text: options.DocumentText = "text",
     threads: options.Threads = None,
     seed: options.Seed = 0,
@@ -67,7 +63,7 @@ def fit(
         texts, labels = journal.apply(*documents)
     if not (lexicons or any(labels) or journal):
         raise AskanceError("Name the concepts with --concept, or their column with --label.")
-    with ProgressBar("Steering topics") as bar:
+    with ProgressBar("Training") as bar:
         loop = ConceptLoop(threads=threads, seed=seed)
         fitted = fit_concepts(
             texts, labels, lexicons,
@@ -90,7 +86,7 @@ def rebuild(
     from askance.concepts import save_model
     from askance.concepts.learning.default import build_default_model
 
-    with ProgressBar("Fitting"):
+    with ProgressBar("Training"):
         save_model(build_default_model(data), out)
     say(f"Saved {out}.")
 

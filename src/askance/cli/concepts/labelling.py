@@ -1,6 +1,5 @@
 """`askance concepts label`"""
 
-import shlex
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -8,22 +7,22 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.concepts import arguments
+from askance.cli.printing import say_next
 from askance.errors import AskanceError
+from askance.files.wording import counted
 
 
 def label(
     table: options.Documents,
-    answers: Annotated[
-        Path, Option("--answers", "--out", metavar="FILE", help="Where every answer is kept.")
-    ],
+    answers: Annotated[Path, Option(metavar="FILE", help="Where every answer is kept.")],
     concept: arguments.Seeds = None,
     concepts: arguments.Files = None,
     label: arguments.Label = None,
-    documents: Annotated[
+    document_order: Annotated[
         Literal["uncertainty", "random", "entropy", "specificity"],
         Option(help="Which documents to ask about first."),
     ] = "uncertainty",
-    topics: Annotated[
+    topic_order: Annotated[
         Literal["mass", "entropy", "coherence", "none"],
         Option(help="Which topics to ask about first."),
     ] = "mass",
@@ -45,14 +44,15 @@ def label(
     with ProgressBar("Finding topics"):
         session = Session(
             texts, journal, lexicons, labels,
-            documents=documents, topics=None if topics == "none" else topics, seed=seed,
+            documents=document_order, topics=None if topic_order == "none" else topic_order,
+            seed=seed,
         )  # fmt: skip
     Dialogue(session).run()
     if any(answer.concepts for answer in journal.answers):
-        command = ["askance", "concepts", "fit", table, "--answers", str(answers)]
+        command = ["concepts", "fit", table, "--answers", str(answers)]
         command += [part for each in concept or () for part in ("--concept", each)]
         command += [part for each in concepts or () for part in ("--concepts", str(each))]
         command += ["--label", label] if label else []
         command += ["--text", text] * (text != "text")
-        say(f"{len(journal.answers):,} answers are in {answers}. To use them:")
-        say(f"  {shlex.join(command)} --out concepts.model")
+        say(f"Saved {counted(len(journal.answers), 'answer')} in {answers}.")
+        say_next(*command, "--out", "concepts.model")

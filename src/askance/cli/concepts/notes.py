@@ -1,6 +1,5 @@
 """`askance concepts notes`"""
 
-import shlex
 from contextlib import closing
 from pathlib import Path
 from typing import Annotated
@@ -8,7 +7,9 @@ from typing import Annotated
 from typer import Option
 
 from askance.cli import options
+from askance.cli.printing import say_next
 from askance.errors import AskanceError
+from askance.files.wording import counted
 
 
 def notes(
@@ -45,5 +46,5 @@ def notes(
                 if unlabelled
                 else "No public note has concepts confirmed by an established member yet."
             )
-    say(f"Wrote {written:,} notes to {out}, {labelled:,} of them labelled. To use them:")
-    say(f"  askance concepts fit {shlex.quote(str(out))} --claims --out notes.model")
+    say(f"Wrote {counted(written, 'note')} to {out}, {labelled:,} of them labelled.")
+    say_next("concepts", "fit", out, "--claims", "--out", "notes.model")

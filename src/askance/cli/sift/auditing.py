@@ -1,12 +1,12 @@
 """`askance sift audit`"""
 
-import shlex
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from askance.cli import options
+from askance.cli.printing import print_json, print_table, say_next, write_page
 from askance.cli.sift import judging
 from askance.cli.sift.reading import Forum, reading
 from askance.errors import AskanceError
@@ -43,10 +43,10 @@ def audit(
     key: Annotated[
         Path | None, Option(metavar="FILE", help="Read filled sheets against this key.")
     ] = None,
-    labels: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="A column of answers; may be repeated.")
+    label: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="A column of answers. Repeat for several.")
     ] = None,
-    chart: judging.Chart = None,
+    chart: options.Chart = None,
     json: options.Json = False,
 ) -> None:
     """Draw a blind sample for people to label (--out), or report on their labels (--key)."""
@@ -57,9 +57,9 @@ def audit(
     if not out:
         if inside or outside or truth or recorded or near != "skip":
             raise AskanceError("The sides are set when the sheet is drawn, with --out.")
-        _report(files, key or audit.key_path(Path(files[0])), labels or [], chart, json)
+        _report(files, key or audit.key_path(Path(files[0])), label or [], chart, json)
         return
-    if chart or labels or (len(files) < 2 and not scored):
+    if chart or label or (len(files) < 2 and not scored):
         raise AskanceError(_USAGE)
     if scored and subject:
         raise AskanceError("--scored reads `match`, which covers all subjects. Give the model.")
@@ -77,12 +77,12 @@ def audit(
     audit.write_sheet(out, sample)
     key = audit.key_path(out)
     if json:
-        judging.print_rows([{"sheet": str(out), "key": str(key), "posts": len(sample)}], json=True)
+        print_json([{"sheet": str(out), "key": str(key), "posts": len(sample)}])
     if all(item.match for item, _ in sample):
         say("Every post is a match, so this sheet can measure precision but not recall.")
     say(f"Drew {len(sample):,} posts into {out}. Have people put yes or no under `relevant`.")
-    command = shlex.join(["askance", "sift", "audit", str(out), "--key", str(key)])
-    say(f"Keep the key from them. Then run: {command}")
+    say(f"Keep {key} from them.")
+    say_next("sift", "audit", out, "--key", key)
 
 
 def _report(
@@ -93,18 +93,18 @@ def _report(
 
     if not key.exists():
         raise AskanceError(f"There is no key {key}. {_USAGE}")
-    judging.check_chart(chart, key, *sheets)
+    options.check_chart(chart, key, *sheets)
     items = audit.read_key(key)
     with warnings() as warn:
         report = audit.report_on(items, audit.read_labels(sheets, items, warn, columns))
     if json:
-        judging.print_rows([vars(report)], json=True)
+        print_json([vars(report)])
     else:
         _print(report)
     for note in report.notes:
         say(note)
     if chart:
-        judging.save_chart(chart, charts.audit_chart(report))
+        write_page(chart, charts.audit_chart(report))
 
 
 def _print(report: "AuditReport") -> None:
@@ -120,7 +120,7 @@ def _print(report: "AuditReport") -> None:
         }
         for row in report.forums
     ]
-    judging.print_rows(rows)
+    print_table(rows)
     print("\n`people` and `detector` are the shares called relevant. Intervals are 95%.")
     print(f"Precision  {report.precision or 'unknown'}")
     print(f"Recall     {report.recall or 'unknown'}")

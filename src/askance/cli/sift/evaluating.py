@@ -3,11 +3,18 @@
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from askance.cli import options
+from askance.cli.printing import (
+    bar_of,
+    print_json,
+    print_line,
+    print_table,
+    write_page,
+)
 from askance.cli.sift import judging
-from askance.cli.sift.reading import FILES, Forum, reading
+from askance.cli.sift.reading import FILES, Forum, Model, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -17,7 +24,7 @@ _MOST_ROWS = 60
 
 
 def evaluate(
-    model: Annotated[Path, Argument(metavar="MODEL", help="From `askance sift train`.")],
+    model: Model,
     files: Annotated[list[str], FILES],
     compare: Annotated[
         list[Path] | None, Option(metavar="MODEL", help="Judge this model beside the first.")
@@ -35,7 +42,7 @@ def evaluate(
     seed: options.Seed = 0,
     text: options.DocumentText = "text",
     forum: Forum = "forum",
-    chart: judging.Chart = None,
+    chart: options.Chart = None,
     json: options.Json = False,
 ) -> None:
     """Measure a detector's error in each forum."""
@@ -43,7 +50,7 @@ def evaluate(
     from askance.sift import charts, evaluation, holdout, load_model
 
     paths = list(dict.fromkeys([model, *(compare or ())]))
-    judging.check_chart(chart, *paths, *files)
+    options.check_chart(chart, *paths, *files)
     if chart and len(paths) > charts.MOST_MODELS:
         raise AskanceError(f"A chart compares at most {charts.MOST_MODELS} models.")
     if held_out and any(name == "-" or Path(name).is_fifo() for name in files):
@@ -65,14 +72,14 @@ def evaluate(
             tested = (post for post in tested if holdout.is_held_out(post, seed))
         result = evaluation.evaluate(models, tested, sides, held_out=held_out)
     if json:
-        judging.print_rows([_record(name, result) for name in result.scores], json=True)
+        print_json(_record(name, result) for name in result.scores)
     else:
         for name, score in result.scores.items():
             _print(name, score, result)
     for note in f"The truth comes from {result.truth}.", *result.notes:
         say(note)
     if chart:
-        judging.save_chart(chart, charts.evaluation_chart(result))
+        write_page(chart, charts.evaluation_chart(result))
 
 
 def _record(name: str, result: "Evaluation") -> dict[str, Any]:
@@ -95,13 +102,12 @@ def _record(name: str, result: "Evaluation") -> dict[str, Any]:
 
 
 def _print(name: str, score: "Score", result: "Evaluation") -> None:
-    from askance.files.output import printable
     from askance.sift.charts import axis_end
 
     errors = [row.error for each in result.scores.values() for row in each.forums]
     worst = axis_end(max((error.value for error in errors if error), default=1))
     largest = set(sorted(score.forums, key=lambda row: -row.posts)[:_MOST_ROWS])
-    print(printable(name))
+    print_line(name)
     for has_truth, measure, end in (True, "error", worst), (False, "matched", 1.0):
         rows = [
             {
@@ -110,14 +116,14 @@ def _print(name: str, score: "Score", result: "Evaluation") -> None:
                 "posts": f"{row.posts:>7,}",
                 measure: f"{rate.value:>6.1%}",
                 "95% interval": rate.interval,
-                f"0 to {end:.0%}": judging.bar_of(rate.value, end),
+                f"0 to {end:.0%}": bar_of(rate.value, end),
             }
             for row in score.forums
             if row in largest and bool(row.error) == has_truth
             for rate in [row.error or row.match_rate]
         ]
         if rows:
-            judging.print_rows(rows)
+            print_table(rows)
             print()
     if hidden := len(score.forums) - len(largest):
         print(f"{hidden:,} smaller forums are counted but not shown; --json lists them.")

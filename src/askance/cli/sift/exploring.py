@@ -1,7 +1,6 @@
 """`askance sift explore`"""
 
 import shlex
-import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -9,6 +8,11 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.console import say
+from askance.cli.printing import (
+    bar_of,
+    print_json,
+    print_line,
+)
 from askance.cli.sift import subjects
 from askance.cli.sift.reading import FILES, Forum
 from askance.errors import AskanceError
@@ -31,7 +35,7 @@ def explore(
     outside: subjects.Not = None,
     ignore: subjects.Ignore = None,
     out: Annotated[
-        Path | None, Option(metavar="FILE", help="Save it, for `sift train` and `serve`.")
+        Path | None, Option(metavar="FILE", help="Save it, for `askance sift train` and `serve`.")
     ] = None,
     saved: subjects.Saved = None,
     show: Annotated[
@@ -48,7 +52,6 @@ def explore(
     With a subject, show which forums `sift train` would take as in, mixed and out.
     """
     from askance import sift
-    from askance.files.output import open_writer
 
     if bool(files) == bool(saved):
         raise AskanceError("Give either the posts or a saved --exploration.")
@@ -67,8 +70,7 @@ def explore(
         say(f"Saved {out}. To tick topics: askance serve --exploration {shlex.quote(str(out))}")
     choices = [sift.choose(found, subject) for subject in wanted]
     if json:
-        with open_writer(None, "jsonl", []) as writer:
-            writer.write([choice.record() for choice in choices] or found.records())
+        print_json([choice.record() for choice in choices] or found.records())
     elif choices:
         for choice in choices:
             _print_choice(found, choice, show or _FORUMS)
@@ -80,43 +82,28 @@ def explore(
 
 
 def _print_choice(found: "Exploration", choice: "Choice", most: int) -> None:
-    _print(f"Subject: {choice.subject}", "bold")
+    print_line(f"Subject: {choice.subject}", "bold")
     for id in choice.topics:
         _print_topic(found, id)
-    _print("")
+    print_line("")
     shown = sorted(choice.forums, key=lambda placed: placed.side == "out")[:most]
     rows = [(f"{placed.side:7} {placed.forum}", placed.concentration) for placed in shown]
     if more := len(choice.forums) - len(shown):
-        _print(f"  {len(shown)} of {len(shown) + more:,} forums. --show gives more.", "dim")
+        print_line(f"  {len(shown)} of {len(shown) + more:,} forums. --show gives more.", "dim")
     _print_chart(rows, max(value for _, value in rows) or 1)
 
 
 def _print_topic(found: "Exploration", id: int) -> None:
     topic = found.topics[id]
-    _print(f"Topic {id}  {topic.share:.1%}  {', '.join(topic.words)}", "bold")
+    print_line(f"Topic {id}  {topic.share:.1%}  {', '.join(topic.words)}", "bold")
     for post in topic.posts:
-        _print(f"  [{post.forum}] {post.excerpt}", "dim")
+        print_line(f"  [{post.forum}] {post.excerpt}", "dim")
 
 
 def _print_chart(rows: list[tuple[str, float]], full: float) -> None:
     from rich.cells import cell_len, set_cell_size
 
     width = min(40, max(cell_len(label) for label, _ in rows))
-    mark = "█" if sys.stdout.encoding.lower().startswith("utf") else "#"
     for label, value in rows:
-        _print(f"  {set_cell_size(label, width)} {value:4.0%} {mark * round(_BAR * value / full)}")
-    _print("")
-
-
-def _print(line: str, style: str = "") -> None:
-    from rich.console import Console
-    from rich.text import Text
-
-    from askance.files.terminal import printable
-
-    encoding = sys.stdout.encoding
-    line = printable(line).rstrip().encode(encoding, "replace").decode(encoding)
-    if sys.stdout.isatty():
-        Console().print(Text(line, style), no_wrap=True, overflow="ellipsis")
-    else:
-        print(line)
+        print_line(f"  {set_cell_size(label, width)} {value:4.0%} {bar_of(value, full, _BAR)}")
+    print_line("")

@@ -1,7 +1,6 @@
 """`askance sift mentions`"""
 
-import shlex
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -10,22 +9,28 @@ from typer import Argument, Option
 
 from askance.cli.console import ProgressBar, say, warnings
 from askance.cli.options import Csv, DocumentText, Json, Results, output_format, protect_inputs
+from askance.cli.printing import say_next, say_written
 from askance.cli.sift.reading import Forum
+from askance.errors import AskanceError
+from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.files.posts import Post
-    from askance.sift import BaseDetector
 
 _BATCH = 1_000
 
 
 def mentions(
     files: Annotated[
-        list[str], Argument(metavar="FILE...", help="The output of `sift run`, or any posts.")
+        list[str],
+        Argument(metavar="FILE...", help="The output of `askance sift run`, or any posts."),
     ],
     model: Annotated[
         Path | None,
         Option("--model", metavar="MODEL", help="Sift the posts first, with this model."),
+    ] = None,
+    subject: Annotated[
+        str | None, Option(metavar="NAME", help="Only this subject of the model; by default, any.")
     ] = None,
     out: Results = None,
     text: DocumentText = "text",
@@ -42,17 +47,21 @@ def mentions(
     protect_inputs(out, model, *files)
     format = output_format(json, csv, out)
     columns = COLUMNS[:4] if format == "table" else COLUMNS
-    detector = _load(model) if model else None
+    if subject and not model:
+        raise AskanceError("--subject needs --model.")
+    detector = _load(model, subject) if model else None
     table, matches = MentionTable(MentionReader.load()), 0
     with (
         open_posts(files, text=text, forum=forum) as posts,
         open_writer(out, format, columns) as writer,
         warnings() as warn,
-        ProgressBar("Read") as bar,
+        ProgressBar("Reading") as bar,
     ):
         for batch in _batches(iter(posts)):
             records = []
-            wanted = _matches(detector, batch) if detector else map(is_match, batch)
+            wanted = (
+                detector([post.document for post in batch]) if detector else map(is_match, batch)
+            )
             for post, is_wanted in zip(batch, wanted, strict=True):
                 if post.error:
                     warn(f"{post.source}, line {post.line}: {post.error}.")
@@ -63,27 +72,26 @@ def mentions(
                     records.extend(table.rows(post))
             with bar.hidden():
                 writer.write(records)
-            bar.update(posts.progress(), f"{posts.counts['read']:,}")
+            bar.update(posts.progress(), counted(posts.counts["read"], "post"))
     say(posts.summary())
-    say(f"Posts searched for sites: {matches:,}. Comments: {table.counts['rows']:,}.")
+    say(f"Found {counted(table.counts['rows'], 'comment')} in {counted(matches, 'post')}.")
     if reposts := table.counts["reposts"]:
         say(f"Left out as reposts of a story: {reposts:,}.")
+    say_written(table.counts["rows"], out)
     if out:
-        name = shlex.quote(str(out))
-        say(f"Next: askance check --input {name} --comments {name} --offline")
+        say_next("check", "--input", out, "--comments", out, "--offline")
 
 
-def _load(model: Path) -> "BaseDetector":
+def _load(model: Path, subject: str | None) -> Callable[[list[str]], list[bool]]:
     from askance.sift import load_model
+    from askance.sift.evaluation import Contestant
 
-    return load_model(model)
+    detector = load_model(model)
+    if subject:
+        return Contestant.of(detector, subject).matches
+    return lambda texts: [bool(row.any()) for row in detector.matches(detector.scores(texts))]
 
 
 def _batches(posts: Iterator["Post"]) -> Iterator[list["Post"]]:
     while batch := list(islice(posts, _BATCH)):
         yield batch
-
-
-def _matches(detector: "BaseDetector", batch: list["Post"]) -> list[bool]:
-    scores = detector.scores([post.document for post in batch])
-    return [bool(subjects.any()) for subjects in detector.matches(scores)]

@@ -2,16 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from askance.cli.console import ProgressBar, say, warnings
+from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.files.posts import Post
 
-FILES = Argument(metavar="FILE...", help="Tables, dumps, mailboxes or folders.")
+FILES = Argument(
+    metavar="FILE...", help="Posts: tables, forum dumps, mailboxes or folders of text."
+)
+Model = Annotated[Path, Argument(metavar="MODEL", help="From `askance sift train`.")]
 Forum = Annotated[str, Option(metavar="COLUMN", help="The column that names a post's forum.")]
 
 
@@ -27,7 +32,7 @@ def reading(
             if post.error and not again:
                 warn(f"{post.source}, line {post.line}: {post.error}.")
             if count % 1000 == 0:
-                bar.update(posts.progress(), f"{count:,}")
+                bar.update(posts.progress(), counted(count, "post"))
             yield post
 
     with (

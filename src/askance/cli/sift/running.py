@@ -6,21 +6,23 @@ from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Option
 
 from askance.cli import options
+from askance.cli.printing import (
+    say_written,
+)
+from askance.cli.sift.reading import FILES, Forum, Model
 from askance.errors import AskanceError
+from askance.files.wording import opening
 
 _OPENING = 100  # Characters of a post in the table.
 _BETWEEN_LINES = 15  # Seconds between reports of progress to a log.
 
 
 def run(
-    model: Annotated[Path, Argument(metavar="MODEL", help="From `askance sift train`.")],
-    files: Annotated[
-        list[str],
-        Argument(metavar="FILE...", help="Tables, folders of text, mailboxes or forum dumps."),
-    ],
+    model: Model,
+    files: Annotated[list[str], FILES],
     every: Annotated[bool, Option("--all", help="Give every post, not just the matches.")] = False,
     json: options.Json = False,
     csv: options.Csv = False,
@@ -33,9 +35,7 @@ def run(
         Option(metavar="SCORE", help="The least score that matches. By default, the model's."),
     ] = None,
     text: options.DocumentText = "text",
-    forum: Annotated[
-        str, Option(metavar="COLUMN", help="The column that holds the forum.")
-    ] = "forum",
+    forum: Forum = "forum",
     threads: options.Threads = None,
     cluster: options.Cluster = None,
 ) -> None:
@@ -67,7 +67,7 @@ def run(
         warnings() as warn,
         open_run(job, posts, out, processes=threads, cluster=cluster, tell=say, warn=warn) as sift,
         open_writer(sift.destination, format, columns) as writer,
-        ProgressBar("Read") as bar,
+        ProgressBar("Reading") as bar,
     ):
         for records in sift:
             if records:
@@ -79,9 +79,9 @@ def run(
             if not sys.stderr.isatty() and time.monotonic() - reported > _BETWEEN_LINES:
                 say(f"Read {note}" + (f" ({share:.0%})." if share else "."))
                 reported = time.monotonic()
-    wrote = f" Wrote {written:,} row{'s' * (written != 1)} to {out}." if out else ""
     hint = " With --all, --best ranks the other posts too." if best and written < best else ""
-    say(sift.summary() + wrote + hint * (not every))
+    say(sift.summary() + hint * (not every))
+    say_written(written, out)
 
 
 def _sheet_columns(subjects: list[str]) -> list[str]:
@@ -101,10 +101,9 @@ def _table_columns(subjects: list[str]) -> list[str]:
 
 def _table_row(record: dict[str, Any]) -> dict[str, Any]:
     whole = record.get("error") or f"{record.get('title', '')} {record['text']}"
-    opening = " ".join(whole[: 4 * _OPENING].split())
     return record | {
         "post": str(record.get("id", f"{record['source']}:{record.get('line', 1)}")),
         "score": record.get("score", "error"),
         "words": ", ".join(record.get("words", ())),
-        "text": opening if len(opening) <= _OPENING else opening[: _OPENING - 1] + "…",
+        "text": opening(whole, _OPENING),
     }

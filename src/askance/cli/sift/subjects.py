@@ -34,7 +34,7 @@ Ignore = Annotated[
     list[str] | None, Option(metavar="'[NAME:] FORUMS'", help="Forums not to learn from.")
 ]
 Saved = Annotated[
-    Path | None, Option("--exploration", metavar="FILE", help="Use the topics that were saved.")
+    Path | None, Option("--exploration", metavar="FILE", help="From `askance sift explore --out`.")
 ]
 Count = Annotated[
     int | None,
@@ -45,10 +45,14 @@ SampleSize = Annotated[
     Option("--sample", min=100, metavar="N", help="The most posts to hold. [default: 60000]"),
 ]
 Seed = Annotated[
-    int | None, Option(min=0, max=2**32 - 1, metavar="N", help="One seed, one result. [default: 0]")
+    int | None,
+    Option(
+        min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result. [default: 0]"
+    ),
 ]
 Language = Annotated[
-    str | None, Option(metavar="NAME", help="For the topics' stems, or none. [default: english]")
+    str | None,
+    Option(metavar="NAME", help="The language to stem words in, or none. [default: english]"),
 ]
 _UNNAMED = "subject"
 
@@ -63,7 +67,7 @@ class _Files:
     def __iter__(self) -> Iterator["Post"]:
         self._readings += 1
         again = self._readings > 1
-        with reading("Read", self._sources, self._text, self._forum, again=again) as posts:
+        with reading("Reading", self._sources, self._text, self._forum, again=again) as posts:
             yield from (post for post in posts if not post.error)
 
 

@@ -6,6 +6,10 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.console import say
+from askance.cli.printing import (
+    print_json,
+    print_line,
+)
 from askance.cli.sift import subjects
 from askance.cli.sift.reading import FILES, Forum
 from askance.errors import AskanceError
@@ -47,7 +51,6 @@ def train(
 ) -> None:
     """Train a detector for a subject, with forums as its labels."""
     from askance import sift
-    from askance.files.output import open_writer
 
     options.protect_inputs(out, *files, *adapt or (), saved)
     options.at_most_one({"--paper": paper, "--adapt": adapt})
@@ -61,7 +64,7 @@ def train(
     def chosen(choice: "Choice") -> None:
         choices.append(choice)
         for line in _described(choice) if not json else ():
-            print(line, flush=True)
+            print_line(line)
 
     model = sift.train(
         subjects.posts_in(files, text, forum),
@@ -75,21 +78,15 @@ def train(
     )
     sift.save_model(model, out)
     if json:
-        with open_writer(None, "jsonl", []) as writer:
-            writer.write(choice.record() for choice in choices)
+        print_json(choice.record() for choice in choices)
     say(f"Saved {out}.")
 
 
 def _described(choice: "Choice") -> list[str]:
-    import sys
-
-    from askance.files.terminal import printable
-
     topics = f" (topics {', '.join(map(str, choice.topics))})" if choice.topics else ""
     lines = [f"{choice.subject}{topics}"]
     for side, forums in choice.sides().items():
         more = f", and {len(forums) - _NAMED:,} more" * (len(forums) > _NAMED)
         label = "mixed, so left out" if side == "mixed" else side
         lines += [f"  {label} ({len(forums):,}): {', '.join(forums[:_NAMED])}{more}"] * bool(forums)
-    encoding = sys.stdout.encoding
-    return [printable(line).encode(encoding, "replace").decode(encoding) for line in lines]
+    return lines

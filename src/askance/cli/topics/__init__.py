@@ -2,9 +2,12 @@
 
 from typer import Typer
 
+from askance.cli.help import Group
 from askance.cli.topics import editing, fitting, viewing
 
-app = Typer(no_args_is_help=True, help="Find the topics in documents, and work with them.")
+app = Typer(
+    cls=Group, no_args_is_help=True, help="Find the topics in documents, and work with them."
+)
 for _command in (
     fitting.fit,
     viewing.show,

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-Model = Annotated[Path, Argument(metavar="MODEL", help="A model from `askance topics fit`.")]
+Model = Annotated[Path, Argument(metavar="MODEL", help="From `askance topics fit`.")]
 Copy = Annotated[
     Path | None, Option(metavar="MODEL", help="Save here, and leave the model as it was.")
 ]

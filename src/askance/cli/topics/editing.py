@@ -7,6 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from askance.cli import options
+from askance.cli.printing import (
+    print_json,
+)
 from askance.cli.topics.arguments import Copy, Model, Topic
 from askance.cli.topics.viewing import print_topics
 
@@ -55,14 +58,12 @@ def _load(model: Path, out: Path | None, *topics: str) -> tuple["TopicModel", li
 
 def _save(model: "TopicModel", out: Path, changed: Collection[int], json: bool) -> None:
     from askance.cli.console import say
-    from askance.files.output import open_writer
     from askance.topics import save_model
 
     save_model(model, out)
     topics = [topic for topic in model.topics(documents=2) if topic.id in changed]
     if json:
-        with open_writer(None, "jsonl", []) as writer:
-            writer.write(map(vars, topics))
+        print_json(map(vars, topics))
     else:
         print_topics(topics)
     say(f"Saved {out}.")

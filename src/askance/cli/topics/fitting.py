@@ -9,6 +9,10 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Exit, Option
 
 from askance.cli import options
+from askance.cli.printing import (
+    print_json,
+    say_next,
+)
 from askance.cli.topics.arguments import Copy, Model
 from askance.errors import AskanceError
 
@@ -18,7 +22,8 @@ if TYPE_CHECKING:
     from askance.topics.training import Progress
 
 Sweeps = Annotated[
-    int | None, Option(min=1, metavar="N", help="By default, as many as it takes to settle.")
+    int | None,
+    Option(min=1, metavar="N", help="Passes over the text. By default, until it settles."),
 ]
 Label = Annotated[str | None, Option(metavar="COLUMN", help="Tie topics to this column's labels.")]
 Guide = Annotated[
@@ -31,7 +36,7 @@ def fit(
     out: options.Out,
     topics: Annotated[
         int | None,
-        Option("-k", "--topics", min=1, metavar="N", help="By default 20, or one for each label."),
+        Option("-k", min=1, metavar="N", help="Topics. By default 20, or one for each label."),
     ] = None,
     sweeps: Sweeps = None,
     alpha: Annotated[
@@ -152,20 +157,23 @@ def _training(model: "TopicModel", out: Path, json: bool) -> Iterator[Callable[[
         bar.update(sweep / sweeps if sweeps else None, note)
 
     try:
-        with ProgressBar("Fitting") as bar:
+        with ProgressBar("Training") as bar:
             yield on_sweep
     except KeyboardInterrupt:
         if hasattr(model, "state_") and (model.state_.assignments >= 0).any():
             save_model(model, checkpoint := _unused(out))
             say(f"Stopped after {model.n_iter_:,} sweeps, and saved {checkpoint}.")
-            say(f"It can be used as it is. To go on: askance topics train {checkpoint}")
+            say("It can be used as it is, or trained further.")
+            say_next("topics", "train", checkpoint)
         else:
             say("Stopped before anything was learned.")
         raise Exit(130) from None
     save_model(model, out)
-    if model.sweeps and not model.settled_:
-        say(f"Note: the model had not settled. To go on: askance topics train {out}")
     _print_summary(model, json)
+    say(f"Saved {out}.")
+    if model.sweeps and not model.settled_:
+        say("The model had not settled.")
+        say_next("topics", "train", out)
 
 
 def _unused(path: Path) -> Path:
@@ -175,8 +183,6 @@ def _unused(path: Path) -> Path:
 
 
 def _print_summary(model: "TopicModel", json: bool) -> None:
-    from askance.files.output import open_writer
-
     corpus = model.state_.corpus
     summary = {
         "documents": len(corpus),
@@ -189,8 +195,7 @@ def _print_summary(model: "TopicModel", json: bool) -> None:
         "settled": model.settled_,
     }
     if json:
-        with open_writer(None, "jsonl", []) as writer:
-            writer.write([summary])
+        print_json([summary])
     else:
         line = (
             "{topics:,} topics from {documents:,} documents, {tokens:,} tokens, {sweeps:,} sweeps; "

@@ -8,6 +8,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Argument, Option
 
 from askance.cli import options
+from askance.cli.printing import (
+    print_json,
+    print_table,
+    say_written,
+    write_page,
+)
 from askance.cli.topics.arguments import Model
 from askance.errors import AskanceError
 
@@ -46,6 +52,7 @@ def show(
     columns = ["id", "name", "share", "coherence", "words", "documents"]
     with open_writer(out, format, columns) as writer:
         writer.write(records)
+    say_written(len(records), out)
 
 
 def print_topics(topics: Iterable["Topic"]) -> None:
@@ -75,16 +82,12 @@ def report(
     ] = None,
 ) -> None:
     """Write one HTML page with a topic map, words, documents and the convergence curve."""
-    from askance.cli.console import say
-    from askance.files.atomic import replacing
     from askance.topics import load_model
     from askance.topics.report import render_report
 
     fitted, out = load_model(model), out or model.with_suffix(".html")
     options.protect_inputs(out, model)
-    with replacing(out) as draft:
-        draft.write_text(render_report(fitted, f"Topics of {model.name}"), "utf-8")
-    say(f"Wrote {out}.")
+    write_page(out, render_report(fitted, f"Topics of {model.name}"))
 
 
 def apply(
@@ -138,7 +141,6 @@ def perplexity(
     from math import isnan
 
     from askance.cli.documents import read_documents
-    from askance.files.output import open_writer
     from askance.topics import load_model
 
     fitted = load_model(model).set_params(threads=threads)
@@ -147,5 +149,4 @@ def perplexity(
     if isnan(value := fitted.perplexity(corpus)):
         raise AskanceError("These documents have too few words that the model knows.")
     record = {"documents": len(corpus), "tokens": len(corpus.words), "perplexity": value}
-    with open_writer(None, "jsonl" if json else "table", list(record)) as writer:
-        writer.write([record])
+    (print_json if json else print_table)([record])

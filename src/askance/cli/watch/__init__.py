@@ -2,15 +2,23 @@
 
 from typer import Typer
 
+from askance.cli.help import Group, Sectioned
 from askance.cli.watch import alerts, comparing, explaining, people, proposing, scanning, training
 
-app = Typer(no_args_is_help=True, help="Tell when searches and documents stray from an assignment.")
-app.command(no_args_is_help=True)(training.train)
-app.command(no_args_is_help=True)(scanning.scan)
-app.command()(alerts.alerts)
-app.command(no_args_is_help=True)(alerts.calibrate)
-app.command(no_args_is_help=True)(proposing.propose)
-app.command(no_args_is_help=True)(people.unmask)
-app.command(no_args_is_help=True)(people.erase)
-app.command(no_args_is_help=True)(explaining.explain)
-app.command(no_args_is_help=True)(comparing.compare)
+app = Typer(
+    cls=Group,
+    no_args_is_help=True,
+    help="Tell when searches and documents stray from an assignment.",
+)
+for _command in (
+    training.train,
+    proposing.propose,
+    scanning.scan,
+    alerts.calibrate,
+    alerts.alerts,
+    people.unmask,
+    people.erase,
+    explaining.explain,
+    comparing.compare,
+):
+    app.command(cls=Sectioned, no_args_is_help=_command is not alerts.alerts)(_command)

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import closing
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from askance.cli import options
 from askance.cli.watch import logs, methods, recording
+from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.store.tables.watch import Alert
@@ -51,7 +51,7 @@ def alerts(
             else:
                 print(*_described(alert), sep="\n", end="\n\n")
         sys.stdout.flush()
-        say(f"{recording.counted(len(found), 'alert')}." + f" {formats.CAUTION}" * bool(found))
+        say(f"{counted(len(found), 'alert')}." + f" {formats.CAUTION}" * bool(found))
         owed = owed_destinations(opened) if retry else []
         if destinations := [each for each in (*owed, *named) if each.place != "-"]:
             recording.send(opened, destinations)
@@ -59,9 +59,7 @@ def alerts(
 
 def calibrate(
     log: logs.Log,
-    model: Annotated[
-        Path | None, Option("--model", metavar="MODEL", help="From `askance watch train`.")
-    ] = None,
+    model: logs.Model = None,
     profiles: logs.Profiles = None,
     budget: Annotated[
         float, Option(metavar="SHARE", help="Of ordinary person-days, how many may alert.")
@@ -80,7 +78,7 @@ def calibrate(
     opensearch: methods.OpenSearch = None,
     index: methods.Index = None,
     fields: methods.Fields = None,
-    offline: methods.Offline = False,
+    offline: options.Offline = False,
 ) -> None:
     """Find the --threshold that keeps a log of ordinary activity within a budget of alerts.
 

@@ -5,7 +5,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.sift.judging import Chart, check_chart, print_rows, save_chart
+from askance.cli.printing import (
+    print_json,
+    print_table,
+    write_page,
+)
 from askance.cli.watch import assignments, explaining
 from askance.errors import AskanceError
 
@@ -26,12 +30,12 @@ def compare(
     ] = None,
     clusters: Annotated[int, Option(min=2, max=50, metavar="N", help="How many to make.")] = 2,
     ontology: explaining.Ontologies = None,
-    level: explaining.Level = "country",
+    area_level: explaining.Level = "country",
     names: explaining.Names = None,
     spacy: explaining.Spacy = None,
     text: options.DocumentText = "text",
     seed: options.Seed = 0,
-    chart: Chart = None,
+    chart: options.Chart = None,
     json: options.Json = False,
 ) -> None:
     """Compare words, entities, and topics and areas: under an SVM, and by clustering."""
@@ -40,10 +44,10 @@ def compare(
     from askance.watch.documents.chart import comparison_chart
     from askance.watch.knowledge import FrameReader
 
-    check_chart(chart, table, *filter(None, [test, off_topic, test_off_topic]))
+    options.check_chart(chart, table, test, off_topic, test_off_topic)
     if test_off_topic and not test:
         raise AskanceError("--test-off-topic needs --test, for the on-topic documents.")
-    reader = FrameReader(ontology or (), level=level, names=names, spacy=spacy)
+    reader = FrameReader(ontology or (), level=area_level, names=names, spacy=spacy)
     expected = assignments.examples_in(table, text, on_topic, off_topic, all_on_topic)
     column = None if test_off_topic else on_topic
     observed = assignments.examples_in(test, text, column, test_off_topic) if test else []
@@ -61,11 +65,11 @@ def compare(
         tested += " Without an ontology there are areas, but no topics."
     say(tested)
     if json:
-        print_rows([_record(result) for result in results], json=True)
+        print_json(map(_record, results))
     else:
         _print_tables(results)
     if chart:
-        save_chart(chart, comparison_chart(results, [each.on_topic for each in expected], tested))
+        write_page(chart, comparison_chart(results, [each.on_topic for each in expected], tested))
 
 
 def _record(result: "Result") -> dict[str, Any]:
@@ -91,9 +95,9 @@ def _print_tables(results: list["Result"]) -> None:
         }
 
     records = [_record(result) for result in results]
-    print_rows([shown(record) for record in records])
+    print_table([shown(record) for record in records])
     print(flush=True)
-    print_rows(
+    print_table(
         [
             shown({"features": record["features"], "cluster": number, **cluster})
             for record in records

@@ -17,7 +17,11 @@ if TYPE_CHECKING:
 
 Ontologies = Annotated[
     list[Path] | None,
-    Option("--ontology", metavar="FILE", help="SKOS, STIX, a MISP galaxy or a table. Repeatable."),
+    Option(
+        "--ontology",
+        metavar="FILE",
+        help="SKOS, STIX, a MISP galaxy or a table. Repeat for several.",
+    ),
 ]
 Level = Annotated[
     Literal["continent", "country", "state", "city"], Option(help="What counts as one area.")
@@ -46,7 +50,7 @@ def explain(
     ] = None,
     text: DocumentText = "text",
     ontology: Ontologies = None,
-    level: Level = "country",
+    area_level: Level = "country",
     names: Names = None,
     spacy: Spacy = None,
     json: Json = False,
@@ -62,7 +66,7 @@ def explain(
         raise AskanceError("Give some text in quotes, a file, or --input TABLE.")
     sources = [_sources(each, text, len(given or ()) > 1) for each in given or ()]
     sources += [_rows(input, text)] if input else []
-    reader = FrameReader(ontology or (), level=level, names=names, spacy=spacy)
+    reader = FrameReader(ontology or (), level=area_level, names=names, spacy=spacy)
     found = ((*each[:2], reader.read(each[2])) for each in chain.from_iterable(sources))
     if json:
         with open_writer(None, "jsonl", []) as writer:

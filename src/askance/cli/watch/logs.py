@@ -11,6 +11,9 @@ Log = Annotated[
         metavar="LOG", help="A table with `user`, `time`, and `query`, `text` or `file`; or UBI."
     ),
 ]
+Model = Annotated[
+    Path | None, Option("--model", metavar="MODEL", help="From `askance watch train`.")
+]
 Profiles = Annotated[
     Path | None, Option(metavar="FILE", help="Who is assigned to what, in YAML or JSON.")
 ]
@@ -22,5 +25,8 @@ User = Annotated[
 ]
 Zone = Annotated[
     str | None,
-    Option(metavar="NAME", help="Of times that name none, such as Europe/Paris. By default, UTC."),
+    Option(
+        metavar="NAME",
+        help="Of days and of bare times, as in Europe/Paris. By default, UTC.",
+    ),
 ]

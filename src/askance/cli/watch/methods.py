@@ -12,7 +12,6 @@ if TYPE_CHECKING:
 
 _VOTE, _RESULTS = "Platt's vote", "Where results come from"
 
-Offline = Annotated[bool, Option("--offline", help="Use no network, and download no model.")]
 Method = Annotated[
     Literal["calibrated", "vote"] | None,
     Option(help="The default method, or the vote that these options imply.", rich_help_panel=_VOTE),

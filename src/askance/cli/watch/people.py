@@ -1,13 +1,13 @@
 """`askance watch unmask` and `erase`"""
 
-import sys
 from contextlib import closing
 from typing import Annotated
 
-from typer import Argument, Option, confirm
+from typer import Argument, Option
 
 from askance.cli import options
 from askance.errors import AskanceError
+from askance.files.wording import counted
 
 Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail. Name nobody in it.")]
 
@@ -36,7 +36,7 @@ def erase(
         str | None, Argument(metavar="[PSEUDONYM]", help="As an alert gives it.")
     ] = None,
     user: Annotated[str | None, Option(metavar="NAME", help="Or their name in the log.")] = None,
-    yes: Annotated[bool, Option("--yes", help="Do not ask first.")] = False,
+    yes: options.Yes = False,
     database: options.Database = None,
 ) -> None:
     """Erase one person's events, alerts and widenings, for good."""
@@ -46,9 +46,7 @@ def erase(
 
     if bool(pseudonym) == bool(user):
         raise AskanceError("Give either a pseudonym or --user NAME.")
-    question = "Erase all that is recorded about this person?"
-    if not (yes or (sys.stdin.isatty() and confirm(question, err=True))):
-        raise AskanceError("Nothing was erased. To confirm, add --yes.")
+    options.confirm_erasing("Erase all that is recorded about this person?", yes)
     with closing(Database(database, must_exist=True)) as opened, opened.transaction() as db:
         count = people.erase(db, None, pseudonym or people.pseudonym_of(db, user or ""), reason)
-    say(f"Erased the person, with {count:,} event{'s' * (count != 1)}.")
+    say(f"Erased the person, with {counted(count, 'event')}.")

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs, methods
+from askance.cli.watch import logs
 from askance.errors import AskanceError
 
 _CAUTION = "# Proposed from what people did, which may include what they should not. Review it.\n"
@@ -21,8 +21,8 @@ def propose(
     profiles: Annotated[
         Path | None, Option(metavar="FILE", help="Take what is exempt from these profiles.")
     ] = None,
-    share: Annotated[
-        float, Option(min=0, max=1, metavar="X", help="A category's least share of a history.")
+    min_share: Annotated[
+        float, Option(min=0, max=1, metavar="SHARE", help="A category's least share of a history.")
     ] = 0.05,
     json: Annotated[bool, Option("--json", help="Write JSON, and not YAML.")] = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write a new file.")] = None,
@@ -31,7 +31,7 @@ def propose(
     text: options.DocumentText = "text",
     zone: logs.Zone = None,
     date_order: options.DateOrder = None,
-    offline: methods.Offline = False,
+    offline: options.Offline = False,
 ) -> None:
     """Draft each person's profile from their history, as a file that --profiles reads."""
     import sys
@@ -52,7 +52,7 @@ def propose(
     if out and out.is_file():
         raise AskanceError(f"{out} exists, and may have been edited. Name another file.")
     layout = Layout(user, text, date_order, zone_named(zone), files)
-    given = Profiles.load(profiles) if profiles else Profiles()
+    given = Profiles.load(profiles, layout.zone) if profiles else Profiles()
 
     def reported(events: Iterator[Event]) -> Iterator[Event]:
         for event in events:
@@ -61,8 +61,8 @@ def propose(
             yield event
 
     with open_log(log, layout) as events, warnings() as warn:
-        found = histories(reported(events), load_model(model, offline=offline), given)
-        habits = {name: found[name].habits(share) for name in sorted(found)}
+        found = histories(reported(events), load_model(model, offline=offline), given, layout.zone)
+        habits = {name: found[name].habits(min_share) for name in sorted(found)}
         for name in (name for name, categories in habits.items() if not categories):
             warn(f"{name!r} has too little history for a profile.")
     proposed = {name: categories for name, categories in habits.items() if categories}
@@ -79,3 +79,5 @@ def propose(
     else:
         sys.stdout.buffer.write(written.encode())
     say(f"Proposed profiles for {len(proposed):,} of {len(found):,} people. Review them first.")
+    if out:
+        say(f"Saved {out}.")

@@ -11,6 +11,7 @@ from typer import Option
 
 from askance.cli import options
 from askance.errors import AskanceError
+from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.store.database import Database
@@ -106,10 +107,6 @@ def send(database: "Database", destinations: Iterable["Destination"]) -> bool:
                 " Nothing is lost: `askance watch alerts` tries again."
             )
     return not any(each.undelivered for each in outcomes)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 @contextmanager

@@ -11,8 +11,12 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from askance.cli import options
+from askance.cli.printing import (
+    say_written,
+)
 from askance.cli.watch import explaining, logs, methods, recording
 from askance.errors import AskanceError
+from askance.files.wording import counted, opening
 
 if TYPE_CHECKING:
     from askance.watch.events import Event
@@ -28,10 +32,7 @@ _OPENING = 60  # Characters of a search or document in the table.
 
 def scan(
     log: logs.Log,
-    model: Annotated[
-        Path | None,
-        Option("--model", metavar="MODEL", help="From `askance watch train`."),
-    ] = None,
+    model: logs.Model = None,
     profiles: logs.Profiles = None,
     json: options.Json = False,
     csv: options.Csv = False,
@@ -61,7 +62,7 @@ def scan(
     opensearch: methods.OpenSearch = None,
     index: methods.Index = None,
     fields: methods.Fields = None,
-    offline: methods.Offline = False,
+    offline: options.Offline = False,
 ) -> None:
     """Judge each search or document in a log against its person's assignment.
 
@@ -107,7 +108,7 @@ def scan(
         columns = _TABLE if format == "table" else _SHEET
         format = "jsonl" if prints_alerts and not out else format  # Which prints no header.
         writer = stack.enter_context(open_writer(out, format, columns, styles=_STYLES))
-        bar = stack.enter_context(ProgressBar("Scanned"))
+        bar = stack.enter_context(ProgressBar("Scanning"))
         for events in batches:
             batch = scanner.scan(events)
             with bar.hidden():
@@ -116,9 +117,10 @@ def scan(
                 if records:
                     alerting.add(batch)
             counts.update(map(_outcome, batch))
-            bar.update(None, f"{counts.total():,}")
+            bar.update(None, counted(counts.total(), "event"))
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
-    say(f"Scanned {counts.total():,} event{'s' * (counts.total() != 1)}: {tally or 'none'}.")
+    say(f"Scanned {counted(counts.total(), 'event')}: {tally or 'none'}.")
+    say_written(counts.total(), out)
 
 
 def scanner_of(
@@ -212,9 +214,8 @@ def _record(scanned: "Scanned") -> dict[str, Any]:
 
 def _table_row(scanned: "Scanned") -> dict[str, Any]:
     event, record = scanned.event, _record(scanned)
-    what = " ".join((event.query or event.file or event.text)[: 4 * _OPENING].split())
     row = record | {"time": event.time and f"{event.time:%Y-%m-%d %H:%M}Z"}
     if event.error:
         return row | {"verdict": "error", "why": event.error}
-    what = what if len(what) <= _OPENING else what[: _OPENING - 1] + "…"
+    what = opening(event.query or event.file or event.text, _OPENING)
     return row | {"what": what, "why": " ".join(record["reasons"])}

@@ -22,13 +22,9 @@ def train(
         Path | None, Option(metavar="FILE", help="The categories' parents: JSON, YAML or a table.")
     ] = None,
     text: options.DocumentText = "text",
-    embeddings: Annotated[
-        bool, Option("--embeddings", help="Add sentence embeddings: better, but far slower.")
-    ] = False,
-    embedding_model: Annotated[
-        Path | None, Option(metavar="FOLDER", help="Add them from this ONNX model.")
-    ] = None,
-    offline: methods.Offline = False,
+    embeddings: options.Embeddings = False,
+    embedding_model: options.EmbeddingModel = None,
+    offline: options.Offline = False,
     method: methods.Method = None,
     select: methods.Select = None,
     depth: methods.Depth = None,
@@ -40,7 +36,7 @@ def train(
     all_on_topic: assignments.AllOnTopic = False,
     area: assignments.Areas = None,
     ontology: explaining.Ontologies = None,
-    level: explaining.Level = "country",
+    area_level: explaining.Level = "country",
     names: explaining.Names = None,
     spacy: explaining.Spacy = None,
 ) -> None:
@@ -52,7 +48,7 @@ def train(
     for_assignment: dict[str, object]
     for_assignment = {"--on-topic": on_topic, "--off-topic": off_topic, "--area": area}
     for_assignment |= {"--ontology": ontology, "--names": names, "--spacy": spacy}
-    for_assignment |= {"--all-on-topic": all_on_topic, "--level": level != "country"}
+    for_assignment |= {"--all-on-topic": all_on_topic, "--area-level": area_level != "country"}
     for name, value in for_assignment.items():
         options.at_most_one({"--label": label, name: value})
     if not label:
@@ -61,7 +57,7 @@ def train(
             raise AskanceError("Those options are for searches, and need --label COLUMN.")
         from askance.watch.knowledge import FrameReader
 
-        reader = FrameReader(ontology or (), level=level, names=names, spacy=spacy)
+        reader = FrameReader(ontology or (), level=area_level, names=names, spacy=spacy)
         examples = assignments.examples_in(table, text, on_topic, off_topic, all_on_topic)
         save_model(assignments.train_on_examples(examples, reader, area), out)
         say(f"Saved {out}.")

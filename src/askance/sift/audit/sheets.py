@@ -128,7 +128,7 @@ def _answers(
         for name in list(unread):
             if not named and answer_in(row.cells.get(name)) is not None:
                 unread.remove(name)
-                warn(f"{table.name}: the column {name!r} is not read. --labels can name it.")
+                warn(f"{table.name}: the column {name!r} is not read. --label can name it.")
         person = next((str(row.cells[name]) for name in _WHO if name in row.cells), "")
         for column in columns:
             cell = row.cells.get(column)

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, tzinfo
 from math import sqrt
 
 from askance.errors import AskanceError
@@ -39,9 +39,9 @@ class History:
 
 
 def histories(
-    events: Iterable[Event], model: Judge, profiles: Profiles | None = None
+    events: Iterable[Event], model: Judge, profiles: Profiles | None = None, zone: tzinfo = UTC
 ) -> dict[str, History]:
-    """By user. Exempt events, as `profiles` defines them, leave no trace."""
+    """By user. Exempt events, as `profiles` defines them, leave no trace. Days are `zone`'s."""
     if not isinstance(model, SearchModel):
         raise AskanceError("Proposing needs a model with categories: train one with --label.")
     scanner = Scanner(model, profiles)
@@ -57,5 +57,6 @@ def histories(
             if not reading.doubt and reading.probabilities.max() > 0.5:
                 category = model.categories_[reading.probabilities.argmax()]
                 history.events[category] += 1
-                history.days[category].add(event.time.date() if event.time else date.min)
+                day = event.time.astimezone(zone).date() if event.time else date.min
+                history.days[category].add(day)
     return dict(found)

@@ -1,0 +1,66 @@
+"""Results that several commands give in the same way: lines, small tables and pages."""
+
+import shlex
+import sys
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from askance.cli.console import say
+from askance.errors import AskanceError
+from askance.files.terminal import printable
+from askance.files.wording import counted
+
+
+def print_line(line: str, style: str = "") -> None:
+    """On a terminal, a line with a `style` is cut to fit."""
+    encoding = sys.stdout.encoding
+    line = printable(line).rstrip().encode(encoding, "replace").decode(encoding)
+    if style and sys.stdout.isatty():
+        from rich.console import Console
+        from rich.text import Text
+
+        Console().print(Text(line, style), no_wrap=True, overflow="ellipsis")
+    else:
+        print(line, flush=True)
+
+
+def print_json(records: Iterable[Mapping[str, Any]]) -> None:
+    from askance.files.output import open_writer
+
+    with open_writer(None, "jsonl", ()) as writer:
+        writer.write(records)
+
+
+def print_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> None:
+    from askance.files.output import open_writer
+
+    with open_writer(None, "table", columns or list(rows[0])) as writer:
+        writer.write(rows)
+
+
+def bar_of(share: float, end: float, width: int = 16) -> str:
+    if not sys.stdout.encoding.lower().startswith("utf"):
+        return "#" * round(width * share / end)
+    whole, eighths = divmod(round(8 * width * share / end), 8)
+    return "█" * whole + " ▏▎▍▌▋▊▉"[eighths].strip()
+
+
+def write_page(path: Path, page: str) -> None:
+    from askance.files.atomic import replacing
+
+    try:
+        with replacing(path) as draft:
+            draft.write_text(page, "utf-8")
+    except OSError as error:
+        raise AskanceError(f"Cannot write {path}: {error.strerror or error}.") from error
+    say(f"Wrote {path}.")
+
+
+def say_written(rows: int, out: Path | None) -> None:
+    if out:
+        say(f"Wrote {counted(rows, 'row')} to {out}.")
+
+
+def say_next(*arguments: str | Path) -> None:
+    say(f"Next: askance {shlex.join(map(str, arguments))}")
