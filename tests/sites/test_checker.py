@@ -262,3 +262,9 @@ def test_no_random_address_breaks_a_source():
     reports = [r for r in Checker("offline").check_all(texts) if not isinstance(r, Problem)]
     assert len(reports) > 1000
     assert all(Status.FAILED not in r.sources.values() and 0 <= r.score <= 1 for r in reports)
+
+
+def test_online_sources_go_by_the_checkers_own_lists():
+    checker = Checker("cached", using=["urlhaus"], without=["shorteners"])
+    [urlhaus] = [source for source in checker._online if source.name == "urlhaus"]
+    assert urlhaus.ownership.of_page("bit.ly", "/a").kind != "shortener"

@@ -18,7 +18,7 @@ REPORTS = [
 
 
 class Saying:
-    reach = Reach.NOBODY
+    reach, gives_posts = Reach.NOBODY, True
 
     def __init__(self, name, facts):
         self.name, self._facts = name, facts
@@ -138,3 +138,32 @@ def test_a_link_is_as_bad_as_where_it_leads_and_never_as_good(check):
     assert leading("bit.ly/a", "wikipedia.org").verdict == "unknown"
     assert leading("wikipedia.org", "pots.example").verdict == "unknown"
     assert leading("wikipedia.org", "en.wikipedia.org").verdict == "low-risk"
+
+
+@pytest.mark.parametrize(
+    "facts",
+    [
+        *[listed(date="soon"), listed(date=None), listed(threat="evil"), listed(covers="no")],
+        *[listed(source=None), {"listings": [{}]}, {"listings": "yes"}, {"listings": None}],
+        *[{"posts": [{"date": "2026-01-01"}]}, {"created": "long ago"}, {"wot_safety": 900}],
+    ],
+)
+def test_a_malformed_answer_spoils_only_itself(check, facts):
+    report = check("pots.example", facts, listed())
+    assert report.verdict == "likely-scam" and report.sources["source 0"] == "failed"
+    assert "malformed" in report.unchecked["source 0"]
+
+
+def test_only_a_source_that_declares_posts_needs_the_concepts(check, monkeypatch):
+    monkeypatch.setattr(Saying, "gives_posts", False)
+    monkeypatch.delattr("askance.sites.checker.ConceptReader")
+    report = check("pots.example", {"posts": [{"text": REPORTS[0]}]})
+    assert "gives_posts" in report.unchecked["source 0"]
+
+
+def test_a_public_resolver_is_named_unless_it_is_listed(check):
+    for address in "8.8.8.8", "[2001:4860:4860:0:0:0:0:8888]":
+        report = check(address)
+        assert report.verdict == "unknown" and "resolver, run by Google" in report.summary
+    assert check("8.8.8.9").verdict == check("http://paypal.com@8.8.8.8/").verdict == "suspicious"
+    assert check("8.8.8.8", listed()).verdict == "likely-scam"

@@ -1,21 +1,39 @@
 """What the place that a link leads to means for the link."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from askance.sites.address import ANONYMOUS, Kind
-from askance.sites.priors import has_false_login
+from askance.sites.priors import PAGE_FACTS, has_false_login
 from askance.sites.report import Evidence, Report, Verdict
+from askance.sites.source import Facts
+from askance.sites.verdicts import LEADS_TO
 
 SEVERITY = [Verdict.LOW_RISK, Verdict.UNKNOWN, Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM]
 
 
-def with_destination(link: Report, destination: Report) -> Report:
+def followed(report: Report, judge_offline: Callable[[str, Facts], Report | None]) -> Report:
+    """The report on a link, in the light of the places that it was seen to lead to."""
+    facts = report.facts
+    page = {name: facts[name] for name in PAGE_FACTS & facts.keys() if "leads_to" in facts}
+    # A scam may send whatever is not a victim's browser on to a harmless site.
+    for host in facts.get("via_hosts", ()):
+        stop = judge_offline(f"https://{host}/", {})
+        if stop and stop.verdict is Verdict.LIKELY_SCAM:
+            return _with_destination(report, stop)
+    end = judge_offline(facts["final_url"], page) if "final_url" in facts else None
+    if end and ("leads_to" in facts or end.verdict is Verdict.LIKELY_SCAM):
+        return _with_destination(report, end)
+    return report
+
+
+def _with_destination(link: Report, destination: Report) -> Report:
     """A link is as bad as where it leads, and never as good: it may lead elsewhere tomorrow.
 
     Honest sites redirect to obscure ones, so a mere resemblance to scams does not pass back.
     """
-    leads = f"It leads to {destination.site}"
+    leads = f"{LEADS_TO} {destination.site}"
     asks_for_password = has_false_login(destination.evidence)
     is_telling = (
         destination.verdict is Verdict.LIKELY_SCAM

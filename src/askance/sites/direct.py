@@ -32,9 +32,10 @@ def weigh_ratings(ratings: Ratings) -> Evidence:
 
 
 def current_listing(case: Case, today: date) -> Listing | None:
-    """One that is direct evidence against this very address."""
+    """One that is direct evidence against this very address, and if possible against more."""
     listings = () if "allowed" in case.facts else case.facts.get("listings", ())
-    return next((listing for listing in listings if _is_direct(listing, today)), None)
+    direct = (listing for listing in listings if _is_direct(listing, today))
+    return min(direct, key=lambda listing: listing.get("page_only", False), default=None)
 
 
 def weigh_listings(

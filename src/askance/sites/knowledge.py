@@ -46,7 +46,7 @@ class Knowledge:
     def __init__(self, without: Collection[str] = ()) -> None:
         if unknown := sorted(set(without) - set(LISTS)):
             raise AskanceError(f"There is no list {unknown[0]!r}. The lists: {', '.join(LISTS)}.")
-        self._without = set(without)
+        self.without = frozenset(without)
         self._lock = Lock()
         self._index = _open_index()
         self.ownership = Ownership({name: self.hosts(name) for name in HOST_LISTS})
@@ -59,11 +59,11 @@ class Knowledge:
     @property
     def knows_popularity(self) -> bool:
         """Whether absence means anything, which takes a list of a million sites."""
-        return not {"tranco", "crux"} <= self._without
+        return not {"tranco", "crux"} <= self.without
 
     def hosts(self, name: str) -> frozenset[str]:
         """One of the `HOST_LISTS`."""
-        if name in self._without:
+        if name in self.without:
             return frozenset()
         [(members,)] = self._query("SELECT members FROM hosts WHERE list = ?", name)
         return frozenset(members.split())

@@ -17,6 +17,7 @@ class Listing(TypedDict):
     threat: Threat  # "spam" is a poor reputation, and no charge of harm.
     date: str  # When the listing was last known to hold, as YYYY-MM-DD.
     covers: bool  # False if it concerns only another page or host of the same site.
+    page_only: NotRequired[bool]  # True if it covers no longer address, even of a front page.
 
 
 class Allowance(TypedDict):

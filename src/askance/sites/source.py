@@ -34,6 +34,8 @@ class Answer(NamedTuple):
 
 
 class Source(Protocol):
+    """One whose facts may include `posts` also sets `gives_posts = True`."""
+
     name: str
     reach: Reach
 

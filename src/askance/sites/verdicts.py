@@ -11,6 +11,7 @@ from askance.sites.features import Case, age_in_days
 from askance.sites.popularity import Tier
 from askance.sites.priors import has_false_login
 from askance.sites.report import Evidence, Verdict
+from askance.sites.resolvers import RESOLVERS
 from askance.sites.source import Facts
 
 VERY_HIGH, HIGH, LOW = 0.9, 0.7, 0.1
@@ -18,6 +19,7 @@ SEVERAL_REPORTS = 2.5  # Three voices, allowing them some months of fading.
 NEW_DAYS, OLD_DAYS = 365, 730
 MORE_THAN_NEW = 0.6  # Log-odds. More than any one weak sign, such as having no mail server.
 
+LEADS_TO, _LISTS_PAGE = "It leads to", "lists this very page"
 _PAY_SAFELY = "If you buy, pay by credit card or another way that can be reversed."
 _IF_PAID = "If you have paid, ask your bank at once to stop or reverse the payment."
 
@@ -67,6 +69,11 @@ _PRIVATE = Ruling(
     "This address is on a private network, which has no public reputation.",
     "Ask whoever runs that network.",
 )
+_RESOLVER = Ruling(
+    Verdict.UNKNOWN,
+    "This is the address of a public DNS resolver, run by {}.",
+    "It looks up other sites' names. Check those sites instead.",
+)
 _MAILBOX = Ruling(
     Verdict.UNKNOWN,
     "This is an e-mail address. Its domain is established, but that does not prove who wrote.",
@@ -90,7 +97,8 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
     age = age_in_days(facts, today) if address.kind is Kind.DOMAIN else None
     reports = facts["comments"].reports if "comments" in facts else 0
     if "listings" in facts and (listing := current_listing(case, today)):
-        summary = f"{listing['source']} lists this address as suspected {listing['threat']}."
+        lists = _LISTS_PAGE if listing.get("page_only") else "lists this address"
+        summary = f"{listing['source']} {lists} as suspected {listing['threat']}."
         return _REPORTED._replace(summary=summary)
     if score >= HIGH and reports and (complaints := _weight_of("comments", evidence)) >= 1:
         # The reports must carry the verdict: circumstance may not make up for weak ones.
@@ -122,6 +130,15 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
     if score > LOW or _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
         return _MIXED
     return _on_established_site(address)
+
+
+def condemns_only_the_page(summary: str) -> bool:
+    """Of a likely scam. It goes by the summary, which every form of a saved result holds."""
+    return summary.startswith(LEADS_TO) or _LISTS_PAGE in summary
+
+
+def condemns_the_owner(summary: str) -> bool:
+    return summary == _REPORTED.summary
 
 
 def _on_lookalike(verdict: Verdict, imitated: str) -> Ruling:
@@ -164,6 +181,8 @@ def _nothing_to_judge(case: Case) -> Ruling | None:
         return _UPLOAD
     if facts.get("registered") is False:
         return _UNREGISTERED
+    if operator := RESOLVERS.get(address.host):
+        return _RESOLVER._replace(summary=_RESOLVER.summary.format(operator))
     return _PRIVATE if address.kind is Kind.IP and facts.get("private_address") else None
 
 

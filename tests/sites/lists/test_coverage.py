@@ -144,3 +144,13 @@ def test_recorded_feeds(lists, real_data, file, form):
     assert (copy.form, copy.skipped) == (form, {})
     [feed] = lists.source.snapshot().blocklists
     assert all(lists.covers(str(entry).replace("*.", "a.")) for entry in feed)
+
+
+@pytest.mark.parametrize(
+    ("column", "gone", "kept"),
+    [("Still Listed", "False", "True"), ("active", "0", "yes"), ("removed", "2026-03-01", "no")],
+)
+def test_a_delisted_row_is_no_listing(lists, column, gone, kept):
+    copy = lists.add(f"domain,{column}\ngone.test,{gone}\nkept.test,{kept}\nblank.test,\n")
+    assert copy.skipped == {"delisted rows": 1}
+    assert [lists.covers(f"{name}.test") for name in ("gone", "kept", "blank")] == [0, 1, 1]

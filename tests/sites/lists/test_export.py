@@ -14,7 +14,8 @@ import dns.zone
 import pytest
 import stix2
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, AskanceWarning
+from askance.sites import Answer, Checker, Reach, Status
 from askance.sites.lists.export import export
 from askance.sites.lists.selection import Selection, likely_scams
 
@@ -122,6 +123,33 @@ def test_verdicts_add_only_the_addresses_found_to_be_scams(lists, write):
     write("hosts", list(likely_scams(results, lists.ownership)))
     added = [rule.split()[1] for rule in write.changes.added]
     assert added == ["pay.lure.test", "scam.test", "www.pay.lure.test", "www.scam.test"]
+
+
+class Redirects:
+    name, reach = "redirects", Reach.NOBODY
+
+    def ask(self, addresses):
+        found = Answer(Status.FOUND, {"final_url": "https://bad.test/"})
+        return [found if a.host == "hop.test" else Answer(Status.NOT_FOUND) for a in addresses]
+
+
+def test_verdicts_block_no_more_of_a_host_than_check_condemns(lists, knowledge, monkeypatch):
+    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
+    lists.add("||bad.test^\n|https://front.test/|\n|https://hacked.test/a^\n")
+    inputs = ["bad.test", "front.test", "hop.test", "http://hacked.test/ http://hacked.test/a"]
+    reports = list(Checker("offline", sources=[Redirects()]).check_all(inputs))
+    assert {report.verdict for report in reports} == {"likely-scam"}
+    rows = [f'{r.input},{r.site},{r.verdict},"{r.summary}"\n' for r in reports]
+    (results := lists.folder / "results.csv").write_text(
+        "input,site,verdict,summary\n" + "".join(rows)
+    )
+    lists.keeper.remove("mine")
+    with pytest.warns(AskanceWarning, match="line 5 is left out"):
+        scams = list(likely_scams(results, lists.ownership))
+    export(Selection(lists.ownership, date.today(), scams), "adblock", out := lists.folder / "out")
+    lists.add(out.read_text(), "back")
+    assert all(map(lists.covers, ["bad.test/a", "front.test", "hop.test"]))
+    assert not any(map(lists.covers, ["front.test/a", "hop.test/a", "hacked.test"]))
 
 
 def test_another_file_is_not_overwritten(lists, write):

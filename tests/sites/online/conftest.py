@@ -18,11 +18,11 @@ def internet(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def source(internet):
+def source(internet, knowledge):
     """Builds a source afresh, so that, as between processes, only the cache file is shared."""
 
-    def build(name, deadline=5.0, network=internet.network):
-        sources = online_sources(deadline=deadline, network=network)
+    def build(name, deadline=5.0, network=internet.network, knowledge=knowledge):
+        sources = online_sources(deadline=deadline, network=network, knowledge=knowledge)
         return next(source for source in sources if source.name == name)
 
     return build

@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from askance.sites.address import Address, Kind
+from askance.sites.knowledge import POPULARITY_LISTS, Knowledge
 from askance.sites.online import page
 from askance.sites.online.guard import is_public
 from askance.sites.online.page.download import LARGEST_PAGE
@@ -221,11 +222,19 @@ def test_parsing_leaves_the_loop_free(ask, monkeypatch):
     assert threads and "askance-lookups" not in threads
 
 
-def test_a_brand_is_judged_against_the_final_host(ask, pages, internet, knowledge, monkeypatch):
-    monkeypatch.setattr("askance.sites.online.page.brands._knowledge", lambda: knowledge)
+def test_a_brand_is_judged_against_the_final_host(ask, pages, internet):
     internet.add_site("paypal.com")
     pages["paypal.com", "/"] = pages[AWAY] = html("<title>PayPal</title><input type=password>")
     pages[HOME], pages["paypal.com", "/out"] = redirect("//paypal.com"), redirect("//kettles.it")
     assert "claims_brand" not in ask("page").facts
     link = Address("paypal.com", "paypal.com", path="/out")
     assert ask("page", link).facts["claims_brand"] == "paypal.com"
+
+
+def test_a_list_that_is_switched_off_excuses_no_brand(knowledge, request):
+    without = Knowledge(POPULARITY_LISTS)  # Before the home moves, which would index anew.
+    ask, pages, internet = map(request.getfixturevalue, ["ask", "pages", "internet"])
+    internet.add_site("paypal.me")
+    pages["paypal.me", "/"] = html("<title>PayPal</title><input type=password>")
+    assert "claims_brand" not in ask("page", "paypal.me").facts
+    assert ask("page", "paypal.me", knowledge=without).facts["claims_brand"] == "paypal.com"

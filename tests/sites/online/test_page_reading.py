@@ -2,11 +2,13 @@
 
 import json
 import random
+from functools import cache
 
 import pytest
 from ada_url import URL
 from selectolax.lexbor import LexborHTMLParser
 
+from askance.sites.knowledge import Knowledge
 from askance.sites.online.page.download import Download
 from askance.sites.online.page.markup import MOST_TAGS, tamed
 from askance.sites.online.page.reading import read
@@ -16,14 +18,13 @@ FORM = "<form><input name=user><input type=PASSWORD></form>"
 CONTACTS = ("has_email", "has_phone", "has_postal_address")
 
 
-@pytest.fixture(autouse=True)
-def _known_sites(knowledge, monkeypatch):
-    monkeypatch.setattr("askance.sites.online.page.brands._knowledge", lambda: knowledge)
+pytestmark = pytest.mark.usefixtures("knowledge")
+known_sites = cache(Knowledge)
 
 
 def reading(markup, link="quiet-kettles.com", charset=None):
     body = markup.encode() if isinstance(markup, str) else markup
-    return read(Download(200, body=body, charset=charset), URL(f"https://{link}"))
+    return read(Download(200, body=body, charset=charset), URL(f"https://{link}"), known_sites())
 
 
 def facts(markup, *rest):
@@ -216,7 +217,11 @@ def test_any_markup_gives_sound_facts():
             assert found["payment_methods"] == ["crypto"]
         if "free_mail" in found:
             assert found["has_email"]
-        part = read(Download(200, body=markup, is_whole=False), URL("https://quiet-kettles.com"))
+        part = read(
+            Download(200, body=markup, is_whole=False),
+            URL("https://quiet-kettles.com"),
+            known_sites(),
+        )
         assert part.facts.items() <= found.items()
         assert all(part.facts.get(name, True) for name in (*CONTACTS, "password_form"))
     assert seen >= {"irreversible_payment_only", "free_mail", "password_form", "has_phone"}

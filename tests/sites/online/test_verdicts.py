@@ -28,7 +28,6 @@ def visit(internet, knowledge, monkeypatch):
     """Checks the first of some links, each of which redirects to the next."""
     monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
     monkeypatch.setattr("askance.sites.checker.Listings", lambda _: Blocklist())
-    monkeypatch.setattr("askance.sites.online.page.brands._knowledge", lambda: knowledge)
 
     def visit(*links, page=COINS):
         replies = [*(html("", 302, Location=f"https://{link}") for link in links[1:]), page]

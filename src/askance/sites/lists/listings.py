@@ -10,7 +10,17 @@ from typing import Any
 from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, Address
 from askance.sites.listing import Allowance, Listing
-from askance.sites.lists.entries import HOST, Entry, bare, covers, page_of, parse_entry, root, twins
+from askance.sites.lists.entries import (
+    HOST,
+    VERBATIM,
+    Entry,
+    bare,
+    covers,
+    page_of,
+    parse_entry,
+    root,
+    twins,
+)
 from askance.sites.lists.index import Index, Layout
 from askance.sites.lists.registry import Copy, Registry, Subscription, Watched
 from askance.sites.ownership import Ownership, suffixes
@@ -95,9 +105,10 @@ class IndexedList:
         return list(map(self._entry, rows))
 
     def listing(self, entry: Entry, *, covers: bool) -> Listing:
-        return Listing(
+        listing = Listing(
             source=self.name, entry=str(entry), threat=self.threat, date=entry.day, covers=covers
         )
+        return {**listing, "page_only": True} if entry.scope & VERBATIM else listing
 
     def _entry(self, row: Any) -> Entry:
         host, page, scope, is_exception, day = row

@@ -12,7 +12,7 @@ from pathlib import Path
 from askance.errors import AskanceError
 from askance.files.formats import encoding_of
 from askance.files.tables import Row, Table, open_table
-from askance.files.values import date_readings, parse_date
+from askance.files.values import date_readings, number_readings, parse_date
 from askance.sites.lists import address_data, index, listings, ranks
 from askance.sites.lists.entries import bare
 from askance.sites.lists.forms import COMMENT_MARKS, LineReader, Skipped, form_of
@@ -24,6 +24,8 @@ from askance.sites.pasted import parse_address
 SITE_COLUMNS = "url domain site website host hostname indicator ioc origin entry".split()
 DATE_COLUMNS = """last_seen last_online date listed verification_time dateadded date_added added
 first_seen submission_time""".split()
+STANDING_COLUMNS = "still_listed is_listed currently_listed active is_active".split()
+REMOVAL_COLUMNS = "delisted removed".split()
 RANK_COLUMNS, LINK_COLUMNS = ["globalrank", "rank"], ["refsubnets", "inbound_links"]
 UNREADABLE = "unreadable lines"
 
@@ -111,6 +113,8 @@ class Import:
             for row in table:
                 if row.error or not (site := _first(row, SITE_COLUMNS)):
                     self._skip(row.line, f"{row.error or 'the row names no site'}.")
+                elif _is_delisted(row):
+                    self.skipped["delisted rows"] += 1
                 elif (day := self._day(table, row)) is not None:
                     yield row.line, site, day
 
@@ -182,6 +186,14 @@ class Import:
         self.skipped[UNREADABLE] += 1
         if self.skipped[UNREADABLE] <= 3:
             self._warn(f"line {number} is skipped: {problem}")
+
+
+def _is_delisted(row: Row) -> bool:
+    """By a no in a column such as `still_listed`, or a yes or a date in one such as `removed`."""
+    standing, removal = _first(row, STANDING_COLUMNS), _first(row, REMOVAL_COLUMNS)
+    if standing and 0 in number_readings(standing).values():
+        return True
+    return bool(removal and (any(number_readings(removal).values()) or date_readings(removal)))
 
 
 def _first(row: Row, columns: Sequence[str]) -> str:

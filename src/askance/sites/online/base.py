@@ -26,6 +26,8 @@ class OnlineSource(ABC):
     lifetime: float  # Seconds for which a found answer is kept.
     not_found_lifetime: float = 5 * MINUTE
     is_slow = False  # If so, a look-up goes on after the deadline, to fill the cache.
+    gives_posts = False
+    uses_knowledge = False  # If so, its answers depend on which offline lists are on.
 
     def __init__(self, client: Client) -> None:
         self.client = client
@@ -67,9 +69,13 @@ class OnlineSource(ABC):
 
     def _cache_key(self, address: Address) -> str:
         try:
-            return f"{self.name} {self.subject(address)}"
+            return self._key_for(self.subject(address))
         except NoData:
             return ""
+
+    def _key_for(self, subject: str) -> str:
+        lists_off = self.client.lists_off if self.uses_knowledge else []
+        return " ".join([self.name, subject, *lists_off])
 
     async def _answer(self, address: Address) -> Answer:
         until = asyncio.get_running_loop().time() + 0.85 * self.client.time_limit
@@ -86,7 +92,7 @@ class OnlineSource(ABC):
             if address.kind != Kind.IP and not is_public_name(address.host):
                 raise NoData("this is not a name on the public internet")
             entry = await self.client.remembered(
-                f"{self.name} {subject}", fetch, lifetime, slow=self.is_slow
+                self._key_for(subject), fetch, lifetime, slow=self.is_slow
             )
             return Answer(Status(entry["status"]), entry["facts"])
         except NoData as error:

@@ -11,9 +11,9 @@ from tests.sites.online.services.made_up import DNS_RECORDS, FOUND, KEYS, SITE, 
 class Services(ExitStack):
     """Every service on loopback, each with something to say of kettles.com."""
 
-    def __init__(self, ownership):
+    def __init__(self, knowledge):
         super().__init__()
-        self.ownership, self.servers = ownership, {}
+        self.knowledge, self.ownership, self.servers = knowledge, knowledge.ownership, {}
         self.dns = self.enter_context(DnsServer())
         self.dns.replies = dict(DNS_RECORDS)
 
@@ -27,7 +27,9 @@ class Services(ExitStack):
         """Built afresh, so that, as between processes, only the cache file is shared."""
         endpoints = {name: self[name].url} if name in FOUND else {}
         network = Network(name_servers=(LOOPBACK,), dns_port=self.dns.port, endpoints=endpoints)
-        return online_sources([name], deadline=deadline, network=network)[0]
+        return online_sources([name], deadline=deadline, network=network, knowledge=self.knowledge)[
+            0
+        ]
 
     def address(self, text=SITE):
         return parse_address(text, self.ownership)
@@ -40,10 +42,9 @@ class Services(ExitStack):
 
 @pytest.fixture
 def services(knowledge, tmp_path, monkeypatch):
-    monkeypatch.setattr("askance.sites.online.services.service.Knowledge", lambda: knowledge)
     for variable, value in (KEYS | {"ASKANCE_HOME": str(tmp_path)}).items():
         monkeypatch.setenv(variable, value)
-    with Services(knowledge.ownership) as running:
+    with Services(knowledge) as running:
         yield running
 
 

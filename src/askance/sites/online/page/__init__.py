@@ -23,6 +23,7 @@ class Page(OnlineSource):
     reach = Reach.SITE
     party = "the site"
     lifetime = 15 * MINUTE
+    uses_knowledge = True
 
     def subject(self, address: Address) -> str:
         # A path can hold a secret, which the cache has no need of.
@@ -69,7 +70,7 @@ class Page(OnlineSource):
             reading = Reading({}, reply.location)
             if reply.body:
                 async with asyncio.timeout_at(until + 0.1 * self.client.time_limit):
-                    reading = await asyncio.to_thread(read, reply, trail[-1])
+                    reading = await asyncio.to_thread(self._read, reply, trail[-1])
             target = resolve(reading.onward, trail[-1]) if reading.onward else None
             if target is None:
                 return {"page_status": reply.status, **reading.facts}
@@ -77,6 +78,9 @@ class Page(OnlineSource):
             if len(trail) > 1 + MOST_REDIRECTS:
                 raise Failed("{party} redirected too many times")
             reply = await download(self.client, target, until)
+
+    def _read(self, reply: Download, url: URL) -> Reading:
+        return read(reply, url, self.client.knowledge)
 
 
 def _link(address: Address) -> str:

@@ -3,7 +3,6 @@
 import re
 import tomllib
 from collections.abc import Iterator
-from functools import cache
 
 from askance.sites.address import Kind
 from askance.sites.knowledge import Knowledge
@@ -29,10 +28,10 @@ _LONGEST_NAME = 120  # Characters in a title or a heading that only names its pa
 _LONGEST_FORM = 2500  # Characters on a page that is there for its password form.
 
 
-def claimed_brand(page: Document, host: str, path: str) -> str | None:
+def claimed_brand(page: Document, host: str, path: str, knowledge: Knowledge) -> str | None:
     """The site of the brand that the page passes for, unless the host is the brand's own."""
     brand = next(filter(None, _claims(page, host)), None)
-    return brand if brand and not _is_own(brand, host, path) else None
+    return brand if brand and not _is_own(brand, host, path, knowledge) else None
 
 
 def _claims(page: Document, host: str) -> Iterator[str | None]:
@@ -94,21 +93,16 @@ def _bare(text: str) -> str:
     return "".join(dict.fromkeys(re.findall(r"[^\W_]+", words)))
 
 
-def _is_own(brand: str, host: str, path: str) -> bool:
+def _is_own(brand: str, host: str, path: str, knowledge: Knowledge) -> bool:
     """As with look-alike names, a well-visited site that uses a brand is mostly the brand's own."""
     if literal_ip(host.strip("[]")):
         return False
-    address = _knowledge().ownership.of_page(host, path)
+    address = knowledge.ownership.of_page(host, path)
     if address.site == brand:
         return True
     name = brand.partition(".")[0]
-    [lists] = _knowledge().lists_holding([address.site])
+    [lists] = knowledge.lists_holding([address.site])
     if address.kind is Kind.DOMAIN:
         return tier_of(lists) in ESTABLISHED or (bool(lists) and name in address.name)
     is_its_platform = name == address.name or host == "onedrive.live.com"
     return address.kind is not Kind.TENANT and bool(lists) and is_its_platform
-
-
-@cache
-def _knowledge() -> Knowledge:
-    return Knowledge()

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ada_url import URL
 
+from askance.sites.knowledge import Knowledge
 from askance.sites.online.page.brands import claimed_brand
 from askance.sites.online.page.contacts import contact_facts
 from askance.sites.online.page.document import Document
@@ -24,7 +25,7 @@ class Reading(NamedTuple):
     onward: str = ""  # A link that the page sends its visitor on to.
 
 
-def read(reply: Download, url: URL) -> Reading:
+def read(reply: Download, url: URL, knowledge: Knowledge) -> Reading:
     page = Document(decoded(reply.body, reply.charset))
     page.is_whole &= reply.is_whole
     # A password form is what matters, whatever else the page says or does.
@@ -36,7 +37,7 @@ def read(reply: Download, url: URL) -> Reading:
     facts = payment_facts(page) | contact_facts(page)
     if page.has_password or (page.is_whole and page.text):
         facts["password_form"] = page.has_password
-    if brand := claimed_brand(page, url.hostname.removesuffix("."), url.pathname):
+    if brand := claimed_brand(page, url.hostname.removesuffix("."), url.pathname, knowledge):
         facts["claims_brand"] = brand
     return Reading(facts)
 

@@ -15,6 +15,7 @@ from askance.sites.source import Answer, Status
 class HackerNews(LinkReader):
     name = "hackernews"
     party = "Hacker News"
+    gives_posts = True
     base_url = "https://hn.algolia.com"
     per_minute = 160
     lifetime = DAY

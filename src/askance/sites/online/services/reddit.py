@@ -20,6 +20,7 @@ _AGENT = {"User-Agent": "python:askance:1 (looks up what is said of a website)"}
 class Reddit(LinkReader):
     name = "reddit"
     party = "Reddit"
+    gives_posts = True
     base_url = "https://oauth.reddit.com"
     per_minute = 100
     lifetime = not_found_lifetime = HOUR  # What its author deletes must not linger here.

@@ -3,20 +3,17 @@
 import os
 import time
 from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import Any
 
 import httpx
 
 from askance.sites.address import ANONYMOUS, Address, Kind
-from askance.sites.knowledge import Knowledge
 from askance.sites.listing import Listing
 from askance.sites.online.base import OnlineSource
 from askance.sites.online.client import DAY, MINUTE, Client
 from askance.sites.online.guard import is_public, literal_ip
 from askance.sites.online.http import Reply, fetch
 from askance.sites.online.outcomes import Failed, NoData
-from askance.sites.ownership import Ownership
 from askance.sites.source import Answer, Reach, Status
 from askance.store.cache import Cache
 
@@ -73,14 +70,11 @@ class Archive(DomainService):
 class LinkReader(Service):
     """A service whose replies hold addresses, of which it must tell the owners."""
 
+    uses_knowledge = True
+
     def __init__(self, client: Client) -> None:
         super().__init__(client)
-        self.ownership = _ownership()  # Loaded now, since it would hold up the look-ups' loop.
-
-
-@cache
-def _ownership() -> Ownership:
-    return Knowledge().ownership
+        self.ownership = client.knowledge.ownership  # Now, so as not to hold up the loop.
 
 
 def own_site(address: Address) -> str:

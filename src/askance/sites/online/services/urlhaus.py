@@ -76,13 +76,14 @@ def _owners_listings(
         # A cleaned-up front page stands for its whole site, and so is forgiven at once.
         is_this_page = page.path == address.path and (link["online"] or page.path != "/")
         is_this_host = has_whole_host and link["online"] and record["is_made_for_harm"]
-        yield Listing(
+        listing = Listing(
             source="URLhaus",
             entry=plain_name(link["url"]) or address.host,
             threat="malware",
             date=link["date"],
             covers=is_this_page or is_this_host,
         )
+        yield {**listing, "page_only": True} if is_this_page and not is_this_host else listing
 
 
 def _day(row: Any) -> str:

@@ -20,6 +20,7 @@ _UNNAMED = "a VirusTotal user"
 class VirusTotal(LinkReader):
     name = "virustotal"
     party = "VirusTotal"
+    gives_posts = True
     base_url = "https://www.virustotal.com"
     per_minute = 4
     lifetime = 6 * HOUR
