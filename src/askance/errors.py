@@ -1,5 +1,7 @@
 """The error and the warning that users are meant to read."""
 
+import sys
+
 
 class AskanceError(Exception):
     """Input or usage that cannot work. The message names the cause and, if it can, the cure."""
@@ -32,4 +34,8 @@ class TooOften(AskanceError):
 
 
 def missing_extra(feature: str, extra: str) -> AskanceError:
-    return AskanceError(f'{feature} needs an extra. In the clone, run: pip install ".[{extra}]"')
+    # This Python has Askance, however it came, so its pip fetches only what the extra adds.
+    python = f'"{sys.executable}"' if " " in sys.executable else sys.executable
+    return AskanceError(
+        f'{feature} needs an extra. Run: {python} -m pip install "askance[{extra}]"'
+    )

@@ -1,6 +1,7 @@
 """Telling a table's format from its first bytes, since names mislead and pipes have none."""
 
 import io
+import os
 import re
 import shutil
 import tempfile
@@ -32,8 +33,9 @@ _JSON_DOCUMENT = re.compile(r'\s*(\[\s*([{"\]]|$)|\{\s*\n)')
 _JSON_LINE = re.compile(r'\s*\{\s*("[^"]*"\s*:|\})')
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 _THROUGH_FIRST_ACCENT = re.compile(rb"[\x00-\x7f]*[^\n]*\n?")
-# Only one single-byte code page, since a short file cannot tell them apart.
-_ENCODINGS = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be cp1252 cp932 gb18030 cp949"
+_UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be".split()
+# Only one single-byte code page, since a line of text cannot tell them apart.
+_CODE_PAGES = "cp1252 cp932 gb18030 cp949".split()
 
 
 class Peeked(io.RawIOBase):
@@ -64,11 +66,22 @@ class Peeked(io.RawIOBase):
             raise AskanceError(f"it is damaged or cut off ({error}).") from error
 
 
+def unpacked(raw: Peeked, stack: ExitStack) -> IO[bytes]:
+    """The content, whether or not it is compressed."""
+    return stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0))
+
+
 def read_contents(
-    file: IO[bytes], raw: Peeked, stack: ExitStack, expect: Set[str], plain: str | None, prose: bool
+    file: IO[bytes],
+    raw: Peeked,
+    stack: ExitStack,
+    expect: Set[str],
+    plain: str | None,
+    prose: bool,
+    marks: Set[str] = frozenset(),
 ) -> Contents:
     """Read `file`, whose bytes come through `raw`. Whatever needs closing goes on `stack`."""
-    data = Peeked(stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0)))
+    data = Peeked(unpacked(raw, stack))
     if data.head.startswith((_PARQUET, _ZIP)):
         if data.head != raw.head or not file.seekable():
             # Both formats keep their index at the end.
@@ -80,7 +93,7 @@ def read_contents(
             return read_parquet(file)
         from askance.files.workbooks import read_workbook
 
-        return read_workbook(file, expect, plain)
+        return read_workbook(file, expect, plain, marks)
 
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, data.head):
@@ -99,14 +112,25 @@ def read_contents(
     return read_delimited(_lines(text), expect, plain, prose)
 
 
-def encoding_of(head: bytes) -> str:
+def text_of(content: bytes, errors: str = "strict") -> str:
+    """A whole file's text."""
+    return content.decode(encoding_of(content), errors).lstrip("\ufeff")
+
+
+def encoding_of(content: bytes) -> str:
+    """Told from the first bytes."""
+    head = content[:_HEAD_BYTES]
     if len(head) == _HEAD_BYTES:
         head = head.rstrip(bytes(range(128, 256)))  # It may end in half a character.
     # In a longer sample, one damaged row would make a whole UTF-8 file look like a code page.
     sample = _THROUGH_FIRST_ACCENT.findall(head)[0]
-    found = chardet.detect(sample, include_encodings=_ENCODINGS.split())["encoding"]
+    named = os.environ.get("ASKANCE_CODE_PAGE", "").split()
+    try:
+        found = chardet.detect(sample, include_encodings=_UNICODE + (named or _CODE_PAGES))
+    except ValueError:
+        raise AskanceError("ASKANCE_CODE_PAGE must name a code page, such as cp1251.") from None
     # What begins as ASCII may go on as UTF-8.
-    return "utf-8-sig" if found in (None, "ascii", "utf-8") else str(found)
+    return "utf-8-sig" if found["encoding"] in (None, "ascii", "utf-8") else str(found["encoding"])
 
 
 def _is_json_lines(opening: str) -> bool:

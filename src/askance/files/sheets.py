@@ -17,6 +17,7 @@ Rows = list[list[Any]]
 Flatten = Callable[[Any], str | float]
 MOST_SHEET_ROWS, LONGEST_CELL = 1_048_575, 32_767  # Excel's limits, less the header.
 _GROUP_BYTES = 8 << 20
+_WIDEST_COLUMN = 60  # Characters. Longer text wraps.
 
 
 class SheetFull(AskanceError):
@@ -105,6 +106,7 @@ def xlsx_rows(
     from xlsxwriter import Workbook
 
     written = shortened = 0
+    widths = [len(name) + 2 for name in columns]  # A heading shares its cell with the filter.
 
     def add(rows: Rows) -> None:
         nonlocal written, shortened
@@ -114,12 +116,13 @@ def xlsx_rows(
             )
         for row in rows:
             for column, cell in enumerate(map(flat, row)):
+                widths[column] = max(widths[column], len(str(cell)))
                 # Excel keeps 15 digits, which would spoil a long id.
                 if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
-                    sheet.write_number(written, column, cell)
+                    sheet.write_number(written, column, cell, style)
                 elif text := str(cell):
                     shortened += len(text) > LONGEST_CELL
-                    _write_text(sheet, written, column, text)
+                    _write_text(sheet, written, column, text, style)
             written += 1
 
     with TemporaryDirectory(dir=path.parent if path.is_file() else None) as scratch:
@@ -127,8 +130,13 @@ def xlsx_rows(
         book.set_properties({"created": datetime(1980, 1, 1)})  # One result, one file.
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
+        style = book.add_format({"bold": True})
         add([list(columns)])
+        style = book.add_format({"text_wrap": True, "valign": "top"})
         yield add
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, min(width + 2, _WIDEST_COLUMN))
+        sheet.autofilter(0, 0, written - 1, len(columns) - 1)
         _close(book)
     if shortened:
         message = f"{shortened:,} cells were cut to the {LONGEST_CELL:,} characters of Excel."
@@ -149,8 +157,8 @@ def _close(book: Any) -> None:
         raise error.args[0] from None
 
 
-def _write_text(sheet: Any, row: int, column: int, text: str) -> None:
+def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> None:
     text = text if len(text) <= LONGEST_CELL else text[: LONGEST_CELL - 1] + "…"
     if text.startswith("<r>") and text.endswith("</r>"):  # The library would take this for XML.
         text = text[: LONGEST_CELL - 1] + " "
-    sheet.write_string(row, column, text)
+    sheet.write_string(row, column, text, style)

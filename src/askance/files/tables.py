@@ -107,6 +107,7 @@ def open_table(
     source: str | Path,
     *,
     expect: Sequence[str] = (),
+    marks: Sequence[str] = (),
     plain: str | None = None,
     prose: bool = False,
     date_order: DateOrder | None = None,
@@ -117,6 +118,7 @@ def open_table(
     `expect` holds column names that the caller knows, which tell the header from titles above
     it. `plain` names the column for a file that is only a list, one item a line. If the items
     are `prose`, commas and # are part of them. `file` is the source, if it is open already.
+    In a workbook, the sheet that is wanted has one of the columns in `marks`.
     """
     from_stdin = str(source) == "-"
     name = "standard input" if from_stdin else str(source)
@@ -130,7 +132,8 @@ def open_table(
             )
             size = 0 if from_stdin or not path.is_file() else path.stat().st_size
             raw = Peeked(file)
-            contents = read_contents(file, raw, stack, known, plain, prose)
+            marked = set(map(column_name, marks))
+            contents = read_contents(file, raw, stack, known, plain, prose, marked)
             table = Table(name, contents, raw, size, date_order)
             if not table.columns:
                 damage = next((f"line {row.line}: {row.error}." for row in table), None)

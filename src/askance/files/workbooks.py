@@ -3,9 +3,10 @@
 import re
 import zipfile
 import zlib
+from array import array
 from collections.abc import Iterator, Set
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import IO, Any
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
@@ -18,11 +19,15 @@ LARGEST_EXPANSION = 1_000_000_000
 MOST_CELLS = 50_000_000
 
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>')
+_SHARED_CELL = re.compile(rb' t="s"[^<>]*><v>(\d{1,10})<')
+_SHARED_TEXTS = "xl/sharedStrings.xml"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-def read_workbook(file: IO[bytes], expect: Set[str], plain: str | None) -> Contents:
-    """The first visible sheet that has an expected column, or else the first that has cells."""
+def read_workbook(
+    file: IO[bytes], expect: Set[str], plain: str | None, marks: Set[str]
+) -> Contents:
+    """The first visible sheet with an expected column and any mark; else the first with cells."""
     first = Contents([], iter(()))
     try:
         _check_size(file)
@@ -31,7 +36,7 @@ def read_workbook(file: IO[bytes], expect: Set[str], plain: str | None) -> Conte
             if entry.visible == SheetVisibleEnum.Visible:
                 sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
                 contents, found = _read_sheet(sheet, expect, plain)
-                if found:
+                if found and (not marks or marks & set(contents.columns)):
                     return contents
                 if not first.columns:
                     first = contents
@@ -47,6 +52,8 @@ def _check_size(file: IO[bytes]) -> None:
             raise AskanceError("it is a zip archive but not xlsx. Unpack it, or save it as xlsx.")
         if sum(member.file_size for member in archive.infolist()) > LARGEST_EXPANSION:
             raise AskanceError(f"it unpacks to over {LARGEST_EXPANSION:,} bytes. Save it as CSV.")
+        if _SHARED_TEXTS in parts and _shared_bytes(archive) > LARGEST_EXPANSION:
+            raise AskanceError(f"its cells hold over {LARGEST_EXPANSION:,} bytes. Save it as CSV.")
         for name in parts:
             with archive.open(name) as part:
                 if name.startswith("xl/worksheets/") and _area(part) > MOST_CELLS:
@@ -55,6 +62,19 @@ def _check_size(file: IO[bytes]) -> None:
                         "Delete stray cells far from the table, or save it as CSV."
                     )
     file.seek(0)
+
+
+def _shared_bytes(archive: zipfile.ZipFile) -> int:
+    """A workbook holds each text once, and Calamine copies it for every cell that shows it."""
+    starts = (found.start() for found in re.finditer(rb"<si\b|\Z", archive.read(_SHARED_TEXTS)))
+    sizes, total = array("q", (end - start for start, end in pairwise(starts))), 0
+    for name in archive.namelist():
+        if name.startswith("xl/worksheets/"):
+            with archive.open(name) as sheet:
+                for chunk in iter(partial(sheet.read, 1 << 20), b""):
+                    used = map(int, _SHARED_CELL.findall(chunk))
+                    total += sum(sizes[text] for text in used if text < len(sizes))
+    return total
 
 
 def _area(sheet: IO[bytes]) -> int:

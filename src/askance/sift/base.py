@@ -49,8 +49,8 @@ class BaseDetector(ABC):
         self, count: int, labels: Labels, forums: Sequence[str] | None
     ) -> NDArray[np.int8]:
         """Notes the subjects and their forums, and gives a row of labels for each subject."""
-        if not labels:
-            raise AskanceError("Name at least one subject.")
+        if not (isinstance(labels, Mapping) and labels):
+            raise AskanceError('Name at least one subject, as in {"security": [1, 0]}.')
         if forums is not None and len(forums) != count:
             raise AskanceError(f"There are {count:,} texts, but forums for {len(forums):,}.")
         rows = [np.asarray(row) for row in labels.values()]

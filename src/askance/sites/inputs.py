@@ -1,7 +1,7 @@
 """Users' tables as queries and comments."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -18,19 +18,23 @@ from askance.sites.report import Problem
 
 SITE_COLUMNS = ("url", "domain", "site", "website")  # A row's fullest address comes first.
 _SUBJECT_COLUMNS = ("domain", "site", "website", "url")  # A comment's url may be its own.
-_COMMENT_COLUMNS = ("text", "title", "date", "rating", "category", "author")
+_TEXT_COLUMNS = ("text", "comment", "review")
+_COMMENT_COLUMNS = ("title", "date", "rating", "category", "author")
 _OUT_OF = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:stars?|(?:/|out of) ?([1-9]\d*)(?: stars)?)")
 _STARS = re.compile("[★⭐☆\ufe0f]+")
 _Value = TypeVar("_Value")
 
 
 def read_queries(
-    table: Table, columns: Mapping[str, ValueType], site_columns: Sequence[str] = SITE_COLUMNS
+    table: Table,
+    columns: Mapping[str, ValueType],
+    site_columns: Sequence[str] = SITE_COLUMNS,
+    rows: Iterable[Row] | None = None,
 ) -> Iterator[Query | Problem]:
-    """One item for each row. `columns` are read as known facts, with the built-in features."""
+    """One item for each of the table's `rows`. `columns` and the features are read as known."""
     table.require(*site_columns)
     types, site_columns = all_columns(columns), [column_name(name) for name in site_columns]
-    return (query_of(row, table, types, site_columns) for row in table)
+    return (query_of(row, table, types, site_columns) for row in (table if rows is None else rows))
 
 
 def query_of(
@@ -71,9 +75,10 @@ def read_comments(
             return None
 
     comments = []
-    expect = [*SITE_COLUMNS, *_COMMENT_COLUMNS, text]
-    with open_table(source, expect=expect, date_order=date_order) as table:
-        subject, text = table.require(*_SUBJECT_COLUMNS), table.require(text)
+    texts = _TEXT_COLUMNS if text == "text" else (text,)
+    expect = [*SITE_COLUMNS, *_COMMENT_COLUMNS, *texts]
+    with open_table(source, expect=expect, marks=texts, date_order=date_order) as table:
+        subject, text = table.require(*_SUBJECT_COLUMNS), table.require(*texts)
         for row in table:
             if row.error or not (site := _text(row, subject)):
                 warn(f"{table.name}, line {row.line}: {row.error or 'the row names no site'}.")

@@ -8,7 +8,7 @@ from typing import Any
 from askance.sites.report import Evidence, Problem, Report, Verdict
 
 ERROR = "error"
-CSV_COLUMNS = ("input", "site", "verdict", "score", "summary", "against", "for", ERROR)
+CSV_COLUMNS = ("input", "site", "verdict", "score", "summary", "against", "for", "advice", ERROR)
 WORTH_SHOWING = 0.1  # Log-odds.
 
 

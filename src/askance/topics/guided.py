@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
+from sklearn.utils import ClassifierTags
 
 from askance.errors import AskanceError
 from askance.text.rules import TextRules
@@ -54,6 +55,12 @@ class LabelledModel(TopicModel):
             [labels[best], *(labels[other] for other in rest if row[other] >= least)]
             for row, (best, *rest) in zip(shares, np.argsort(-shares, kind="stable"), strict=True)
         ]
+
+    def __sklearn_tags__(self) -> Any:
+        # Or cross-validation would not stratify, and could test on labels that it never saw.
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        return tags
 
     def _label(self, state: State, y: Any, documents: NDArray[np.intp]) -> None:
         guidance.label_documents(state, documents, guidance.read_labels(y), self.label_strength)
