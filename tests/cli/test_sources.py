@@ -38,3 +38,9 @@ def test_another_packages_source_runs_only_when_chosen(askance, tmp_path):
     assert states(askance("sources", "--json"))["rumours"] == "off"
     assert "rumours" not in askance(*check).lines[0]["sources"]
     assert askance(*check, "--with", "rumours").lines[0]["facts"]["rumour"] == "pots.example"
+
+
+def test_a_switch_prints_json_wherever_the_option_stands(askance, tmp_path):
+    env = {"ASKANCE_HOME": str(tmp_path / "home")}
+    assert states(askance("sources", "--json", "enable", "wayback", env=env)) == {"wayback": "on"}
+    assert states(askance("sources", "disable", "page", "--json", env=env)) == {"page": "off"}

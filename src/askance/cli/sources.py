@@ -24,22 +24,23 @@ def show(context: Context, json: options.Json = False) -> None:
 
 
 @app.command(no_args_is_help=True)
-def enable(names: Names) -> None:
+def enable(context: Context, names: Names, json: options.Json = False) -> None:
     """Ask these sources in every online check."""
-    _switch(names, True)
+    _switch(context, names, True, json)
 
 
 @app.command(no_args_is_help=True)
-def disable(names: Names) -> None:
+def disable(context: Context, names: Names, json: options.Json = False) -> None:
     """Stop asking these sources."""
-    _switch(names, False)
+    _switch(context, names, False, json)
 
 
-def _switch(names: list[str], on: bool) -> None:
+def _switch(context: Context, names: list[str], on: bool, json: bool) -> None:
     from askance.sites.choice import switch
 
+    json = json or bool(context.parent and context.parent.params["json"])
     switch(names := options.names_in(names), on)
-    _print([record for record in _records() if record["name"] in names], json=False)
+    _print([record for record in _records() if record["name"] in names], json)
 
 
 def _records() -> list[dict[str, Any]]:
