@@ -1,9 +1,11 @@
-"""A table's labelled documents."""
+"""Labelled documents, from a table or from a folder of folders."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from askance.files.documents import Document, labels_of
+from askance.files.office import read_folder
 from askance.files.values import is_missing
 
 
@@ -28,6 +30,19 @@ def examples_in(documents: Iterable[Document], column: str) -> Examples:
         ids += [document.id] * len(names)
         labels += names
     return Examples(texts, labels, ids, left_out)
+
+
+def examples_under(folder: Path, warn: Callable[[str], None]) -> Examples:
+    """A file's label is the folder that it lies in, such as "Sports/Golf". Its id is its path."""
+    texts, labels, ids = [], [], []
+    for place, text in read_folder(folder, warn):
+        if label := place.rpartition("/")[0]:
+            texts.append(text)
+            labels.append(label)
+            ids.append(place)
+        else:
+            warn(f"{place} is left out: it is in no category's folder.")
+    return Examples(texts, labels, ids, 0)
 
 
 def _is_list(cell: str) -> bool:
