@@ -76,6 +76,23 @@ def test_a_database_in_use_is_not_overwritten(saved, database):
 
 
 @sqlite_only
+@pytest.mark.parametrize("name", ["note-answers.jsonl", "watch.key"])
+def test_another_services_files_stop_a_restore(name, database, tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKANCE_HOME", str(tmp_path))
+    with database.transaction() as db:
+        add_account(db, "ada")
+    (tmp_path / name).write_text("ours")
+    backup.back_up(database, tmp_path / "b.zip")
+    (tmp_path / name).write_text("else")
+    with closing(Database(tmp_path / "other.db")) as other:
+        with pytest.raises(AskanceError, match=f"{name} is not from this backup"):
+            backup.restore(tmp_path / "b.zip", other)
+        assert (tmp_path / name).read_text() == "else" and not all_rows(other)["accounts"]
+        (tmp_path / name).write_text("ours")
+        assert not backup.restore(tmp_path / "b.zip", other).left_alone
+
+
+@sqlite_only
 def test_damaged_and_newer_backups_are_refused(saved, database, tmp_path):
     saved.write_bytes(saved.read_bytes()[:-200])
     with pytest.raises(AskanceError, match="damaged"):

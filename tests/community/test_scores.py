@@ -7,8 +7,9 @@ import pytest
 from sqlalchemy import func, select, update
 
 from askance.community import notes, ratings, scorer, scores, standing, weighing
+from askance.community.rulings import Rulings
 from askance.errors import AskanceError
-from askance.sites import Answer, Reach, Status
+from askance.sites import Answer, Checker, Reach, Status
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.notes import Note, ScorePoint, Site
@@ -68,6 +69,42 @@ class Community:
 @pytest.fixture
 def town(database, knowledge):
     return Community(database)
+
+
+def test_a_site_that_cannot_be_settled_holds_up_no_other(town, monkeypatch):
+    town.condemn()
+    town.do(scores.evidence_changed, [SITE])
+    town.do(scores.evidence_changed, ["broken.example"])  # The latest change goes first.
+    settle = scores.settle
+    monkeypatch.setattr(scores, "settle", lambda *a: 1 / 0 if a[2] != SITE else settle(*a))
+    with pytest.raises(ZeroDivisionError):
+        town.settle()
+    town.settle()
+    assert town.row().due > now()
+    assert now() < town.do(lambda db: db.get(Site, "broken.example").due) < town.row().due
+
+
+@sqlite_only
+def test_rulings_outlast_a_pending_change_and_an_outage(town, database):
+    warnings = []
+    rulings = Rulings(database.name, warnings.append)
+    checker = Checker("offline", recall=rulings.recall)
+    town.condemn()
+    rulings.renew()
+    assert checker.check(SITE).score == town.check().score > 0.5
+    town.do(scores.evidence_changed, [SITE])
+    rulings.renew()
+    assert checker.check(SITE).verdict == "likely-scam"
+
+    town.do(lambda db: db.connection().exec_driver_sql("ALTER TABLE sites RENAME TO away"))
+    rulings.renew()
+    rulings.renew()
+    assert checker.check(SITE).verdict == "likely-scam" and len(warnings) == 1
+    town.do(lambda db: db.connection().exec_driver_sql("ALTER TABLE away RENAME TO sites"))
+    town.do(lambda db: db.execute(update(Note).values(hidden=True)))
+    town.settle()
+    rulings.renew()
+    assert checker.check(SITE).verdict == "unknown" and "heard again" in warnings[1]
 
 
 def test_three_established_reports_condemn_on_every_worker(town, database):

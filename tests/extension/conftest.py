@@ -1,5 +1,5 @@
 import time
-from contextlib import closing
+from contextlib import closing, contextmanager
 from types import SimpleNamespace
 
 import httpx
@@ -76,23 +76,30 @@ class Browser:
         return popup
 
 
-@pytest.fixture(scope="module")
-def browser(chromium, service, proxy, tmp_path_factory):
+@contextmanager
+def with_extension(chromium, extension, profile, proxy_port):
     with sync_playwright() as playwright:
         context = playwright.chromium.launch_persistent_context(
-            tmp_path_factory.mktemp("profile"),
+            profile,
             executable_path=chromium,
             ignore_default_args=["--disable-extensions"],
             args=[
                 *QUIET_BROWSER,
-                f"--load-extension={service.extension}",
-                f"--proxy-server=127.0.0.1:{proxy.server_port}",
+                f"--load-extension={extension}",
+                f"--proxy-server=127.0.0.1:{proxy_port}",
                 "--proxy-bypass-list=<-loopback>",
             ],
         )
+        yield context
+        context.close()
+
+
+@pytest.fixture(scope="module")
+def browser(chromium, service, proxy, tmp_path_factory):
+    profile = tmp_path_factory.mktemp("profile")
+    with with_extension(chromium, service.extension, profile, proxy.server_port) as context:
         context.add_cookies([{"name": "lasting", "value": "identifier", "url": service.url}])
         yield Browser(context)
-        context.close()
 
 
 @pytest.fixture(autouse=True)
