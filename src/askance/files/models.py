@@ -15,7 +15,9 @@ from askance.files.atomic import replacing, writing
 
 FORMAT = 1
 MAX_UNPACKED_BYTES = 16 * 2**30
+LARGEST_HEADER = 64 * 2**20  # Parsed JSON takes many times its size.
 _HEADER = "model.json"
+_DAMAGE = (BadZipFile, EOFError, KeyError, RecursionError, TypeError, ValueError, zlib.error)
 
 
 class Stored(NamedTuple):
@@ -25,8 +27,10 @@ class Stored(NamedTuple):
 
 def save_model(path: Path, kind: str, model: Stored) -> None:
     header = {"format": FORMAT, "kind": kind, "settings": model.settings}
+    if len(text := json.dumps(header, indent=1, allow_nan=False)) > LARGEST_HEADER:
+        raise AskanceError(f"The model has more than {LARGEST_HEADER >> 20} MiB of settings.")
     with writing(path), replacing(path) as draft, ZipFile(draft, "w") as archive:
-        archive.writestr(_member(_HEADER), json.dumps(header, indent=1, allow_nan=False))
+        archive.writestr(_member(_HEADER), text)
         for name, array in model.arrays.items():
             with archive.open(_member(f"{name}.npy"), "w", force_zip64=True) as member:
                 write_array(member, array, allow_pickle=False)
@@ -37,6 +41,8 @@ def load_model(path: Path, kind: str) -> Stored:
         with ZipFile(path) as archive:
             if sum(member.file_size for member in archive.infolist()) > MAX_UNPACKED_BYTES:
                 raise AskanceError(f"{path} unpacks to more than {MAX_UNPACKED_BYTES >> 30} GiB.")
+            if archive.getinfo(_HEADER).file_size > LARGEST_HEADER:
+                raise AskanceError(f"{path} has more than {LARGEST_HEADER >> 20} MiB of settings.")
             header = json.loads(archive.read(_HEADER))
             if header["format"] > FORMAT:
                 raise AskanceError(
@@ -53,7 +59,9 @@ def load_model(path: Path, kind: str) -> Stored:
             return Stored(header["settings"], arrays)
     except OSError as error:
         raise AskanceError(f"Cannot read the model {path}: {error.strerror}.") from error
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error) as error:
+    except MemoryError as error:
+        raise AskanceError(f"{path} is damaged, or too large for this machine's memory.") from error
+    except _DAMAGE as error:
         raise AskanceError(f"{path} is not an Askance model, or it is damaged.") from error
 
 

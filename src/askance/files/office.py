@@ -18,6 +18,7 @@ from askance.files.posts.post import Origin
 
 MOST_BYTES = 50 * 2**20
 MOST_UNPACKED_BYTES = 200 * 2**20
+MOST_TAGS = 5_000_000  # In a Word file. Parsed, each takes over a hundred bytes.
 MOST_PAGES = 2_000
 MOST_CHARACTERS = 5_000_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also the wrapper around an encrypted .docx.
@@ -137,6 +138,9 @@ def _word_text(content: bytes) -> str:
     with ZipFile(BytesIO(content)) as archive:
         if sum(member.file_size for member in archive.infolist()) > MOST_UNPACKED_BYTES:
             raise Unreadable(f"it unpacks to more than {MOST_UNPACKED_BYTES >> 20} MiB")
+        parts = (name for name in archive.namelist() if "/media/" not in name)
+        if sum(archive.read(name).count(b"<") for name in parts) > MOST_TAGS:
+            raise Unreadable(f"it has more than {MOST_TAGS:,} tags")
     body = Document(BytesIO(content)).part
     further = {link.target_part: 0 for link in body.rels.values() if _is_prose(link)}
     return _joined(map(_runs, [body.element, *(parse_xml(part.blob) for part in further)]))

@@ -1,5 +1,6 @@
 """Settings that people write in TOML, with mistakes traced to their file."""
 
+import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -7,15 +8,22 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError
+from askance.files.formats import text_of
+from askance.files.rows import DEEPEST_NESTING
 
 Kind = tuple[Any, str]  # A type, and how to describe it.
 TABLE: Kind = (dict, "a table")
 TEXT: Kind = (str, "text in quotes")
 LIST: Kind = (list, "a list in square brackets")
+# The parser's memory grows with the square of a dotted key's parts.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+"""
+_DEEP_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:{_KEY_PART}){{{DEEPEST_NESTING}}}")
 
 
 def read_toml(path: Path, sections: Mapping[str, Kind]) -> dict[str, Any]:
-    document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    if _DEEP_KEY.search(text := text_of(path.read_bytes())):
+        raise AskanceError(f"a key is nested more than {DEEPEST_NESTING} levels deep")
+    document = tomllib.loads(text)
     check_keys(document, sections)
     return document
 
@@ -33,5 +41,11 @@ def check_keys(table: Mapping[str, Any], kinds: Mapping[str, Kind]) -> None:
 def blaming(place: str) -> Iterator[None]:
     try:
         yield
-    except (OSError, ValueError, AskanceError) as error:
+    except UnicodeError:
+        raise AskanceError(f"{place}: it is not text, or its encoding is unknown") from None
+    except RecursionError:
+        raise AskanceError(f"{place}: it is nested too deeply") from None
+    except OSError as error:
+        raise AskanceError(f"{place}: {error.strerror or error}") from None
+    except (ValueError, AskanceError) as error:
         raise AskanceError(f"{place}: {error}") from None

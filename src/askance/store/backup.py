@@ -23,6 +23,7 @@ from askance.store.database import Database
 from askance.store.home import NOTE_ANSWERS, WATCH_KEY, home
 
 FORMAT = 1
+LARGEST_HEADER = 64 * 2**10
 # The rest of the home can be made again. A folder comes with the file whose lock guards it.
 _KEPT = {"lists": "lists/lock", "sources.json": None, NOTE_ANSWERS: None, WATCH_KEY: None}
 _DATABASE = "askance.db"  # In the archive.
@@ -98,11 +99,12 @@ def _files_of(name: str) -> Iterator[Path]:
 def _unpack(path: Path, folder: Path) -> None:
     try:
         with ZipFile(path) as archive:
-            if (format := json.loads(archive.read("backup.json"))["format"]) > FORMAT:
+            header = archive.open("backup.json").read(LARGEST_HEADER)
+            if (format := json.loads(header)["format"]) > FORMAT:
                 raise AskanceError(f"{path} is in the newer format {format}. Upgrade Askance.")
             archive.getinfo(_DATABASE)
             if sum(each.file_size for each in archive.infolist()) > shutil.disk_usage(folder).free:
                 raise AskanceError(f"There is no room to unpack {path} in {home()}.")
             archive.extractall(folder)
-    except (BadZipFile, EOFError, KeyError, TypeError, ValueError, zlib.error):
+    except (BadZipFile, EOFError, KeyError, RecursionError, TypeError, ValueError, zlib.error):
         raise AskanceError(f"{path} is not a backup of Askance, or it is damaged.") from None

@@ -3,10 +3,12 @@
 import json
 from collections.abc import Iterable
 from typing import Any
+from xml.parsers.expat import ParserCreate
 
 from askance.errors import AskanceError, missing_extra
 from askance.watch.knowledge.ontology import Entry
 
+MOST_EXPANSION = 10  # Of text by XML entities, beside the file's size.
 _BASE = "https://ontology.invalid/"  # Or else relative ids would hold the working folder.
 _EXTENDED = "http://www.w3.org/2008/05/skos-xl#"
 
@@ -16,10 +18,14 @@ def read_skos(content: str | bytes, syntax: str) -> list[Entry]:
         from rdflib import OWL, RDF, SKOS, Graph, Namespace
     except ImportError:
         raise missing_extra("Reading SKOS", "watch") from None
-    if syntax == "json-ld":
-        json.loads(content, object_pairs_hook=_refuse_remote_context)
     try:
+        if syntax == "json-ld":
+            json.loads(content, object_pairs_hook=_refuse_remote_context)
+        elif syntax == "xml":
+            _refuse_expansion(content)
         graph = Graph().parse(data=content, format=syntax, publicID=_BASE)
+    except AskanceError:
+        raise
     except Exception as error:  # Each parser has exceptions of its own.
         raise AskanceError(f"it is not valid RDF ({str(error)[:200]}).") from None
     extended = Namespace(_EXTENDED)
@@ -55,6 +61,20 @@ def _english(literals: Iterable[Any]) -> list[str]:
     """The English ones, if there are any: the German "Gift" is no present."""
     filled = [each for each in literals if str(each).strip()]
     return sorted({str(each).strip() for each in list(filter(_is_english, filled)) or filled})
+
+
+def _refuse_expansion(content: str | bytes) -> None:
+    """Expat has a limit of its own, but rdflib joins text too slowly to reach it."""
+    room = MOST_EXPANSION * len(content)
+
+    def count(text: str) -> None:
+        nonlocal room
+        if (room := room - len(text)) < 0:
+            raise AskanceError(f"its entities make it over {MOST_EXPANSION} times as long.")
+
+    parser = ParserCreate()
+    parser.buffer_text, parser.CharacterDataHandler = True, count
+    parser.Parse(content, True)
 
 
 def _refuse_remote_context(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

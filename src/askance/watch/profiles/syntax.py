@@ -9,13 +9,14 @@ from typing import Any
 import yaml
 
 from askance.errors import AskanceError
-from askance.files.formats import encoding_of
+from askance.files.aliases import BoundedLoader
+from askance.files.formats import text_of
 
 _LARGEST = 50_000_000
 _NOTHING = (None, "", "~", "null")
 
 
-class _Loader(yaml.BaseLoader):
+class _Loader(BoundedLoader):
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         pairs = [(self.construct_scalar(k), self.construct_object(v)) for k, v in node.value]
         own = _distinct(pairs)
@@ -30,7 +31,7 @@ def read_document(path: Path) -> Any:
         data = file.read(_LARGEST + 1)
     if len(data) > _LARGEST:
         raise AskanceError(f"it is larger than {_LARGEST:,} bytes")
-    text = data.decode(encoding_of(data[: 1 << 16])).lstrip("\ufeff")
+    text = text_of(data)
     try:
         try:
             return json.loads(text, object_pairs_hook=_distinct, parse_int=str, parse_float=str)

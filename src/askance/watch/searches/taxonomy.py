@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from askance.errors import AskanceError
+from askance.files.aliases import BoundedLoader
 from askance.files.tables import explaining, open_table
 
 Taxonomy = Mapping[str, Sequence[str]]  # Each parent's children.
@@ -62,7 +63,9 @@ def _tree(path: Path) -> dict[str, Any] | None:
         tree = json.loads(content, parse_int=str, parse_float=str)
     except (ValueError, RecursionError):
         try:
-            tree = yaml.load(content, yaml.BaseLoader)  # All is text: a category may be "no".
+            tree = yaml.load(content, BoundedLoader)  # All is text: a category may be "no".
+        except AskanceError as error:
+            raise AskanceError(f"{path}: {error}.") from None
         except (yaml.YAMLError, RecursionError) as error:
             if is_named and not content.lstrip().startswith(b'{"'):
                 raise AskanceError(f"{path} is neither JSON nor YAML: {error}") from None
