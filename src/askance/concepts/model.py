@@ -16,6 +16,7 @@ from askance.concepts.phrases.reader import PhraseReader, Spots
 from askance.concepts.phrases.stance import Stance
 from askance.concepts.scoring import Clue, Scorer
 from askance.concepts.terms import Terms
+from askance.files.batches import batched
 from askance.text.words import Words
 
 _BATCH = 1_000
@@ -80,8 +81,7 @@ class ConceptModel:
 
     def read_all(self, texts: Sequence[str]) -> list[list[Mention]]:
         """For each text, each concept at most once in each stance, in the order of the text."""
-        batches = (texts[first : first + _BATCH] for first in range(0, len(texts), _BATCH))
-        return [mentions for batch in batches for mentions in self._read(batch)]
+        return [mentions for batch in batched(texts, _BATCH) for mentions in self._read(batch)]
 
     def predict(self, texts: Sequence[str]) -> list[list[str]]:
         """Each text's concepts, the surest first."""

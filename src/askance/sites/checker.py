@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from askance.concepts import ConceptReader
 from askance.errors import AskanceError
+from askance.files.batches import batched
 from askance.sites import choice
 from askance.sites.address import Address
 from askance.sites.assembly import Mode, assemble
@@ -167,8 +168,7 @@ class Checker:
         self, queries: Iterable[str | Query | Problem]
     ) -> Iterator[list[tuple[Query | Problem, list[Findings]]]]:
         size = _ONLINE_BATCH if self._investigator.is_online else OFFLINE_BATCH
-        remaining = iter(queries)
-        while batch := [self._parse(query) for query in islice(remaining, size)]:
+        for batch in batched(map(self._parse, queries), size):
             addresses = [address for _, addresses in batch for address in addresses]
             known = [q.known for q, links in batch if isinstance(q, Query) for _ in links]
             findings = iter(

@@ -15,7 +15,7 @@ from askance.sites.knowledge import Knowledge
 from askance.sites.popularity import ESTABLISHED, tier_of
 from askance.sites.source import Answer, Reach, Status
 
-BRANDS_FILE = Path(__file__).parent / "data" / "brands.toml"
+BRANDS = tomllib.loads((Path(__file__).parent / "data" / "brands.toml").read_text("utf-8"))
 _SHORTEST_TWIN = 5  # Shorter names look alike by chance.
 _SHORTEST_TYPO = 6
 _SHORTEST_PART = 6  # A shorter brand must stand between hyphens or beside bait to count.
@@ -45,9 +45,8 @@ class Lookalikes:
 
     def __init__(self, knowledge: Knowledge) -> None:
         self._knowledge = knowledge
-        brands = tomllib.loads(BRANDS_FILE.read_text(encoding="utf-8"))
-        self._distinct = _by_name(brands["distinct"].split())
-        self._brands = self._distinct | _by_name(brands["ambiguous"].split())
+        self._distinct = _by_name(BRANDS["distinct"].split())
+        self._brands = self._distinct | _by_name(BRANDS["ambiguous"].split())
         # Where several sites share a name, the .com is the one to show.
         famous = sorted(
             knowledge.famous_sites(), key=lambda site: (site.endswith(".com"), -len(site))
@@ -57,7 +56,7 @@ class Lookalikes:
         self._famous = _by_name(famous) | self._brands
         self._by_shape = {_shape(name): name for name in self._famous}
         self._by_shape |= {_shape(name): name for name in self._brands}
-        misspelt = [*self._distinct, *brands["misspelt"].split()]
+        misspelt = [*self._distinct, *BRANDS["misspelt"].split()]
         self._by_deletion = {
             shorter: name
             for name in misspelt
@@ -66,11 +65,11 @@ class Lookalikes:
         }
         self._heads = {name[:3] for name in misspelt}
         self._tails = {name[-3:] for name in misspelt}
-        self._innocent = set(brands["innocent"].split())
-        self._everyday = set(brands["everyday"].split())
-        self._trade_word = re.compile(_alternatives(brands["trade_words"].split()))
+        self._innocent = set(BRANDS["innocent"].split())
+        self._everyday = set(BRANDS["everyday"].split())
+        self._trade_word = re.compile(_alternatives(BRANDS["trade_words"].split()))
         self._any_brand = re.compile(_alternatives(self._brands))
-        bait = _alternatives(brands["bait"].split())
+        bait = _alternatives(BRANDS["bait"].split())
         self._bait_before = re.compile(rf"(?:^|[\d_.-])(?:my)?(?:{bait})+[\d_.-]*$")
         self._bait_after = re.compile(rf"[\d_.-]*(?:com|{bait})+s?(?:$|[\d_.-])")
 

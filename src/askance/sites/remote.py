@@ -3,12 +3,12 @@
 import json
 from collections.abc import Callable, Generator, Iterable, Iterator
 from dataclasses import asdict, dataclass, replace
-from itertools import islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from askance.errors import AskanceError
+from askance.files.batches import batched
 from askance.parallel import ordered_map
 from askance.sites.assembly import Mode
 from askance.sites.checker import OFFLINE_BATCH, Checker, Query
@@ -83,5 +83,4 @@ def _own_files() -> dict[str, bytes]:
 def _batches(queries: Iterable[str | Query | Problem]) -> Iterator[_Batch]:
     # A query's default facts are a read-only view, which does not pickle.
     plain = (q._replace(known=dict(q.known)) if isinstance(q, Query) else q for q in queries)
-    while batch := list(islice(plain, OFFLINE_BATCH)):
-        yield batch
+    return batched(plain, OFFLINE_BATCH)

@@ -25,6 +25,7 @@ def test_urlhaus_covers_the_listed_link_alone_and_is_asked_once_for_a_host(servi
             "threat": "malware",
             "date": date.today().isoformat(),
             "covers": True,
+            "page_only": True,
         }
     ]
     assert covers(services.ask("urlhaus")) == covers(services.ask("urlhaus", BAD + "x")) == [False]

@@ -1,26 +1,24 @@
 """Pages that present themselves as a brand that is not theirs."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 
 from askance.sites.address import Kind
 from askance.sites.knowledge import Knowledge
-from askance.sites.lookalikes import BRANDS_FILE
+from askance.sites.lookalikes import BRANDS
 from askance.sites.online.guard import literal_ip
 from askance.sites.online.page.document import Document
 from askance.sites.online.page.words import WORDS, any_of
 from askance.sites.popularity import ESTABLISHED, tier_of
 
-_BRANDS = tomllib.loads(BRANDS_FILE.read_text("utf-8"))
-_DISTINCT = _BRANDS["distinct"].split()
+_DISTINCT = BRANDS["distinct"].split()
 _SITES = {
     site.partition(".")[0].replace("-", ""): site
-    for site in [*_DISTINCT, *_BRANDS["ambiguous"].split()]
+    for site in [*_DISTINCT, *BRANDS["ambiguous"].split()]
 }
 _SITES |= {"steam": "steampowered.com", "lloyds": "lloydsbank.com", "citi": "citibank.com"}
 _SITES |= {"microsoft365": "microsoft.com", "microsoftoutlook": "outlook.com"}
-_EVERYDAY = {_SITES[name] for name in _BRANDS["everyday"].split()}
+_EVERYDAY = {_SITES[name] for name in BRANDS["everyday"].split()}
 _SIGN_IN, _FILLER, _WITH = (any_of(WORDS["brand"][kind]) for kind in ("sign_in", "filler", "with"))
 _TITLE_PARTS = re.compile(r" [-–—/] |[|:·•]")
 _ENDING = re.compile(r"\.(?:com?\.[a-z]{2}|[a-z]{2,3})\b")

@@ -1,0 +1,14 @@
+"""A stream, a part at a time."""
+
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def batched(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    """As `itertools.batched`, which Python 3.11 lacks, but in lists."""
+    remaining = iter(items)
+    while batch := list(islice(remaining, size)):
+        yield batch
