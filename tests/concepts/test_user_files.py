@@ -100,7 +100,7 @@ def test_a_bad_file_is_named_with_its_fault(load, content, complaint):
 
 
 def test_a_missing_file(tmp_path):
-    with pytest.raises(AskanceError, match="cannot read concepts from"):
+    with pytest.raises(AskanceError, match="Cannot read concepts from"):
         ConceptReader.load(tmp_path / "absent.toml")
 
 

@@ -72,6 +72,8 @@ def fit_study(
     study: Study, embedder: Embedder | None, loop: ConceptLoop, on_round: Callable[[Round], None]
 ) -> Fitted:
     known = study.known
+    if not len(known.truth):
+        raise AskanceError("There are no documents.")
     if untaught := ", ".join(compress(known.concepts, ~known.is_taught)):
         if not (known.is_taught.any() or known.examples.any()):
             raise AskanceError(

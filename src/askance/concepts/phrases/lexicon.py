@@ -57,7 +57,7 @@ class Entry:
 
 
 def read_lexicon(path: Path) -> Lexicon:
-    with blaming(f"cannot read concepts from {path}"):
+    with blaming(f"Cannot read concepts from {path}"):
         document = read_toml(path, _SECTIONS)
         for section, kind in (("lists", TEXT), ("concepts", TABLE)):
             table = document.setdefault(section, {})

@@ -107,7 +107,7 @@ class Source:
 
 def _is_json_table(head: bytes, columns: tabular.Columns) -> bool:
     """Whether this is JSON Lines in UTF-8 with the columns asked for, which workers can parse."""
-    if not re.match(rb'\{ ?"[^\r\n]*\}\r?\n', head) or encoding_of(head[: 1 << 16]) != "utf-8-sig":
+    if not re.match(rb'\{ ?"[^\r\n]*\}\r?\n', head) or encoding_of(head) != "utf-8-sig":
         return False
     with open_table("-", file=io.BytesIO(head[: head.rindex(b"\n")])) as table:
         found = set(table.columns)

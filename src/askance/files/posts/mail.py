@@ -113,7 +113,7 @@ def decoded(content: bytes, charset: str | None = None) -> tuple[str, bool]:
 
 
 def _likely_encoding(content: bytes) -> str:
-    return "utf-8" if content.isascii() else encoding_of(content[: 1 << 16])
+    return "utf-8" if content.isascii() else encoding_of(content)
 
 
 def _header(mail: Message, name: str) -> str:

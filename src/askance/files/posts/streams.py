@@ -8,9 +8,7 @@ from contextlib import ExitStack
 from functools import partial
 from typing import IO, Any
 
-from xopen import xopen
-
-from askance.files.formats import Peeked
+from askance.files.formats import Peeked, unpacked
 from askance.files.posts.post import CHUNK_BYTES
 
 LONGEST_RECORD = 64 << 20
@@ -26,7 +24,7 @@ class Unpacked(io.RawIOBase):
         self.loss: str | None = None
         self.last_line = 0  # Known once all is read.
         self.packed = Peeked(file)
-        stream: Any = stack.enter_context(xopen(io.BufferedReader(self.packed), "rb", threads=0))
+        stream: Any = unpacked(self.packed, stack)
         # A buffer in between would lose what it had gathered when the damage is met.
         inner = getattr(stream, "raw", None)
         self._pieces = self._unpack(inner if hasattr(inner, "read1") else stream)

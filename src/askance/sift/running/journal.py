@@ -97,21 +97,21 @@ def open_journal(out: Path, identity: dict[str, Any]) -> Iterator[Journal]:
         shutil.rmtree(folder / _DRAFTS, ignore_errors=True)  # Those of a run that was killed.
         (folder / _DRAFTS).mkdir()
         file = stack.enter_context((folder / _JOURNAL).open("a+b"))
-        journal, is_over = Journal(file, identity, folder / _DRAFTS / target.name), False
+        draft, journal, is_over = folder / _DRAFTS / target.name, None, False
         try:
-            yield journal
+            yield (journal := Journal(file, identity, draft))
             with suppress(FileNotFoundError):
-                shutil.copymode(target, journal.draft)
-            journal.draft.replace(target)
+                shutil.copymode(target, draft)
+            draft.replace(target)
             is_over = True
         except SheetFull:
             is_over = True
             raise
         except AskanceError as error:
-            error.args = (str(error).replace(str(journal.draft), str(out)),)
+            error.args = (str(error).replace(str(draft), str(out)),)
             raise
         finally:
-            if is_over or journal.is_empty:
+            if is_over or not journal or journal.is_empty:
                 with suppress(OSError):  # On a full disk, closing fails too.
                     file.close()
                 _remove(folder)

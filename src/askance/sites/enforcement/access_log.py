@@ -1,5 +1,6 @@
 """Reading Squid's access log, in its native format or as `common` or `combined`."""
 
+import codecs
 import io
 import re
 import sys
@@ -10,12 +11,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from xopen import xopen
-
-from askance.files.formats import Peeked
+from askance.files.formats import Peeked, unpacked
 from askance.files.tables import explaining
 
 LONGEST_LINE = 1 << 17
+_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _NATIVE = re.compile(
     rb"\s*(?P<time>\d{9,10})\.\d{3} +-?\d+ +(?P<client>\S+) +(?P<result>[A-Z_]+)/\d+ +\d+"
     rb" +\S+ +(?P<target>\S+) .* [A-Z_]+/\S+ +\S"
@@ -36,7 +36,7 @@ class Request(NamedTuple):
 class AccessLog:
     """Requests to be read once, in order. The counts are complete when they have been."""
 
-    def __init__(self, name: str, data: IO[bytes], raw: Peeked, size: int) -> None:
+    def __init__(self, name: str, data: IO[str], raw: Peeked, size: int) -> None:
         self._name, self._data, self._raw, self._size = name, data, raw, size
         self.damaged = self.first_damaged_line = self.without_address = 0
 
@@ -69,23 +69,30 @@ def open_if_log(source: str) -> Iterator[AccessLog | IO[bytes] | None]:
             file = sys.stdin.buffer if source == "-" else stack.enter_context(path.open("rb"))
             size = path.stat().st_size if source != "-" and path.is_file() else 0
             raw = Peeked(file)
-            data = Peeked(stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0)))
+            data = Peeked(unpacked(raw, stack))
         if is_log(data.head):
-            yield AccessLog(name, io.BufferedReader(data, LONGEST_LINE), raw, size)
+            encoding = _encoding(data.head)
+            text = io.TextIOWrapper(io.BufferedReader(data, LONGEST_LINE), encoding, "replace")
+            yield AccessLog(name, text, raw, size)
         else:
             yield None if size else io.BufferedReader(data)
 
 
 def is_log(head: bytes) -> bool:
     """One good line is enough: a damaged log, taken for a list, would be looked up online."""
-    return any(map(_parse, head.splitlines()))
+    return any(map(_parse, head.decode(_encoding(head), "replace").encode().splitlines()))
 
 
-def _lines(data: IO[bytes]) -> Iterator[bytes]:
+def _encoding(head: bytes) -> str:
+    """Squid writes UTF-8, but PowerShell saves a copy as UTF-16."""
+    return "utf-16" if head.startswith(_UTF16_MARKS) else "utf-8-sig"
+
+
+def _lines(data: IO[str]) -> Iterator[bytes]:
     """Each line, or the start of an overlong one."""
     while line := data.readline(LONGEST_LINE):
-        yield line
-        while len(line) == LONGEST_LINE and not line.endswith(b"\n"):
+        yield line.encode()
+        while len(line) == LONGEST_LINE and not line.endswith("\n"):
             line = data.readline(LONGEST_LINE)
 
 

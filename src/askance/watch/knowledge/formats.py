@@ -11,7 +11,7 @@ from typing import Any
 from xopen import xopen
 
 from askance.errors import AskanceError
-from askance.files.formats import Peeked, encoding_of
+from askance.files.formats import Peeked, text_of
 from askance.files.tables import explaining, open_table
 from askance.files.values import is_missing
 from askance.watch.knowledge.gazetteer import Gazetteer
@@ -56,7 +56,7 @@ def _read_graph(content: bytes) -> list[Entry] | None:
     """None if it may be a table."""
     if content.startswith((b"PK\x03\x04", b"PAR1")):
         return None
-    text = content.decode(encoding_of(content[: 1 << 16]), "replace").lstrip("\ufeff")
+    text = text_of(content, "replace")
     if _XML.match(text):
         return _styled(read_skos(content, "xml"))
     if not text.lstrip().startswith(("{", "[")):
