@@ -1,12 +1,9 @@
 """Self-contained pages of bars: the error in each forum, and an audit's rates."""
 
 from collections.abc import Mapping, Sequence
-from importlib.resources import files
 from typing import NamedTuple
 
-from jinja2 import Environment, StrictUndefined
-
-from askance.files.terminal import printable
+from askance.files.pages import render_page
 from askance.sift.audit import AuditReport
 from askance.sift.evaluation import Evaluation
 from askance.sift.intervals import Rate
@@ -98,9 +95,4 @@ def _page(
                     "most_posts": max(row.posts for row in shown),
                 }
             )
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters["printable"] = printable
-    template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
-    return template.render(title=title, headline=headline, panels=drawn, notes=notes)
+    return render_page(__package__, title=title, headline=headline, panels=drawn, notes=notes)

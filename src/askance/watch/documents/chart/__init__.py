@@ -1,27 +1,26 @@
 """A self-contained page with Table 1, and Figure 2 as maps of similarity."""
 
 from collections.abc import Sequence
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
-from jinja2 import Environment, StrictUndefined
 
-from askance.files.terminal import printable
+from askance.files.pages import render_page
 from askance.watch.documents.comparison import Result
 
 _MOST_DRAWN = 100
 
 
 def comparison_chart(results: Sequence[Result], on_topic: Sequence[bool], tested: str) -> str:
-    environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
-    )
-    environment.filters["printable"] = printable
-    environment.filters["rate"] = lambda value: "–" if value is None else f"{value:.3f}"
-    template = environment.from_string(files(__package__).joinpath("page.html").read_text("utf-8"))
     maps = [_map(result, np.array(on_topic)) for result in results]
-    return template.render(results=results, maps=maps, tested=tested, documents=len(on_topic))
+    return render_page(
+        __package__,
+        title="Words, entities, topics and areas",
+        results=results,
+        maps=maps,
+        tested=tested,
+        documents=len(on_topic),
+    )
 
 
 def _map(result: Result, on_topic: Any) -> dict[str, Any]:
