@@ -1,6 +1,7 @@
 PYTHON ?= python3
 MODEL = src/askance/sites/data/default.model
 CONCEPTS = src/askance/concepts/default.model
+WORD_LISTS = src/askance/watch/knowledge/data
 
 .PHONY: demo test lint benchmarks model
 
@@ -28,6 +29,7 @@ benchmarks: .venv-benchmarks/ready
 model: .venv-test/ready
 	.venv-test/bin/askance model rebuild "$${ASKANCE_DATA:?name the folder of data}" --out $(MODEL)
 	.venv-test/bin/askance concepts rebuild "$$ASKANCE_DATA" --out $(CONCEPTS)
+	.venv-test/bin/python recipes/word_lists.py "$$ASKANCE_DATA" $(WORD_LISTS)
 
 EXTRAS_test = [dev]
 EXTRAS_benchmarks = [benchmarks]

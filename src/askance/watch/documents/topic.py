@@ -13,7 +13,7 @@ from askance.errors import AskanceError
 from askance.watch.documents.reading import Reading, Space
 from askance.watch.knowledge.wording import DATA
 
-EVERYDAY_FILE = DATA / "everyday.json"  # From benchmarks/everyday_words.py.
+EVERYDAY_FILE = DATA / "everyday.json"  # From recipes/word_lists.py.
 TOPIC = "#"  # Marks an ontology's topic among the words.
 _COPY = 0.95  # A cosine.
 # These priors are rounded from assignments other than the benchmark's. Scores are scaled so that
