@@ -39,18 +39,20 @@ def test_only_matches_count_and_keep_their_origin(askance, tmp_path):
     assert damaged["error"] and damaged["line"] == 3
 
 
-def test_a_model_sifts_the_posts_first(askance, tmp_path):
-    import numpy as np
-
+def test_a_model_sifts_the_posts_first_for_one_of_its_subjects(askance, tmp_path):
     from askance.sift import Detector, save_model
 
     texts = ["scam fraud took my money", "lovely garden roses bloom"] * 30
-    save_model(Detector().fit(texts, {"scams": np.array([1, 0] * 30)}), tmp_path / "m")
+    save_model(
+        Detector().fit(texts, {"scams": [1, 0] * 30, "gardens": [0, 1] * 30}), tmp_path / "m"
+    )
     garden = "pots.example has lovely garden roses in bloom"
     write(
         tmp_path / "p.jsonl", {"text": "kettles.example scam fraud took my money"}, {"text": garden}
     )
-    rows = askance("sift", "mentions", "p.jsonl", "--model", "m", "--json").lines
+    rows = askance(
+        "sift", "mentions", "p.jsonl", "--model", "m", "--subject", "scams", "--json"
+    ).lines
     assert [row["domain"] for row in rows] == ["kettles.example"]
 
 

@@ -1,5 +1,5 @@
 import csv
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from pathlib import Path
 
 import pytest
@@ -105,6 +105,13 @@ def test_proposals_leave_out_curiosity_and_exempt_matter(model):
     events += on(range(12), "container customs my union rep")
     found = histories(events, model, Profiles({"exempt": ["wellbeing"]}))
     assert found["ada"].habits() == ["payments"]
+
+
+def test_a_history_counts_days_in_the_given_zone(model):
+    times = [datetime(2026, 3, 2, 23, tzinfo=UTC), datetime(2026, 3, 3, 1, tzinfo=UTC)]
+    events = [Event("ada", time, "card refund") for time in times]
+    for zone, days in (UTC, 2), (timezone(timedelta(hours=10)), 1):
+        assert len(histories(events, model, zone=zone)["ada"].days["payments"]) == days
 
 
 @pytest.mark.parametrize("user", ["007", "no", "default", "Exempt", "users", "a: b"])

@@ -47,13 +47,10 @@ def list_members(
     """List the accounts, by name."""
     import json
 
-    from sqlalchemy import select
-
-    from askance.store.tables.accounts import Account
+    from askance.community import accounts
 
     with _transaction(database) as db:
-        everyone = select(Account).order_by(Account.name).execution_options(yield_per=1000)
-        for each in db.scalars(everyone):
+        for each in accounts.everyone(db):
             day, way = f"{each.created:%Y-%m-%d}", "openid" if each.identity else "password"
             row = {"name": each.name, "role": each.role, "created": day, "signs_in_by": way}
             flags = {

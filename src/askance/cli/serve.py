@@ -82,14 +82,12 @@ def serve(
 
 
 def _announce(address: str, has_openid: bool, database: "Database") -> None:
-    from sqlalchemy import select
-
     from askance.cli.console import say
-    from askance.store.tables.accounts import Account, Role
+    from askance.community.accounts import has_admin
 
     say(f"Serving SmartNotes at {address}, from {database.name}. Press Ctrl-C to stop.")
     with database.session() as db:
-        if not db.scalar(select(Account.id).where(Account.role == Role.ADMIN).limit(1)):
+        if not has_admin(db):
             how = (
                 "role NAME admin, once NAME has signed in"
                 if has_openid

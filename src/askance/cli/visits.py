@@ -3,7 +3,6 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +11,7 @@ from askance.cli.console import ProgressBar, say
 from askance.cli.printing import (
     say_written,
 )
+from askance.files.batches import batched
 from askance.files.output import SHEETS, Format, open_writer
 from askance.files.wording import counted
 from askance.sites import Checker, Report
@@ -27,9 +27,9 @@ _CSV = [*_TABLE[:2], "score", *_TABLE[2:-1], "denied", "site_visits", "site_clie
 def report_log(
     log: AccessLog, checker: Checker, out: Path | None, format: Format, every: bool, details: bool
 ) -> None:
-    visits, requests = Visits(checker), iter(log)
+    visits = Visits(checker)
     with ProgressBar("Reading") as bar:
-        while batch := list(islice(requests, _BATCH)):
+        for batch in batched(log, _BATCH):
             visits.add(batch)
             bar.update(log.progress(), counted(visits.requests, "request"))
     sites = visits.sites()

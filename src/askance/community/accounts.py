@@ -1,5 +1,7 @@
 """Accounts and their roles. Where an `actor` is None, it is the host at the command line."""
 
+from collections.abc import Iterable
+
 from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
@@ -50,6 +52,14 @@ def page(db: Session, before: int | None = None, search: str = "") -> Page[Accou
         return Page([], None)
     query = select(Account).where(Account.name.contains(search.strip().lower(), autoescape=True))
     return newest(db, query, Account.id, before, PAGE)
+
+
+def everyone(db: Session) -> Iterable[Account]:
+    return db.scalars(select(Account).order_by(Account.name).execution_options(yield_per=1000))
+
+
+def has_admin(db: Session) -> bool:
+    return db.scalar(select(Account.id).where(Account.role == Role.ADMIN).limit(1)) is not None
 
 
 def set_role(db: Session, actor: Account | None, account: Account, role: Role) -> None:

@@ -3,10 +3,10 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import NamedTuple
 
 from askance.errors import AskanceError
+from askance.files.batches import batched
 from askance.files.posts import Post
 from askance.sift.base import BaseDetector
 from askance.sift.intervals import Rate, mean_of, wilson
@@ -99,7 +99,7 @@ def judged(
 ) -> Iterator[tuple[Post, tuple[bool, ...]]]:
     """Each post with any text, and whether each contestant matches it."""
     usable, contestants = (post for post in posts if post.has_text), list(contestants)
-    while batch := list(islice(usable, _BATCH)):
+    for batch in batched(usable, _BATCH):
         texts = [post.document for post in batch]
         verdicts = zip(*(each.matches(texts) for each in contestants), strict=True)
         yield from zip(batch, verdicts, strict=True)

@@ -3,18 +3,21 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import coo_array, csr_array
 
 from askance.errors import AskanceError
 from askance.files import models
 from askance.files.posts import Post
 from askance.sift.sampling import Sample
 from askance.text.rules import TextRules
-from askance.text.vocabulary import Vocabulary
+
+if TYPE_CHECKING:  # `sift run` imports this module, and must not wait for SciPy.
+    from scipy.sparse import csr_array
+
+    from askance.text.vocabulary import Vocabulary
 
 _KIND = "sift exploration"
 _READ = 800  # Characters of a post. With more, a few wordy forums would take most of the topics.
@@ -54,9 +57,9 @@ class Exploration:
     forums: list[str]
     sampled: NDArray[np.int64]  # How many posts of each forum were read.
     concentration: NDArray[np.float64]  # Forums by topics: the mean share, the paper's rho.
-    vocabulary: Vocabulary
+    vocabulary: "Vocabulary"
     word_counts: NDArray[np.float32]  # Words by topics.
-    usage: csr_array  # Forums by words: a word's mean share of a post.
+    usage: "csr_array"  # Forums by words: a word's mean share of a post.
     unsampled: list[str]  # Forums too small for the sample, or with no known word.
     arguments: list[str] = field(default_factory=list)  # That name the input to `sift train`.
 
@@ -106,6 +109,8 @@ class Exploration:
 
 
 def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Exploration:
+    from scipy.sparse import coo_array
+
     from askance.topics import LDA
 
     plan = plan or Plan()
@@ -126,7 +131,7 @@ def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Explora
     owners = np.repeat(rows, lengths)
     weights = 1 / (np.repeat(lengths, lengths) * sampled[owners])
 
-    def mean_shares(columns: NDArray[Any], width: int) -> csr_array:
+    def mean_shares(columns: NDArray[Any], width: int) -> "csr_array":
         return coo_array((weights, (owners, columns)), (len(names), width)).tocsr()[sampled > 0]
 
     forums = [name for name, posts_read in zip(names, sampled, strict=True) if posts_read]
@@ -182,6 +187,10 @@ def save_exploration(exploration: Exploration, path: str | Path) -> None:
 
 
 def load_exploration(path: str | Path) -> Exploration:
+    from scipy.sparse import csr_array
+
+    from askance.text.vocabulary import Vocabulary
+
     settings, arrays = models.load_model(Path(path), _KIND)
     try:
         plan = Plan(**settings["plan"])

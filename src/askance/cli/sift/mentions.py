@@ -1,9 +1,8 @@
 """`askance sift mentions`"""
 
-from collections.abc import Callable, Iterator
-from itertools import islice
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -12,10 +11,8 @@ from askance.cli.options import Csv, DocumentText, Json, Results, output_format,
 from askance.cli.printing import say_next, say_written
 from askance.cli.sift.reading import Forum
 from askance.errors import AskanceError
+from askance.files.batches import batched
 from askance.files.wording import counted
-
-if TYPE_CHECKING:
-    from askance.files.posts import Post
 
 _BATCH = 1_000
 
@@ -57,7 +54,7 @@ def mentions(
         warnings() as warn,
         ProgressBar("Reading") as bar,
     ):
-        for batch in _batches(iter(posts)):
+        for batch in batched(posts, _BATCH):
             records = []
             wanted = (
                 detector([post.document for post in batch]) if detector else map(is_match, batch)
@@ -90,8 +87,3 @@ def _load(model: Path, subject: str | None) -> Callable[[list[str]], list[bool]]
     if subject:
         return Contestant.of(detector, subject).matches
     return lambda texts: [bool(row.any()) for row in detector.matches(detector.scores(texts))]
-
-
-def _batches(posts: Iterator["Post"]) -> Iterator[list["Post"]]:
-    while batch := list(islice(posts, _BATCH)):
-        yield batch

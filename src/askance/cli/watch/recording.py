@@ -1,7 +1,6 @@
 """What `watch scan` and `watch alerts` share: the options for alerts, and sending them."""
 
 import os
-import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -15,11 +14,10 @@ from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.store.database import Database
-    from askance.watch.alerts import Destination, Recorder
-    from askance.watch.judgement import Scanned
+    from askance.watch.alerts import Destination
+    from askance.watch.alerts.alerting import Alerting
 
 _PANEL = "Alerts"
-_SECONDS_BETWEEN_RETRIES = 300
 
 Record = Annotated[
     bool,
@@ -118,59 +116,21 @@ def alerting(
     *,
     live: bool,
 ) -> Iterator["Alerting"]:
+    from askance.cli.console import say
     from askance.store.database import Database
     from askance.watch.alerts import Recorder
+    from askance.watch.alerts.alerting import Alerting
 
     with closing(Database(database)) as opened:
         recorder = Recorder(opened, threshold=threshold, keep_days=keep_days)
-        yield (begun := Alerting(recorder, destinations, live=live))
+        begun = Alerting(recorder, destinations, lambda each: send(opened, [each]), live=live)
+        yield begun
         begun.finish()
-
-
-class Alerting:
-    """Records a scan. A log that ends is assessed at its end, so that its order is no matter."""
-
-    def __init__(
-        self, recorder: "Recorder", destinations: Sequence["Destination"], *, live: bool
-    ) -> None:
-        self.recorder, self._destinations, self._live = recorder, destinations, live
-        self._raised = 0
-        self._retry_at: dict[Destination, float] = {}
-        if live:  # A killed run may have left some, and the log may be quiet for long.
-            self._alert(to_all=True)
-
-    def add(self, batch: Sequence["Scanned"]) -> None:
-        self.recorder.store(batch)
-        if self._live:
-            self._alert(to_all=False)
-
-    def idle(self) -> None:
-        """While a followed log is quiet."""
-        self.recorder.expire_when_due()
-        self._send(list(self._retry_at))
-
-    def finish(self) -> None:
-        from askance.cli.console import say
-
-        self._alert(to_all=True)
-        if count := self.recorder.unplaced:
-            say(f"Warning: {counted(count, 'event')} with no user or no time cannot be recorded.")
-        say(
-            f"Recorded {counted(self.recorder.stored, 'new event')} and raised"
-            f" {counted(self._raised, 'alert')}."
-            + " See them with `askance watch alerts`."
-            * bool(self._raised)
-        )
-
-    def _alert(self, *, to_all: bool) -> None:
-        raised = len(self.recorder.assess())
-        self._raised += raised
-        self._send(self._destinations if raised or to_all else list(self._retry_at))
-
-    def _send(self, destinations: Iterable["Destination"]) -> None:
-        """One that is down is left alone for a while, or it would hold up the scan."""
-        for each in destinations:
-            if time.monotonic() >= self._retry_at.get(each, 0):
-                self._retry_at.pop(each, None)
-                if not send(self.recorder.database, [each]):
-                    self._retry_at[each] = time.monotonic() + _SECONDS_BETWEEN_RETRIES
+    if count := recorder.unplaced:
+        say(f"Warning: {counted(count, 'event')} with no user or no time cannot be recorded.")
+    say(
+        f"Recorded {counted(recorder.stored, 'new event')} and raised"
+        f" {counted(begun.raised, 'alert')}."
+    )
+    if begun.raised:
+        say("See them with `askance watch alerts`.")

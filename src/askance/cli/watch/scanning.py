@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
@@ -16,18 +16,13 @@ from askance.cli.printing import (
 )
 from askance.cli.watch import explaining, logs, methods, recording
 from askance.errors import AskanceError
-from askance.files.wording import counted, opening
+from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.watch.events import Event
-    from askance.watch.judgement import Judge, Scanned
+    from askance.watch.judgement import Judge
     from askance.watch.logs import Layout
     from askance.watch.scanning import Scanner
-
-_SHEET = "id line user time query file level verdict off_topic subject reasons error".split()
-_TABLE = ["line", "user", "time", "verdict", "off_topic", "what", "why"]
-_STYLES = {"off-topic": "bold red", "probably off-topic": "yellow", "error": "magenta"}
-_OPENING = 60  # Characters of a search or document in the table.
 
 
 def scan(
@@ -70,6 +65,7 @@ def scan(
     that declare topics and areas need no model.
     """
     from askance.cli.console import ProgressBar, say
+    from askance.cli.watch import rows
     from askance.files.output import open_writer
     from askance.files.times import zone_named
     from askance.watch.logs import Layout
@@ -105,18 +101,20 @@ def scan(
                 recording.alerting(database, destinations, threshold, keep_days, live=follow)
             )
             scanner.widenings = alerting.recorder.widenings
-        columns = _TABLE if format == "table" else _SHEET
+        columns = rows.TABLE if format == "table" else rows.SHEET
         format = "jsonl" if prints_alerts and not out else format  # Which prints no header.
-        writer = stack.enter_context(open_writer(out, format, columns, styles=_STYLES))
+        writer = stack.enter_context(open_writer(out, format, columns, styles=rows.STYLES))
         bar = stack.enter_context(ProgressBar("Scanning"))
         for events in batches:
             batch = scanner.scan(events)
             with bar.hidden():
                 if out or not prints_alerts:
-                    writer.write(map(_table_row if format == "table" else _record, batch))
+                    writer.write(
+                        map(rows.table_row if format == "table" else rows.record_of, batch)
+                    )
                 if records:
                     alerting.add(batch)
-            counts.update(map(_outcome, batch))
+            counts.update(map(rows.outcome_of, batch))
             bar.update(None, counted(counts.total(), "event"))
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
     say(f"Scanned {counted(counts.total(), 'event')}: {tally or 'none'}.")
@@ -180,42 +178,3 @@ def _following(
         for number in (signal.SIGINT, signal.SIGTERM):
             stack.callback(signal.signal, number, signal.signal(number, lambda *_: stop.set()))
         yield batches()
-
-
-def _outcome(scanned: "Scanned") -> str:
-    event, _, judgement = scanned
-    if event.error or judgement.level is None:
-        return "with errors" if event.error else "exempt"
-    return (
-        "off-topic" if judgement.is_off else "undetermined" if judgement.level == 3 else "on-topic"
-    )
-
-
-def _record(scanned: "Scanned") -> dict[str, Any]:
-    from askance.watch.judgement import LEVELS, UNDETERMINED
-
-    event, _, judgement = scanned
-    about = {"id": event.id, "line": event.line, "user": event.user, "time": event.time}
-    if event.error:
-        about["error"] = f"line {event.line}: {event.error.removesuffix('.')}"
-    else:
-        about |= {"query": event.query, "file": event.file}
-    record = {name: value for name, value in about.items() if value not in (None, "")}
-    if event.error:
-        return record
-    return record | {
-        "level": judgement.level or UNDETERMINED,
-        "verdict": LEVELS[judgement.level] if judgement.level else "exempt",
-        "off_topic": judgement.off_topic if judgement.level else 0.5,
-        "subject": judgement.subject or None,
-        "reasons": list(judgement.reasons),
-    }
-
-
-def _table_row(scanned: "Scanned") -> dict[str, Any]:
-    event, record = scanned.event, _record(scanned)
-    row = record | {"time": event.time and f"{event.time:%Y-%m-%d %H:%M}Z"}
-    if event.error:
-        return row | {"verdict": "error", "why": event.error}
-    what = opening(event.query or event.file or event.text, _OPENING)
-    return row | {"what": what, "why": " ".join(record["reasons"])}

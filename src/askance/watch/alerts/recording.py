@@ -4,13 +4,13 @@ import re
 import time
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import Any
 
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from askance.errors import AskanceError
+from askance.files.batches import batched
 from askance.store.database import Database
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, ExpiredEvent, Person, WatchedEvent, Widening
@@ -65,8 +65,7 @@ class Recorder:
 
     def store(self, scanned: Iterable[Scanned]) -> None:
         self.expire_when_due()
-        remaining = iter(scanned)
-        while batch := list(islice(remaining, _EVENTS_AT_ONCE)):
+        for batch in batched(scanned, _EVENTS_AT_ONCE):
             self.unplaced += sum(not (counts(s) or is_exempt_or_unusable(s)) for s in batch)
             by_key: dict[str, Scanned] = {}
             for each in filter(counts, batch):

@@ -6,6 +6,7 @@ from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 Floats = NDArray[np.float64]
 
@@ -41,7 +42,7 @@ class Blend(NamedTuple):
         pull = np.r_[np.full(size, _PULL), np.full(categories, _PULL_ON_BIAS)]
 
         def loss(values: Floats) -> tuple[float, Floats]:
-            errors = softmax(features @ values[:size] + values[size:])
+            errors = softmax(features @ values[:size] + values[size:], axis=1)
             surprise = -np.log(errors[rows, labels] + 1e-300).sum()
             errors[rows, labels] -= 1
             slope = np.r_[errors.ravel() @ features.reshape(-1, size), errors.sum(axis=0)]
@@ -54,18 +55,18 @@ class Blend(NamedTuple):
 
     def __call__(self, opinions: Floats, lengths: NDArray[Any]) -> Floats:
         weights = (self.weights * _slide(lengths)[:, None]).sum(axis=2)
-        return softmax((opinions * weights[:, None]).sum(axis=2) + self.bias)
+        return np.asarray(softmax((opinions * weights[:, None]).sum(axis=2) + self.bias, axis=1))
 
 
-def softmax(scores: Floats) -> Floats:
-    powers = np.exp(scores - scores.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
+def checksums(texts: Sequence[str]) -> NDArray[Any]:
+    """A number for each text, which its copies share."""
+    return np.array([crc32(text.lower().encode(errors="replace")) for text in texts])
 
 
 def folds(texts: Sequence[str], labels: NDArray[Any]) -> Iterator[tuple[NDArray[Any], ...]]:
     """Rows to train on and rows to hold out, until enough have been. Copies stay together."""
     count = max(_FOLDS, len(texts) // _ENOUGH)
-    fold = np.array([crc32(text.lower().encode(errors="replace")) % count for text in texts])
+    fold = checksums(texts) % count
     seen = 0
     for number in range(count):
         kept, held = np.flatnonzero(fold != number), np.flatnonzero(fold == number)

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from askance.errors import AskanceError
 from askance.watch.events import Event
-from askance.watch.searches.calibration import Floats, softmax
+from askance.watch.searches.calibration import Floats
 from askance.watch.searches.electorate import Electorate
 from askance.watch.searches.evidence import Blends, Experts, opinions_of
 from askance.watch.searches.meaning import Embed
@@ -90,7 +91,7 @@ class Reader(NamedTuple):
             (is_own, blends.search(np.dstack([opinions, of_hits]), lengths)),
         ]
         # Nothing tells how far another engine's results repeat the query, so each has half a say.
-        pooled = softmax(np.log(by_query * by_hits + 1e-300) / 2)
+        pooled = softmax(np.log(by_query * by_hits + 1e-300) / 2, axis=1)
         return np.select([when[:, None] for when, _ in cases], [p for _, p in cases], pooled)
 
     def _retrieve(self, searches: Sequence[Event]) -> list[list[Hit]]:

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from typing import Any
-from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from askance.watch.searches.calibration import Blend
+from askance.watch.searches.calibration import Blend, checksums
 from askance.watch.searches.classifier import TextClassifier
 from askance.watch.searches.terms import Counts, Keys, Terms, Vocabulary
 
@@ -37,7 +36,7 @@ def mistaken_for(
 ) -> NDArray[np.intp]:
     """For each category, its `commonest_mistakes` in cross-validation. Copies share a fold."""
     size = int(labels.max()) + 1
-    hashes = np.array([crc32(text.lower().encode(errors="replace")) for text in texts])
+    hashes = checksums(texts)
     sample, predicted = np.argsort(hashes, kind="stable")[:_MOST_DOCUMENTS], labels.copy()
     for fold in range(_FOLDS):
         is_held = hashes[sample] % _FOLDS == fold
