@@ -6,7 +6,7 @@ an address, and the last copy serves while the database is away. Only the table 
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Self
 
 from sqlalchemy import select, union
 from sqlalchemy.orm import Session
@@ -47,10 +47,10 @@ class Rulings:
         return [weighing.facts_of(each.said, each.allowance) if each else {} for each in found]
 
     @contextmanager
-    def following(self) -> Iterator[None]:
+    def following(self) -> Iterator[Self]:
         self.renew()
         with background.repeating("Rulings", self.renew, FRESH_SECONDS):
-            yield
+            yield self
         if self._database:
             self._database.close()
 
