@@ -10,6 +10,7 @@ from pkgutil import resolve_name
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import docx
+import pypdf
 import pytest
 from numpy.lib.format import write_array_header_1_0
 
@@ -82,6 +83,7 @@ def test_every_rate_is_on_the_page():
     [
         ("community.credentials.SESSION_LIFE", "as digests | {} days"),
         ("community.credentials.OPENID_TOKEN_LIFE", "with OpenID Connect, {} days"),
+        ("community.scorer.KEPT_CHECKS", "The last {:,}, each"),
         ("community.uploads.KEPT_DAYS", "Uploaded lists | The database | {} days"),
         ("watch.alerts.pseudonyms.KEEP_DAYS", "{} days, or `--keep-days`"),
         ("watch.alerts.recording.EXCERPT", "the first {} characters"),
@@ -120,6 +122,15 @@ def test_tags_in_a_word_file(tmp_path):
     parts = parts_of(empty) | {"word/document.xml": "<r/>" * office.MOST_TAGS}
     with pytest.raises(AskanceError, match="tags"):
         office.read_text(zipped(tmp_path / "t.docx", parts))
+
+
+def test_the_time_for_a_pdf(tmp_path, monkeypatch):
+    pdf = pypdf.PdfWriter()
+    pdf.add_blank_page(100, 100)
+    pdf.write(path := tmp_path / "t.pdf")
+    monkeypatch.setattr(office, "MOST_SECONDS", -1)
+    with pytest.raises(AskanceError, match="seconds to read"):
+        office.read_text(path)
 
 
 @pytest.mark.parametrize("read", [Profiles.load, read_taxonomy])

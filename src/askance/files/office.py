@@ -1,6 +1,7 @@
 """The text of one document: plain text, Markdown, HTML, an e-mail, a PDF or a Word file."""
 
 import logging
+import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -20,6 +21,7 @@ MOST_BYTES = 50 * 2**20
 MOST_UNPACKED_BYTES = 200 * 2**20
 MOST_TAGS = 5_000_000  # In a Word file. Parsed, each takes over a hundred bytes.
 MOST_PAGES = 2_000
+MOST_SECONDS = 600  # Of processor time for a PDF. pypdf limits only the work for each page.
 MOST_CHARACTERS = 5_000_000
 _OLD_OFFICE = b"\xd0\xcf\x11\xe0"  # Also the wrapper around an encrypted .docx.
 _WORD = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
@@ -126,9 +128,17 @@ def _pdf_text(content: bytes) -> str:
         raise Unreadable("it is encrypted; save a copy without the password")
     if len(pdf.pages) > MOST_PAGES:
         raise Unreadable(f"it has more than {MOST_PAGES:,} pages")
-    if not (text := _joined(page.extract_text() for page in pdf.pages)).strip():
+    if not (text := _joined(_page_texts(pdf.pages))).strip():
         raise Unreadable("it holds no text; if it is a scan, run OCR on it first")
     return text.encode(errors="replace").decode()  # A font's map can give half a character.
+
+
+def _page_texts(pages: Iterable[Any]) -> Iterator[str]:
+    deadline = time.thread_time() + MOST_SECONDS
+    for page in pages:
+        if time.thread_time() > deadline:
+            raise Unreadable(f"it takes more than {MOST_SECONDS} seconds to read")
+        yield page.extract_text()
 
 
 def _word_text(content: bytes) -> str:
