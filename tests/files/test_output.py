@@ -150,3 +150,21 @@ def test_a_full_disk_is_a_clear_error(tmp_path, suffix):
         open_writer(path, format_of(path), ["a"]) as writer,
     ):
         writer.write([{"a": 1}])
+
+
+def test_an_id_is_not_rounded(capsys):
+    with open_writer(None, "table", ["id", "score"]) as writer:
+        writer.write([{"id": 1.5, "score": 0.5}])
+    assert capsys.readouterr().out.split() == ["id", "score", "1.5", "0.50"]
+
+
+def test_parquet_with_no_rows_joins_one_with_some(tmp_path):
+    import pyarrow.parquet
+
+    tables = []
+    for records in ([], [{"score": 0.5}]):
+        with open_writer(tmp_path / "out.parquet", "parquet", ["score"]) as writer:
+            writer.write(records)
+        tables.append(pyarrow.parquet.read_table(tmp_path / "out.parquet"))
+    joined = pyarrow.concat_tables(tables, promote_options="default")
+    assert joined.to_pylist() == [{"score": 0.5}]

@@ -334,3 +334,13 @@ def test_random_damage_never_escapes_as_another_error(rows, form):
             assert all(row.cells or row.error for row in rows(data, **SITES))
         except AskanceError as error:
             assert "misnamed" in str(error)
+
+
+@pytest.mark.parametrize(("text", "page"), [("Москва", "cp1251"), ("Łódź", "cp1250")])
+def test_another_code_page_can_be_named(cells, monkeypatch, text, page):
+    monkeypatch.setenv("ASKANCE_CODE_PAGE", page)
+    for encoding in (page, "utf-8", "utf-16"):
+        assert cells(f"id,text\n1,{text}\n".encode(encoding)) == [{"id": "1", "text": text}]
+    monkeypatch.setenv("ASKANCE_CODE_PAGE", "klingon")
+    with pytest.raises(AskanceError, match="must name a code page"):
+        cells(b"id,text\n1,a\n")

@@ -105,6 +105,12 @@ def main() -> None:
         _fail(str(error))
     except OSError as error:
         _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
+    except Exception as error:
+        from sqlalchemy.exc import OperationalError
+
+        if not isinstance(error, OperationalError):  # Full, locked or out of reach.
+            raise
+        _fail(f"The database failed: {error.orig}")
 
 
 def _discard_output() -> None:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
@@ -75,7 +75,12 @@ class EmbeddedIndex:
     """Ranks by BM25, and equals by their rows. It keeps the documents' terms, not their text."""
 
     def __init__(self, texts: Iterable[str], ids: Iterable[object] | None = None) -> None:
-        self._open(*_build(texts))
+        try:
+            self._open(*_build(texts))
+        except ValueError as error:  # Tantivy's only kind of error.
+            if "os error" not in str(error):
+                raise
+            raise AskanceError(f"Cannot build the index in {gettempdir()}: {error}") from error
         self.ids = list(map(str, range(self._searcher.num_docs) if ids is None else ids))
         if len(self.ids) != self._searcher.num_docs:
             raise AskanceError(

@@ -1,0 +1,271 @@
+"""Each parser of ours, on damaged input and on long runs of whatever its samples hold.
+
+Only AskanceError may come out. ASKANCE_FUZZ multiplies the number of tries, for a longer search.
+"""
+
+import io
+import os
+import random
+import re
+import time
+from contextlib import suppress
+
+import pytest
+
+from askance.concepts.labelling.journal import Journal
+from askance.concepts.phrases.lexicon import entries_of, read_lexicon
+from askance.concepts.phrases.notation import Notation
+from askance.errors import AskanceError
+from askance.files.posts import open_posts
+from askance.files.posts.markup import html_text, plain_text
+from askance.files.tables import open_table
+from askance.files.times import parse_time
+from askance.files.values import parse_date, parse_number
+from askance.sift.audit import sheets
+from askance.sift.audit.sample import Item
+from askance.sites.enforcement import squid
+from askance.sites.enforcement.access_log import AccessLog, open_if_log
+from askance.sites.links import find_links
+from askance.sites.lists.reading import Import
+from askance.sites.lists.registry import Subscription
+from askance.sites.mail import message_text
+from askance.sites.online import whois_reply
+from askance.sites.online.outcomes import Throttled, Unreadable
+from askance.sites.pasted import parse_address
+from askance.topics.guide_file import read_guide
+from askance.watch.knowledge.formats import read_ontology
+from askance.watch.logs import open_log
+from askance.watch.profiles import Profiles
+from askance.watch.searches.taxonomy import read_taxonomy
+
+pytestmark = pytest.mark.filterwarnings("ignore::askance.errors.AskanceWarning")
+
+EFFORT = int(os.environ.get("ASKANCE_FUZZ", 1))
+ODDITIES = [
+    *"\0\t\r\n \"'\\/.,:;@#%&*|-+=?[](){}<>²٣é\u202e\ufeff\udcff",
+    *["", "9" * 30, "9" * 5000, "-1", "0", "1e999", "nan", "null", "true", "[]", "{}", "xn--"],
+]
+PARSERS = {}
+
+
+def parser(*samples):
+    """The function takes a text, a file that holds it, and who owns which names."""
+    return lambda function: PARSERS.setdefault(function.__name__, (function, samples))
+
+
+@parser("hxxps://me:pw@www.shop[.]example:8080/a%20b?c=d#e", "[2001:db8::1]:443", "bücher.example")
+def addresses(text, path, ownership):
+    parse_address(text, ownership)
+
+
+@parser('See <a href="https://a.example/x?u=http%3A//b.example">this</a>, or (c dot example).')
+def links(text, path, ownership):
+    find_links(text, ownership)
+
+
+MAIL = (
+    "From: A <a@a.example>\nDate: Mon, 2 Mar 2026 09:00:00 +0100\nSubject: =?utf-8?q?caf=C3=A9?=\n"
+    'Content-Type: multipart/mixed; boundary="b"\n\n--b\nContent-Type: text/html; charset=utf-8\n'
+    'Content-Disposition: inline; filename="a.html"\n\n<p>Pay at a.example</p>\n--b--\n'
+)
+
+
+@parser(MAIL)
+def messages(text, path, ownership):
+    message_text(path.read_bytes())
+
+
+@parser(
+    "# Updated: 2026-01-02\n0.0.0.0 a.example b.example # note\n127.0.0.1 localhost\n",
+    "[Adblock Plus]\n||a.example^$all\n@@||b.example/x|\nc.example##.ad\n",
+    "$ORIGIN z.\n@ 1h IN SOA a. b. 1 2 3 4 5\n*.a.example CNAME .\n32.1.2.0.192.rpz-ip CNAME .\n",
+    "url,date\nhttp://a.example/x,2026-01-02\n192.0.2.0/24,2026-01-03\n",
+)
+def lists(text, path, ownership):
+    reading = Import(path, Subscription(), ownership, lambda warning: None)
+    reading.stated_date()
+    list(reading._entries())
+
+
+@parser("0 http://me:pw@a.example/x -\n1 %5B2001:db8::1%5D:443\nb.example:443\n")
+def squid_lines(text, path, ownership):
+    replies = io.BytesIO()
+    squid.serve(io.BytesIO(path.read_bytes()), replies, lambda asked: [None] * len(asked))
+    assert replies.getvalue().count(b"\n") == len(io.BytesIO(path.read_bytes()).readlines())
+
+
+@parser(
+    "1767225600.000 5 192.0.2.1 TCP_MISS/200 9 GET http://a.example/ - HIER_NONE/- text/html\n",
+    '192.0.2.1 - - [02/Mar/2026:09:00:00 +0100] "GET a.example HTTP/1.1" 200 9 "-" "b" TCP_HIT:X\n',
+)
+def squid_logs(text, path, ownership):
+    with open_if_log(str(path)) as log:
+        list(log if isinstance(log, AccessLog) else ())
+
+
+@parser(
+    "Domain Name: A.EXAMPLE\nRegistrar WHOIS Server: whois.b.example\nRegistrar: B\n"
+    "Creation Date: 2020-01-02T03:04:05Z\nExpiry date:\n  02-Jan-2030\nDomain Status: clientHold\n"
+)
+def whois(text, path, ownership):
+    with suppress(Throttled, Unreadable):  # These become a failed source.
+        whois_reply.read_facts(text, "a.example")
+        whois_reply.read_referral(text, "example")
+
+
+@parser("[only] accept*|take .. @cards & (gift card|wire) ... @edge")
+def phrases(text, path, ownership):
+    Notation({"cards": ["gift card | voucher"]}).parse(text)
+
+
+@parser(
+    '[lists]\na = "b | c"\n[concepts.d]\nlabel = "e"\nweight = 1.5\nseeds = ["f g"]\n'
+    'phrases = "pay .. @a"\nexcept = "no pay"\n'
+)
+def concept_files(text, path, ownership):
+    entries_of([read_lexicon(path)])
+
+
+@parser('ignored = ["a"]\n[seeds]\n1 = ["b"]\nc = { d = 2 }\n[label_topics]\ne = [1, 2]\n')
+def guides(text, path, ownership):
+    read_guide(path)
+
+
+@parser('{"askance_answers": 2}\n{"text": "a", "words": [], "concepts": ["b"]}\n{"undo": 2}\n')
+def answers(text, path, ownership):
+    Journal(path).labels()
+
+
+@parser("2026-03-02", "31/01/2024", "Mon, 2nd March 2026", "45123", "2026年3月2日")
+def dates(text, path, ownership):
+    parse_date(text)
+
+
+@parser("2026-03-02T09:05:00.123+01:00", "3/14/2026 9:05 PM EST", "1767225600000", "45123.5")
+def times(text, path, ownership):
+    parse_time(text)
+
+
+@parser("-1,234.50", "(1.234,5 €)", "12%", "1.5e3", "1 234")
+def numbers(text, path, ownership):
+    parse_number(text)
+
+
+@parser(
+    'Title\n\nid;text\n1;"a ""b""\nc"\n2;d\n', 'sep=,\nid,text\n1,"a"\n', '[{"text": "a"}, "b"]'
+)
+def tables(text, path, ownership):
+    with open_table(path, expect=["id"], plain="text") as table:
+        list(table)
+
+
+@parser(
+    '{"id": "a", "subreddit": "b", "title": "c", "selftext": "d", "created_utc": 1767225600}\n' * 2,
+    '<?xml version="1.0"?>\n<posts>\n<row Id="1" PostTypeId="1" Title="a" Tags="|b|" '
+    'CreationDate="2026-03-02T09:00:00" Body="&lt;p&gt;c&#xA;" />\n</posts>\n',
+    f"From a@a.example Mon Mar  2 09:00:00 2026\n{MAIL}",
+)
+def dumps(text, path, ownership):
+    with open_posts(path) as posts:
+        list(posts)
+
+
+@parser('<p>a &amp; <a href="b">c</a><!-- d --><script>e</script> **f** [g](h) `i`\n> j &#65;')
+def markup(text, path, ownership):
+    plain_text(text)
+    html_text(text)
+
+
+@parser(
+    "user,time,query\nada,2026-03-02T09:05:00Z,card refund\n",
+    '{"query_id": "1", "client_id": "a", "user_query": "b", "timestamp": "2026-03-02T09:05:00Z"}\n'
+    '{"query_id": "1", "action_name": "click", "timestamp": 1767225600000, '
+    '"event_attributes": {"object": {"object_id": "c"}}}\n',
+)
+def search_logs(text, path, ownership):
+    with open_log(path) as events:
+        list(events)
+
+
+@parser(
+    "roles:\n  a: &a {categories: [b]}\n  c: {<<: *a}\nusers:\n  ada:\n    - {role: a}\n"
+    "    - {from: 2026-04-01, roles: [a, c]}\nexempt:\n  phrases: [staff council]\n"
+)
+def profiles(text, path, ownership):
+    Profiles.load(path).of("ada")
+
+
+@parser("a: [b, c]\nd:\n  e: [f]\n", "category,parent\nb,a\nc,b\n")
+def taxonomies(text, path, ownership):
+    read_taxonomy(path.rename(path.with_suffix(".csv" if "parent" in text else ".yaml")))
+
+
+@parser(
+    "name,superclass,gloss\nWheat,Grain,A crop\n",
+    "@prefix s: <http://www.w3.org/2004/02/skos/core#> .\n"
+    '<a:b> s:prefLabel "B"@en; s:broader <a:c> .',
+    '{"type": "bundle", "objects": [{"type": "tool", "id": "a", "name": "B", "aliases": ["C"]}]}',
+    '{"name": "A", "values": [{"value": "B", "meta": {"synonyms": ["C"], "country": "FR"}}]}',
+)
+def ontologies(text, path, ownership):
+    read_ontology(path)
+
+
+@parser("item,relevant,text,labeller\nbcdfghj,yes,a,Ann\n")
+def audit_sheets(text, path, ownership):
+    sheets.read_labels([path], [Item("bcdfghj", "a", True, 1, "")], lambda warning: None)
+
+
+@parser('{"item": "bcdfghj", "forum": "a", "match": true, "stratum_posts": 3, "side": "in"}\n')
+def audit_keys(text, path, ownership):
+    sheets.read_key(path)
+
+
+@pytest.fixture(params=PARSERS)
+def subject(request, tmp_path, knowledge):
+    function, samples = PARSERS[request.param]
+
+    def parse(text):
+        (path := tmp_path / "input").write_bytes(text.encode(errors="surrogateescape"))
+        function(text, path, knowledge.ownership)
+
+    for sample in samples:
+        parse(sample)  # Damage to what is refused anyway would show little.
+    return parse, [re.findall(r"\w+|\W", sample) for sample in samples]
+
+
+def mutated(tokens, rng):
+    tokens = list(tokens)
+    for _ in range(rng.randint(1, 3)):
+        at = rng.randrange(len(tokens))
+        tokens[at : at + rng.choice([0, 1, 1, 3])] = [rng.choice(rng.choice([ODDITIES, tokens]))]
+    return "".join(tokens[: rng.randrange(len(tokens))] if rng.random() < 0.1 else tokens)
+
+
+def test_damage_gives_a_result_or_a_clear_error(subject):
+    (parse, samples), rng = subject, random.Random(0)
+    for _ in range(80 * EFFORT):
+        with suppress(AskanceError):
+            parse(mutated(rng.choice(samples), rng))
+
+
+def test_a_long_run_of_anything_takes_linear_time(subject):
+    """Eight times the length may take 24 times as long. A quadratic parser would need 64."""
+    (parse, samples), rng = subject, random.Random(0)
+
+    def seconds(before, run, after, length):
+        start = time.thread_time()
+        with suppress(AskanceError):
+            parse(before + run * (length // len(run)) + after)
+        return time.thread_time() - start
+
+    for _ in range(4 * EFFORT):
+        tokens = rng.choice(samples)
+        start = rng.randrange(len(tokens))
+        end = start + rng.randint(1, 3)
+        parts = ["".join(part) for part in (tokens[:start], tokens[start:end], tokens[end:])]
+        parts[2] = rng.choice([parts[2], "!"])
+        # A pause, such as a collection, seldom comes three times in a row.
+        assert any(
+            seconds(*parts, 16_000) < 0.02 + 24 * seconds(*parts, 2_000) for _ in range(3)
+        ), parts
