@@ -10,12 +10,14 @@ from askance.cli.console import ProgressBar, warnings
 from askance.cli.printing import (
     say_written,
 )
-from askance.files.documents import Document, in_batches, open_documents
+from askance.files.batches import batched
+from askance.files.documents import Document, open_documents
 from askance.files.output import Format, open_writer
 from askance.files.tables import Table
 from askance.files.wording import counted
 
 Record = dict[str, Any]
+_BATCH = 2_000
 
 
 @contextmanager
@@ -50,7 +52,7 @@ def write_results(
         waiting: deque[list[Document]] = deque()
 
         def texts() -> Iterator[list[str]]:
-            for batch in in_batches(documents):
+            for batch in batched(documents, _BATCH):
                 waiting.append(batch)
                 yield [document.text for document in batch]
 

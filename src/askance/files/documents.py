@@ -6,7 +6,6 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -16,7 +15,6 @@ from askance.files.values import is_missing
 
 _BETWEEN_LABELS = re.compile(r"[;|,]")
 _NAMES = {"none", "unknown"}  # Elsewhere these mark a missing value.
-_BATCH = 2_000
 
 
 class Document(NamedTuple):
@@ -44,11 +42,6 @@ def open_documents(
             warnings.warn(message, AskanceWarning, stacklevel=3)
         columns = dict.fromkeys(["title", column])
         yield table, (_document(row, columns) for row in table)
-
-
-def in_batches(documents: Iterator[Document]) -> Iterator[list[Document]]:
-    while batch := list(islice(documents, _BATCH)):
-        yield batch
 
 
 def labels_of(

@@ -2,7 +2,7 @@
 
 from datetime import date
 
-from askance.sites import wording
+from askance.files.wording import counted
 from askance.sites.address import Kind
 from askance.sites.features import Case, days_since
 from askance.sites.report import Evidence
@@ -41,7 +41,7 @@ def caveats(case: Case, today: date) -> list[Evidence]:
             )
             notes.append(("comments", "copies", text))
         if tally.unread:
-            text = f"{wording.counted(tally.unread, 'comment')} not in English went unread"
+            text = f"{counted(tally.unread, 'comment')} not in English went unread"
             notes.append(("comments", "unread", text))
         if tally.discounted:
             text = (

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import date
 from typing import TypedDict
 
-from askance.sites import wording
+from askance.files.wording import counted
 from askance.sites.address import Kind
 from askance.sites.features import Case
 from askance.sites.listing import CURRENT, Listing, strength
@@ -27,7 +27,7 @@ class Ratings(TypedDict):
 
 
 def weigh_ratings(ratings: Ratings) -> Evidence:
-    text = f"{wording.counted(ratings['count'], 'member')} rated it {ratings['mean']:.1f} out of 5"
+    text = f"{counted(ratings['count'], 'member')} rated it {ratings['mean']:.1f} out of 5"
     return Evidence("ratings", "ratings", round(MOST_FOR_STARS * ratings["lean"], 2), text)
 
 
@@ -52,8 +52,8 @@ def weigh_listings(
     for place, (weight, listing) in enumerate(ranked[:_MOST_SHOWN]):
         if _is_direct(listing, today):
             weight = max(weight, SURE - so_far)
-        counted = 0.0 if place or "allowed" in facts else round(weight, 2)
-        items.append(Evidence("listings", "listed", counted, _listed(listing, today)))
+        weighed = 0.0 if place or "allowed" in facts else round(weight, 2)
+        items.append(Evidence("listings", "listed", weighed, _listed(listing, today)))
     if allowance := facts.get("allowed"):
         # It answers for listings and circumstance. Complaints remain, and wear its credit away.
         complaints = sum(max(item.weight, 0) for item in evidence if item.family == "comments")

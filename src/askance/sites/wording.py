@@ -1,5 +1,6 @@
 """Evidence in plain words."""
 
+from askance.files.wording import counted
 from askance.sites.lookalikes import Trick
 from askance.sites.popularity import Tier
 from askance.sites.source import Facts
@@ -49,10 +50,6 @@ def duration(days: int) -> str:
     if days >= 730:
         return counted(int(days / 365.25 + 0.01), "year")
     return counted(round(days / 30.44), "month") if days >= 60 else counted(days, "day")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + ("" if count == 1 else "s")
 
 
 def concept_said(concept: ConceptTally, tally: Tally) -> str:
