@@ -1,7 +1,7 @@
 import pytest
 from sklearn.metrics import f1_score
 
-from askance.concepts.labelling import Answer, Journal, Session, learning_curve
+from askance.concepts.labelling import Answer, Journal, Legend, Session, learning_curve
 from askance.concepts.learning import seeded
 from askance.concepts.learning.knowledge import marks_of
 from askance.errors import AskanceError, AskanceWarning
@@ -86,3 +86,20 @@ def test_format_1_opens_and_other_files_are_left_alone(tmp_path):
         path.write_text(content)
         with pytest.raises(AskanceError, match=message):
             Journal(path)
+
+
+def test_a_journal_opened_before_its_file_began_writes_no_private_text(tmp_path):
+    secret = Answer("a private note", (), ["fraud"])
+    notes, plain = tmp_path / "notes.jsonl", tmp_path / "plain.jsonl"
+    early = Journal(notes, Legend([secret.text]))
+    Journal(notes, textless=True).add(Answer("another", (), []))
+    early.add(secret)
+    assert secret.text not in notes.read_text()
+    assert early.labels() == {secret.text: ["fraud"]}
+
+    early = Journal(plain, Legend([secret.text]), textless=True)
+    Journal(plain).add(Answer("another", (), []))
+    for _ in range(2):
+        with pytest.raises(AskanceError, match="keeps its documents' text"):
+            early.add(secret)
+    assert secret.text not in plain.read_text()

@@ -65,8 +65,6 @@ class Journal:
         self._legible: dict[int, Answer] = {}
         self._lines = 0
         self.refresh()
-        if textless and not self.textless:
-            raise AskanceError(f"{path} keeps its documents' text, so it cannot be used for notes.")
         # Another terminal's later answers have the same `by`, and are not for this one to undo.
         self._own = {answer.line for answer in self.history if answer.by == by}
 
@@ -133,18 +131,10 @@ class Journal:
     def add(self, answer: Answer, seen: int | None = None) -> None:
         """Refused unless the last word on the subject is the one `seen`, as `line_on` gave it."""
         seen = self.line_on(answer.subject) if seen is None else seen
-        if self.textless:
-            stored = answer._replace(
-                text=answer.text and digest(answer.text),
-                words=[digest(word) for word in answer.words],
-                misfits=[digest(word) for word in answer.misfits],
-            )
-        event = (stored if self.textless else answer)._replace(by=self.by)._asdict()
-        del event["line"]
         with self._alone():
             if self.line_on(answer.subject) != seen:
                 raise Conflict("The answer to this has changed meanwhile, so yours was not saved.")
-            self._write(event)
+            self._write(self._event(answer))
             self._own.add(self._lines)
 
     def undo(self, line: int | None = None) -> Answer | None:
@@ -183,6 +173,10 @@ class Journal:
                 if (format := header[_HEADER]) > FORMAT:
                     message = f"{self.path} is in the newer format {format}. Upgrade Askance."
                     raise AskanceError(message)
+                if self.textless and not header.get("textless"):
+                    raise AskanceError(
+                        f"{self.path} keeps its documents' text, so it cannot be used for notes."
+                    )
                 self.textless = bool(header.get("textless"))
             for number in range(max(self._lines, 1) + 1, len(lines) + 1):
                 try:
@@ -195,6 +189,18 @@ class Journal:
             message = f"{self.path} is not a file of answers, or it is damaged."
             raise AskanceError(message) from error
         self._lines = len(lines)
+
+    def _event(self, answer: Answer) -> dict[str, Any]:
+        """Made under the lock, for another writer may have begun the file as textless."""
+        if self.textless:
+            answer = answer._replace(
+                text=answer.text and digest(answer.text),
+                words=[digest(word) for word in answer.words],
+                misfits=[digest(word) for word in answer.misfits],
+            )
+        event = answer._replace(by=self.by)._asdict()
+        del event["line"]
+        return event
 
     def _write(self, event: dict[str, Any]) -> None:
         with self.path.open("a+b") as file:
