@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askance.text import tokens
+from askance.text.association import npmi
 from askance.text.corpus import Corpus, check_size
 from askance.text.rules import TextRules
 
@@ -58,8 +59,8 @@ class Stream:
         pairs, together = pairs[together >= _RAREST_PHRASE], together[together >= _RAREST_PHRASE]
         first, second = pairs >> 32, pairs & 0xFFFFFFFF
         total = float(uses.sum())
-        npmi = np.log(together * total / uses[first] / uses[second]) / -np.log(together / total)
-        strong = (npmi >= _WEAKEST_PHRASE) & (first != second)
+        scores = npmi(together / total, together * total / uses[first] / uses[second])
+        strong = (scores >= _WEAKEST_PHRASE) & (first != second)
         return [
             f"{terms[a]} {terms[b]}" for a, b in zip(first[strong], second[strong], strict=True)
         ]

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csc_array, sparray
 
+from askance.text.association import pairwise_npmi
 from askance.topics.reading import Reader
 from askance.topics.state import State
 
@@ -57,17 +58,6 @@ def describe(state: State, reader: Reader, words: int, documents: int) -> list[T
     ]
 
 
-def npmi(together: NDArray[np.float64]) -> NDArray[np.float64]:
-    """From the share of documents that hold each pair, with each item's own on the diagonal.
-
-    A pair that never meets scores -1, and one that always does 1.
-    """
-    alone = together.diagonal()
-    with np.errstate(all="ignore"):
-        scores = np.log(together / np.outer(alone, alone)) / -np.log(together)
-    return np.select([together == 0, together == 1], [-1, 1], scores)
-
-
 def coherence(word_lists: Sequence[Sequence[int]], reference: sparray) -> list[float | None]:
     """Each list's mean NPMI over its pairs of words, by the documents that hold them.
 
@@ -80,7 +70,7 @@ def coherence(word_lists: Sequence[Sequence[int]], reference: sparray) -> list[f
         together = (columns.T @ columns).toarray() / max(documents, 1)
         alone = together.diagonal()
         pairs = np.triu(np.outer(alone, alone) > 0, 1)
-        scores.append(float(npmi(together)[pairs].mean()) if pairs.any() else None)
+        scores.append(float(pairwise_npmi(together)[pairs].mean()) if pairs.any() else None)
     return scores
 
 

@@ -18,6 +18,7 @@ from askance.concepts.phrases.lexicon import Lexicon, built_in_lexicon, entries_
 from askance.concepts.phrases.reader import PhraseReader
 from askance.concepts.terms import Terms
 from askance.errors import AskanceError, AskanceWarning
+from askance.files.batches import batched
 from askance.text.words import PUNCTUATION, plain_words
 
 Labels = Sequence[Collection[str] | None]
@@ -65,15 +66,15 @@ def fit_concepts(
         raise AskanceError(f"There are {len(texts):,} documents and {len(labels):,} labels.")
     rows = enough_rows(labels, loop.seed)
     texts, labels = [texts[row] for row in rows], [labels[row] for row in rows]
-    return fit_study(study(texts, labels, lexicons, answers, claims), embedder, loop, on_round)
+    texts, terms, known, lexicons, decisive = study(texts, labels, lexicons, answers, claims)
+    _check_enough_is_known(known)
+    last = loop.fit(texts, known, on_round).last
+    scorer, f1 = fit_scorer(texts, terms, last, embedder, loop.seed)
+    model = ConceptModel(lexicons, scorer, known.claims, known.exclusive, decisive, embedder)
+    return Fitted(model, loop, f1)
 
 
-def fit_study(
-    study: Study, embedder: Embedder | None, loop: ConceptLoop, on_round: Callable[[Round], None]
-) -> Fitted:
-    known = study.known
-    if not len(known.truth):
-        raise AskanceError("There are no documents.")
+def _check_enough_is_known(known: Knowledge) -> None:
     if untaught := ", ".join(compress(known.concepts, ~known.is_taught)):
         if not (known.is_taught.any() or known.examples.any()):
             raise AskanceError(
@@ -84,12 +85,6 @@ def fit_study(
         warnings.warn(message, AskanceWarning, stacklevel=3)
     if known.truth.all():
         raise AskanceError("Every document has every concept. Add others, or label some `none`.")
-    last = loop.fit(study.texts, known, on_round).last
-    scorer, f1 = fit_scorer(study.texts, study.terms, last, embedder, loop.seed)
-    model = ConceptModel(
-        study.lexicons, scorer, known.claims, known.exclusive, study.decisive, embedder
-    )
-    return Fitted(model, loop, f1)
 
 
 def study(
@@ -125,8 +120,8 @@ def study(
     bare = sorted(named - written)
     lexicons = [*lexicons, seeded({name: [name] for name in bare})]
     phrases, terms, hints = PhraseReader(lexicons), [], []
-    for first in range(0, len(texts), _BATCH):
-        reading = Reading(texts[first : first + _BATCH], phrases, claims)
+    for batch in batched(texts, _BATCH):
+        reading = Reading(batch, phrases, claims)
         terms.append(reading.terms)
         hints.append(reading.hints)
     seeds: dict[str, list[str]] = {}

@@ -12,7 +12,7 @@ from sklearn.svm import LinearSVC
 
 from askance.concepts.learning.knowledge import Marks
 from askance.concepts.learning.mapping import Matrix
-from askance.topics.quality import npmi
+from askance.text.association import pairwise_npmi
 
 Allotment = Literal["equal", "frequency", "co-occurrence", "confusion"]
 _FOLDS = 3
@@ -21,17 +21,15 @@ _FOLDS = 3
 def co_occurrence(truth: Marks) -> Matrix:
     """Edges of (NPMI + 1) / 2: 0 for concepts that never meet, and 1 if they always do."""
     together = truth.T @ truth.astype(float) / max(len(truth), 1)
-    return (npmi(together) + 1) / 2
+    return (pairwise_npmi(together) + 1) / 2
 
 
 def confusion(truth: Marks, counts: csr_array) -> Matrix:
     """Edges of the cross-validated F1 with which words tell two concepts apart, on documents that
     have one of them. NaN where those are too few."""
     weighted, size = TfidfTransformer(sublinear_tf=True).fit_transform(counts), truth.shape[1]
-    edges, folds = (
-        np.full((size, size), np.nan),
-        StratifiedKFold(_FOLDS, shuffle=True, random_state=0),
-    )
+    edges = np.full((size, size), np.nan)
+    folds = StratifiedKFold(_FOLDS, shuffle=True, random_state=0)
     for one, other in combinations(range(size), 2):
         rows = np.flatnonzero(truth[:, one] != truth[:, other])
         if np.bincount(is_one := truth[rows, one], minlength=2).min() >= _FOLDS:
