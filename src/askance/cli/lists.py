@@ -171,7 +171,8 @@ def export(
     from askance.cli.console import say
     from askance.sites.knowledge import Knowledge
     from askance.sites.lists.export import export
-    from askance.sites.lists.selection import Selection, likely_scams
+    from askance.sites.lists.reviewed import likely_scams
+    from askance.sites.lists.selection import Selection
 
     options.protect_inputs(out, verdicts)
     if not (form := format or _FORMS.get(out.suffix.lower())):

@@ -15,9 +15,13 @@ import pytest
 import stix2
 
 from askance.errors import AskanceError, AskanceWarning
-from askance.sites import Answer, Checker, Reach, Status
+from askance.files.output import csv_file
+from askance.sites import Answer, Checker, Comment, Reach, Status
 from askance.sites.lists.export import export
-from askance.sites.lists.selection import Selection, likely_scams
+from askance.sites.lists.reviewed import likely_scams
+from askance.sites.lists.selection import Selection
+from askance.sites.presenting import CSV_COLUMNS, flat_record
+from tests.sites.test_checker import REPORTS
 
 BLOCKED = "bad.test www.bad.test a.bad.test x.deep.bad.test exact.test bad.github.io".split()
 SPARED = """ok.bad.test a.ok.bad.test lifted.bad.test a.exact.test shop.test old.test appealed.test
@@ -137,18 +141,19 @@ def test_verdicts_block_no_more_of_a_host_than_check_condemns(lists, knowledge, 
     monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
     lists.add("||bad.test^\n|https://front.test/|\n|https://hacked.test/a^\n")
     inputs = ["bad.test", "front.test", "hop.test", "http://hacked.test/ http://hacked.test/a"]
-    reports = list(Checker("offline", sources=[Redirects()]).check_all(inputs))
+    inputs.append("http://pots.example/ http://pay.pots.example/")
+    comments = [Comment("pots.example", text) for text in REPORTS]
+    reports = list(Checker("offline", sources=[Redirects()], comments=comments).check_all(inputs))
     assert {report.verdict for report in reports} == {"likely-scam"}
-    rows = [f'{r.input},{r.site},{r.verdict},"{r.summary}"\n' for r in reports]
-    (results := lists.folder / "results.csv").write_text(
-        "input,site,verdict,summary\n" + "".join(rows)
-    )
+    results = lists.folder / "results.csv"
+    results.write_bytes(csv_file(CSV_COLUMNS, map(flat_record, reports)))
     lists.keeper.remove("mine")
     with pytest.warns(AskanceWarning, match="line 5 is left out"):
         scams = list(likely_scams(results, lists.ownership))
     export(Selection(lists.ownership, date.today(), scams), "adblock", out := lists.folder / "out")
     lists.add(out.read_text(), "back")
     assert all(map(lists.covers, ["bad.test/a", "front.test", "hop.test"]))
+    assert all(map(lists.covers, ["pots.example/a", "pay.pots.example/a"]))
     assert not any(map(lists.covers, ["front.test/a", "hop.test/a", "hacked.test"]))
 
 

@@ -1,16 +1,11 @@
 """Choosing what an export blocks: current listings, less allowances and exceptions."""
 
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
-from askance.errors import AskanceError, AskanceWarning
-from askance.files.tables import open_table
 from askance.sites.address import Address
-from askance.sites.links import links_or_address
 from askance.sites.listing import CURRENT, Threat, strength
 from askance.sites.lists.entries import (
     HOST,
@@ -20,14 +15,9 @@ from askance.sites.lists.entries import (
     bare,
     extends,
     is_shared,
-    page_of,
 )
 from askance.sites.lists.listings import IndexedList, Listings
 from askance.sites.ownership import Ownership, suffixes
-from askance.sites.pasted import parse_address
-from askance.sites.presenting import ERROR
-from askance.sites.report import Verdict
-from askance.sites.verdicts import condemns_only_the_page, condemns_the_owner
 
 
 class Block(NamedTuple):
@@ -107,43 +97,3 @@ class Selection:
 
     def _is_current(self, entry: Entry) -> bool:
         return strength(date.fromisoformat(entry.day), self._today) >= CURRENT
-
-
-def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
-    """The very addresses that a result of `check` calls likely scams, as of the file's date.
-
-    A person may have reviewed the file, so a verdict that is mistyped or half changed is refused.
-    """
-    is_scam: dict[str, bool] = {}
-    with open_table(results, expect=["input", "site", "verdict"]) as table:
-        day = date.fromtimestamp(results.stat().st_mtime).isoformat()
-        columns = [table.require(name) for name in ("input", "site", "verdict")]
-        for row in table:
-            if row.error:
-                raise AskanceError(f"{table.name}, line {row.line}: {row.error}.")
-            text, site, verdict = (str(row.cells.get(column, "")) for column in columns)
-            verdict = "-".join(verdict.lower().split())
-            if verdict not in (*Verdict, ERROR, ""):
-                raise AskanceError(
-                    f"{table.name}, line {row.line}: {verdict!r} is not a verdict. "
-                    f"Write one of {', '.join(Verdict)}."
-                )
-            blocks = verdict == Verdict.LIKELY_SCAM
-            if site and is_scam.setdefault(text, blocks) != blocks:
-                raise AskanceError(
-                    f"{table.name}, line {row.line}: {site} is likely-scam in only some of its "
-                    "rows. Give them all one verdict."
-                )
-            if not blocks:
-                continue
-            links = (parse_address(link, ownership) for link in links_or_address(text, ownership))
-            addresses = [address for address in links if address.site == site]
-            summary = str(row.cells.get("summary", ""))
-            scope = HOST | VERBATIM if condemns_only_the_page(summary) else HOST
-            entries = [Entry(each.host, page_of(each), scope, day=day) for each in addresses]
-            is_one_owner = len({address.subject for address in addresses}) == 1
-            if len(set(entries)) <= 1 or (is_one_owner and condemns_the_owner(summary)):
-                yield from entries
-            else:  # A message gets its worst link's verdict, and the others may be harmless.
-                message = f"{table.name}, line {row.line} is left out: it has several links to "
-                warnings.warn(f"{message}{site}. Check each by itself.", AskanceWarning, 2)
