@@ -27,7 +27,8 @@ class Database:
     def __init__(self, place: str | Path | None = None, *, must_exist: bool = False) -> None:
         url = _url(place or home() / DATABASE)
         self.is_sqlite = url.get_backend_name() == "sqlite"
-        self.name = str(url.database if self.is_sqlite else url.set(query={}))  # No password.
+        shown = url.set(drivername="postgresql", query={})  # As text, it hides the password.
+        self.name = str(url.database if self.is_sqlite else shown)
         if must_exist and self.is_sqlite and not Path(self.name).exists():
             raise AskanceError(f"There is no database {self.name}. Name one with --database.")
         self.engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
