@@ -185,7 +185,7 @@ class Journal:
                 except json.JSONDecodeError:
                     message = f"{self.path}, line {number} was cut off, and is left out."
                     warnings.warn(message, AskanceWarning, stacklevel=2)
-        except (AttributeError, IndexError, KeyError, TypeError, ValueError) as error:
+        except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
             message = f"{self.path} is not a file of answers, or it is damaged."
             raise AskanceError(message) from error
         self._lines = len(lines)
