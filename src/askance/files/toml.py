@@ -21,7 +21,8 @@ _DEEP_KEY = re.compile(rf"(?m)^[ \t\[]*+(?:{_KEY_PART}){{{DEEPEST_NESTING}}}")
 
 
 def read_toml(path: Path, sections: Mapping[str, Kind]) -> dict[str, Any]:
-    if _DEEP_KEY.search(text := text_of(path.read_bytes())):
+    text = re.sub("\r\n?", "\n", text_of(path.read_bytes()))
+    if _DEEP_KEY.search(text):
         raise AskanceError(f"a key is nested more than {DEEPEST_NESTING} levels deep")
     document = tomllib.loads(text)
     check_keys(document, sections)
