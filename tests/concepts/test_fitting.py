@@ -1,6 +1,7 @@
 """Fitted concept models, on made-up documents."""
 
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from askance.concepts import ConceptReader, Stance, load_model, save_model
 from askance.concepts.embeddings import Embedder
 from askance.concepts.learning import fit_concepts, seeded
 from askance.concepts.learning.default import build_default_model, unlabelled_comments
+from askance.concepts.terms import Terms
 from askance.errors import AskanceError, AskanceWarning
 from tests.topics.planted import THEMES, planted
 
@@ -25,6 +27,28 @@ FIXTURE = Path(__file__).parents[1] / "fixtures" / "concept-format-1.model"
 @pytest.fixture(scope="module")
 def from_seeds():
     return fit_concepts(planted(400, length=12, purity=0.97)[0], lexicons=[SEEDS]).model
+
+
+@pytest.mark.parametrize("claims", [False, True])
+def test_the_quote_is_the_clause_that_most_supports_the_concept(from_seeds, claims):
+    scorer = from_seeds.scorer
+    weights, rarity = np.zeros_like(scorer.term_weights), np.ones_like(scorer.table.rarity)
+    for word, weight, rare in [("boat", 3, 3), ("choir", 2.5, 1), ("drum", 2.5, 1)]:
+        column = scorer.table.columns(Terms.of([[word]]))[0, 0]
+        weights[column], rarity[column] = weight, rare
+    table = replace(scorer.table, rarity=rarity)
+    scorer = replace(scorer, table=table, term_weights=weights, thresholds=np.zeros(2))
+    model = replace(from_seeds, scorer=scorer, claims=claims, exclusive=False)
+
+    def quoted(text, model=model):
+        return next(each.quote for each in model.read(text) if each.concept == "music")
+
+    story = "A drum fell. We took a boat. The choir had a drum"
+    assert quoted(story) == "The choir had a drum"
+    assert quoted(f"{story}, and I like the piano") == "and I like the piano"
+    assert quoted(story, replace(model, cautious=True)) == "We took a boat"
+    asked = "Did the choir have a drum"
+    assert quoted(f"We took a boat. {asked}?") == ("We took a boat" if claims else asked)
 
 
 def test_seeds_reach_texts_that_lack_them(from_seeds):

@@ -14,7 +14,7 @@ from askance.concepts.phrases.lexicon import Concept, Lexicon
 from askance.concepts.phrases.matcher import Span
 from askance.concepts.phrases.reader import PhraseReader, Spots
 from askance.concepts.phrases.stance import Stance
-from askance.concepts.scoring import Clue, Scorer
+from askance.concepts.scoring import Clue, Evidence, Scorer
 from askance.concepts.terms import Terms
 from askance.files.batches import batched
 from askance.text.words import Words
@@ -95,9 +95,12 @@ class ConceptModel:
         log_odds = scorer.log_odds(reading.terms, columns, reading.hints[:, :learned], vectors)
         scores = 0.5 + 0.5 * np.tanh(log_odds / 2)
         rows, concepts = np.nonzero(self._chosen(scores, reading.hints[:, :learned]))
-        found: list[dict[str, list[Clue]]] = [{} for _ in texts]
-        clues = scorer.clues(reading.terms, columns, rows, concepts)
-        for row, column, each in zip(rows.tolist(), concepts.tolist(), clues, strict=True):
+        found: list[dict[str, Evidence]] = [{} for _ in texts]
+        # A cautious model quotes only the very words that let it make the charge.
+        evidence = scorer.evidence(
+            reading.terms, columns, rows, concepts, centred=not self.cautious
+        )
+        for row, column, each in zip(rows.tolist(), concepts.tolist(), evidence, strict=True):
             found[row][names[column]] = each
         named_scores = (dict(zip(names, row, strict=False)) for row in scores.round(3).tolist())
         return map(self._mentions, reading.words, reading.spots, found, named_scores)
@@ -109,9 +112,11 @@ class ConceptModel:
         return np.asarray((scores >= self.scorer.thresholds) | (hints & is_decisive))
 
     def _mentions(
-        self, words: Words, spots: Spots, found: dict[str, list[Clue]], scores: dict[str, float]
+        self, words: Words, spots: Spots, found: dict[str, Evidence], scores: dict[str, float]
     ) -> list[Mention]:
-        """`found` has the concepts that the scorer chose, each with its clues."""
+        """`found` has the concepts that the scorer chose, each with its evidence."""
+        if not (spots or found):
+            return []
         kept = {
             (concept, stance): span
             for (concept, stance), span in spots.items()
@@ -126,14 +131,20 @@ class ConceptModel:
             if said.isdisjoint(self.phrases.entries[concept].overruled_by):
                 spans, score = [span] * ((concept, stance) in spots), 0.0
                 if stance is Stance.ASSERTED:
-                    spans += [(start, end) for start, end, _ in found.get(concept, ())]
+                    clues, centre = found.get(concept, Evidence())
+                    if centre and not spans and self._stands(words.plain, centre, spots):
+                        span = centre.start, centre.end
+                    spans += [(start, end) for start, end, _ in clues]
                     score = round(scores.get(concept, 1.0), 3)
                 shown = spelled(words.plain, spans)
                 mentions.append(Mention(concept, stance, quote(words, *span), score, shown))
         return mentions
 
+    def _stands(self, plain: list[str], clue: Clue, spots: Spots) -> bool:
+        return not self.claims or stands_behind(plain, clue, spots)
+
     def _learned(
-        self, plain: list[str], spots: Spots, found: dict[str, list[Clue]], scores: dict[str, float]
+        self, plain: list[str], spots: Spots, found: dict[str, Evidence], scores: dict[str, float]
     ) -> Iterator[tuple[str, Span]]:
         """What the scorer may add to the phrases, and where."""
         charges = (c for c, s in spots if s is Stance.ASSERTED and self.concepts[c].weight > 0)
@@ -141,10 +152,10 @@ class ConceptModel:
         touched = {concept for concept, _ in spots}
         # Embeddings point to no words, so the opening stands for the text.
         opening = [Clue(1, 2, False)] if self.embedder and len(plain) > 2 else []
-        for concept, clues in found.items():
+        for concept, (clues, _) in found.items():
             # What a phrase denies, doubts or says of others, no count of words may assert.
             is_settled = concept in touched and (self.claims or concept in self.decisive)
             if not is_settled and (may_accuse or self.concepts[concept].weight <= 0):
                 for clue in (clues or opening)[:1]:
-                    if not self.claims or stands_behind(plain, clue, spots):
+                    if self._stands(plain, clue, spots):
                         yield concept, (clue.start, clue.end)

@@ -28,12 +28,11 @@ _LEAD, _LEAD_COUNT = 10, 3  # A title, or else the opening words, count several 
 _PAIR_SUPPORT, _PAIR_WEIGHT = 2, 0.3  # A pair needs more documents than a word, and weighs less.
 
 
-def term_keys(words: Sequence[str]) -> Keys:
+def term_keys(codes: Keys) -> Keys:
     """Two rows: each word's term, and that of the pair which it begins. Zero stands for none.
 
     A word just after a negation is a term of its own, since "never came" is not "came".
     """
-    codes = np.fromiter(map(_code, words), np.uint64, len(words))
     places, hashes = np.arange(len(codes)), codes & _HASH
     is_break, is_stopped = codes & _BREAK > 0, codes & _STOP_WORD > 0
     negation = np.maximum.accumulate(np.where(codes & _NEGATION > 0, places, -1))
@@ -64,16 +63,20 @@ class Terms:
 
     keys: Keys
     offsets: NDArray[np.intp]
+    breaks: NDArray[np.bool_]  # Whether each word ends a clause.
 
     @classmethod
     def of(cls, texts: Sequence[list[str]]) -> Self:
         """Each text is `Words.plain`, whose closing stop keeps it apart from the next."""
-        return cls(term_keys(list(chain.from_iterable(texts))), np.cumsum([0, *map(len, texts)]))
+        offsets = np.cumsum([0, *map(len, texts)])
+        codes = np.fromiter(map(_code, chain.from_iterable(texts)), np.uint64, offsets[-1])
+        return cls(term_keys(codes), offsets, codes & _BREAK > 0)
 
     @classmethod
     def joined(cls, batches: Sequence[Self]) -> Self:
         lengths = np.concatenate([[0], *(np.diff(batch.offsets) for batch in batches)])
-        return cls(np.hstack([batch.keys for batch in batches]), np.cumsum(lengths))
+        breaks = np.concatenate([batch.breaks for batch in batches])
+        return cls(np.hstack([batch.keys for batch in batches]), np.cumsum(lengths), breaks)
 
     def __len__(self) -> int:
         return len(self.offsets) - 1
