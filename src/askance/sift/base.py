@@ -1,6 +1,6 @@
 """What every detector does."""
 
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
@@ -8,14 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from askance.errors import AskanceError
+from askance.estimators import Classifier
 from askance.files.models import Stored
 
-Labels = Mapping[str, ArrayLike]  # For each subject, one value a text: 1 in, 0 out, -1 left out.
+# For each subject, one value a text: 1 in, 0 out, -1 left out. A lone subject needs no name.
+Labels = Mapping[str, ArrayLike] | ArrayLike
 Scores = NDArray[np.float64]
 WORDS = 5
 
 
-class BaseDetector(ABC):
+class BaseDetector(Classifier):
     """A text scores the same alone or in any batch, and 0 if none of its words is known."""
 
     threshold = 0.5
@@ -34,6 +36,21 @@ class BaseDetector(ABC):
     def matches(self, scores: Scores) -> NDArray[np.bool_]:
         return np.asarray(scores) > self.threshold
 
+    @property
+    def classes_(self) -> NDArray[np.intp]:
+        return np.arange(2)
+
+    def predict_proba(self, texts: Sequence[str]) -> Scores:
+        """Of a detector with one subject: a column for out, and one for in."""
+        if len(self.subjects_) > 1:
+            raise AskanceError("This detector has several subjects. Use `scores` and `matches`.")
+        scores = self.scores(list(texts))
+        return np.hstack([1 - scores, scores])
+
+    def predict(self, texts: Sequence[str]) -> NDArray[np.intp]:
+        """Of a detector with one subject: 1 for each text that matches, and otherwise 0."""
+        return self.matches(self.predict_proba(texts)[:, 1]).astype(np.intp)
+
     @abstractmethod
     def words(self, texts: Sequence[str], subject_index: int = 0) -> list[list[str]]:
         """The words that speak most for the subject in each text, strongest first."""
@@ -49,7 +66,9 @@ class BaseDetector(ABC):
         self, count: int, labels: Labels, forums: Sequence[str] | None
     ) -> NDArray[np.int8]:
         """Notes the subjects and their forums, and gives a row of labels for each subject."""
-        if not (isinstance(labels, Mapping) and labels):
+        if not isinstance(labels, Mapping):
+            labels = {"subject": labels}
+        if not labels:
             raise AskanceError('Name at least one subject, as in {"security": [1, 0]}.')
         if forums is not None and len(forums) != count:
             raise AskanceError(f"There are {count:,} texts, but forums for {len(forums):,}.")

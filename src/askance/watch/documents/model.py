@@ -7,9 +7,9 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator
 
 from askance.errors import AskanceError, AskanceWarning
+from askance.estimators import Classifier
 from askance.files.answers import answer_in
 from askance.files.models import Stored
 from askance.watch.documents.areas import AreaScore
@@ -33,7 +33,7 @@ MOST_A_SIDE = 1_500  # Fitting inverts a matrix with a row for each document.
 _FEW = 10
 
 
-class AssignmentModel(BaseEstimator):  # type: ignore[misc]
+class AssignmentModel(Classifier):
     """A document is on-topic only if both its topic and its area are right.
 
     `reader` finds topics and areas; the default knows places and no ontology. `areas` are by
@@ -74,6 +74,10 @@ class AssignmentModel(BaseEstimator):  # type: ignore[misc]
     def predict(self, texts: Iterable[str]) -> NDArray[np.bool_]:
         """True for on-topic, and for undetermined."""
         return np.array([not each.is_off for each in self.judge([Event(text=t) for t in texts])])
+
+    @property
+    def classes_(self) -> NDArray[np.bool_]:
+        return np.array([False, True])
 
     def stored(self) -> Stored:
         settings = {

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from askance.errors import AskanceError
+from askance.estimators import Classifier
 from askance.files.documents import label_key
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Judgement
@@ -26,12 +27,14 @@ MOST_CATEGORIES = 500
 _BATCH = 500
 
 
-class SearchModel:
+class SearchModel(Classifier):
     """`embeddings` is a source for `concepts.embeddings.Embedder`, which `offline` never fetches.
 
     `retriever` replaces the index of the training documents. It is not stored.
     `voting` chooses Platt's vote in place of the default method.
     """
+
+    _labels: Sequence[object] = ()  # The categories as `fit` was given them. Not stored.
 
     def __init__(
         self,
@@ -55,7 +58,8 @@ class SearchModel:
         ids: Iterable[object] | None = None,
     ) -> Self:
         """`ids` are those by which logs name these documents among a search's results."""
-        texts, written = list(texts), [str(label).strip() for label in labels]
+        texts, labels = list(texts), list(labels)
+        written = [str(label).strip() for label in labels]
         ids = [None] * len(texts) if ids is None else list(ids)
         if not len(texts) == len(written) == len(ids):
             raise AskanceError("There must be one label for each document, and one id or none.")
@@ -67,6 +71,8 @@ class SearchModel:
                 f"and these documents have {len(spelling):,}."
             )
         self.categories_ = [spelling[key] for key in sorted(spelling)]
+        given = dict(zip(written, labels, strict=True))
+        self._labels = [given[category] for category in self.categories_]
         self.taxonomy_ = {
             parent: [spelling.get(label_key(child), child) for child in children]
             for parent, children in (taxonomy or implied_taxonomy(self.categories_)).items()
@@ -139,7 +145,15 @@ class SearchModel:
 
     def predict_proba(self, texts: Sequence[str]) -> Floats:
         """Documents' probabilities by their words alone, in the order of `categories_`."""
-        return self.blends_.hit(*self.experts_.of_texts(texts, None))
+        return self.blends_.hit(*self.experts_.of_texts(list(texts), None))
+
+    def predict(self, texts: Sequence[str]) -> NDArray[Any]:
+        """Each document's likeliest category."""
+        return np.asarray(self.classes_[self.predict_proba(texts).argmax(axis=1)])
+
+    @property
+    def classes_(self) -> NDArray[Any]:
+        return np.array(self._labels or self.categories_)
 
     def _judgement(self, reading: Reading, inside: NDArray[Any]) -> Judgement:
         if not self.voting or reading.ballots is None:
