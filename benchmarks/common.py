@@ -9,7 +9,7 @@ from askance.files.tables import open_table
 
 def data_folder():
     if not os.environ.get("ASKANCE_DATA"):
-        sys.exit("Set ASKANCE_DATA to the folder of real data; docs/check/model-card.md describes it.")
+        sys.exit("Set ASKANCE_DATA to the folder of real data: see docs/check/model-card.md.")
     return Path(os.environ["ASKANCE_DATA"])
 
 

@@ -1,4 +1,4 @@
-"""The configuration and block page of docs/smartnotes/network.md, under a real Squid on loopback."""
+"""The configuration and block page of docs/smartnotes/network.md, under a real Squid."""
 
 import http.client
 import os
