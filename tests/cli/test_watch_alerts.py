@@ -1,4 +1,5 @@
 import json
+import os
 import signal
 import subprocess
 import sys
@@ -117,3 +118,12 @@ def test_calibrating_stores_nothing(given):
     )
     assert watch("calibrate", *given, "--budget", 0.5).stdout == "1.5\n"
     assert not Path("home/askance.db").exists()
+
+
+def test_a_reader_that_leaves_early_costs_no_alert(given):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer) as pipe:
+        command = [sys.executable, "-m", "askance", "watch", "scan", *given, "--json"]
+        subprocess.run([*command, "--ocsf", "alerts.jsonl"], stdout=pipe, check=True)
+    assert len(Path("alerts.jsonl").read_text().splitlines()) == 1

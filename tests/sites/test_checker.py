@@ -268,3 +268,8 @@ def test_online_sources_go_by_the_checkers_own_lists():
     checker = Checker("cached", using=["urlhaus"], without=["shorteners"])
     [urlhaus] = [source for source in checker._online if source.name == "urlhaus"]
     assert urlhaus.ownership.of_page("bit.ly", "/a").kind != "shortener"
+
+
+def test_a_bad_file_of_concepts_is_told_even_with_no_comments(knowledge, tmp_path):
+    with pytest.raises(AskanceError, match="typo"):
+        Checker("offline", concepts=[tmp_path / "typo.toml"])

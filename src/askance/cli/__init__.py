@@ -4,7 +4,6 @@ Commands import the library when they run, so that `--help` stays quick.
 """
 
 import gc
-import os
 import sys
 import warnings
 from collections.abc import Callable
@@ -29,6 +28,7 @@ from askance.cli import (
     watch,
 )
 from askance.cli.help import Group
+from askance.cli.printing import discard_output
 from askance.errors import AskanceError, AskanceWarning
 
 
@@ -40,7 +40,7 @@ class _Pipeable(Group):
             super().invoke(ctx)
             sys.stdout.flush()  # Or a failure would come as Python exits, too late to explain.
         except BrokenPipeError:
-            _discard_output()
+            discard_output()
 
 
 class _ByJob(_Pipeable):
@@ -113,11 +113,6 @@ def main() -> None:
         _fail(f"The database failed: {error.orig}")
 
 
-def _discard_output() -> None:
-    """Python would otherwise try once more to write it, and complain."""
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-
-
 def _worded(usual: Callable[..., str], message: Warning | str, category: type, *place: Any) -> str:
     """Askance's own warnings are for the user, who has no use for a line number."""
     from askance.files.terminal import printable
@@ -133,6 +128,6 @@ def _fail(message: str) -> None:
     try:
         sys.stdout.flush()
     except OSError:
-        _discard_output()
+        discard_output()
     say(f"Error: {message}")
     sys.exit(2)

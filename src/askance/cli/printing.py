@@ -1,5 +1,6 @@
 """Results that several commands give in the same way: lines, small tables and pages."""
 
+import os
 import shlex
 import sys
 from collections.abc import Iterable, Mapping, Sequence
@@ -10,6 +11,11 @@ from askance.cli.console import say
 from askance.errors import AskanceError
 from askance.files.terminal import printable
 from askance.files.wording import counted
+
+
+def discard_output() -> None:
+    """Python would otherwise try once more to write it, and complain."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_line(line: str, style: str = "") -> None:

@@ -84,7 +84,7 @@ class Checker:
         self.comments: Comments | None = None
         if comments is None:
             skipped["comments"] = "none were given"
-        if comments is not None or gives_posts:
+        if comments is not None or gives_posts or concepts:  # A bad file is told even if idle.
             reader = ConceptReader.load(*concepts, offline=mode in (Mode.OFFLINE, Mode.CACHED))
             said = Comments(self._addressed(comments or ()), reader, lambda: self.today)
             followers.append(Follower("comments", {"posts", "hearing"}, said.with_others))

@@ -11,9 +11,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from askance.cli import options
-from askance.cli.printing import (
-    say_written,
-)
+from askance.cli.printing import discard_output, say_written
 from askance.cli.watch import explaining, logs, methods, recording
 from askance.errors import AskanceError
 from askance.files.wording import counted
@@ -103,15 +101,19 @@ def scan(
             scanner.widenings = alerting.recorder.widenings
         columns = rows.TABLE if format == "table" else rows.SHEET
         format = "jsonl" if prints_alerts and not out else format  # Which prints no header.
+        row_of = rows.table_row if format == "table" else rows.record_of
         writer = stack.enter_context(open_writer(out, format, columns, styles=rows.STYLES))
         bar = stack.enter_context(ProgressBar("Scanning"))
         for events in batches:
             batch = scanner.scan(events)
             with bar.hidden():
-                if out or not prints_alerts:
-                    writer.write(
-                        map(rows.table_row if format == "table" else rows.record_of, batch)
-                    )
+                try:
+                    if out or not prints_alerts:
+                        writer.write(map(row_of, batch))
+                except BrokenPipeError:
+                    if not records:
+                        raise
+                    discard_output()  # The reader has seen enough, but alerts are still owed.
                 if records:
                     alerting.add(batch)
             counts.update(map(rows.outcome_of, batch))
