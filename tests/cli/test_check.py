@@ -10,7 +10,8 @@ EXAMPLES = Path(__file__).parents[2] / "examples"
 
 def test_help_loads_none_of_the_library(askance):
     spy = "import atexit, sys; atexit.register(lambda: print(*sys.modules, file=sys.stderr))"
-    assert {"numpy", "askance.sites"}.isdisjoint(askance("--help", before=spy).stderr.split())
+    loaded = askance("--help", before=spy).stderr.split()
+    assert {"numpy", "askance.sites", "askance.files.tables"}.isdisjoint(loaded)
     loaded = askance("check", "--offline", "a.example", before=spy).stderr.split()
     assert "numpy" in loaded and {"sklearn", "scipy", "httpx", "numba"}.isdisjoint(loaded)
 

@@ -5,7 +5,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from askance.cli.console import ProgressBar, say, warnings
-from askance.cli.documents import read_documents
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -37,6 +36,7 @@ def train_on_labels(
 
 
 def _in_table(table: str, text: str, label: str) -> "Examples":
+    from askance.cli.documents import read_documents
     from askance.watch.searches.examples import examples_in
 
     with read_documents(table, text, label) as (source, documents):
