@@ -58,3 +58,16 @@ def test_labels_imply_their_parents():
 def test_siblings_share_any_parent():
     found = siblings({"p": ["a", "b", "unknown"], "q": ["b", "c"]}, ["a", "b", "c", "d"])
     assert found == {"a": ["b"], "b": ["a", "c"], "c": ["b"], "d": []}
+
+
+@pytest.mark.parametrize("name", ["tree.yaml", "parents.json", "table.csv"])
+def test_a_windows_code_page_gives_the_same(tmp_path, name):
+    (tmp_path / name).write_bytes(FILES[name].encode("cp1252"))
+    assert read_taxonomy(tmp_path / name) == TREE
+
+
+@pytest.mark.parametrize("content", ["home: [a]\nhome: [b]", '{"home": ["a"], "home": ["b"]}'])
+def test_a_parent_given_twice_does_not_lose_its_first_children(tmp_path, content):
+    (tmp_path / "t.yaml").write_text(content)
+    with pytest.raises(AskanceError, match=r"t\.yaml: 'home' is given twice"):
+        read_taxonomy(tmp_path / "t.yaml")

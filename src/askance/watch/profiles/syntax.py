@@ -26,6 +26,14 @@ class _Loader(BoundedLoader):
         return own
 
 
+def parse_document(text: str) -> Any:
+    """YAML's own errors are left for the caller to explain."""
+    try:
+        return json.loads(text, object_pairs_hook=_distinct, parse_int=str, parse_float=str)
+    except ValueError:
+        return yaml.load(text.expandtabs(4), _Loader)
+
+
 def read_document(path: Path) -> Any:
     with path.open("rb") as file:
         data = file.read(_LARGEST + 1)
@@ -33,10 +41,7 @@ def read_document(path: Path) -> Any:
         raise AskanceError(f"it is larger than {_LARGEST:,} bytes")
     text = text_of(data)
     try:
-        try:
-            return json.loads(text, object_pairs_hook=_distinct, parse_int=str, parse_float=str)
-        except ValueError:
-            return yaml.load(text.expandtabs(4), _Loader)
+        return parse_document(text)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
         raise AskanceError(f"line {line} is not YAML or JSON: {error.problem}") from None

@@ -1,6 +1,5 @@
 """Categories' parents. Categories that share one are siblings."""
 
-import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
@@ -9,8 +8,9 @@ from typing import Any
 import yaml
 
 from askance.errors import AskanceError
-from askance.files.aliases import BoundedLoader
+from askance.files.formats import text_of
 from askance.files.tables import explaining, open_table
+from askance.watch.profiles.syntax import parse_document
 
 Taxonomy = Mapping[str, Sequence[str]]  # Each parent's children.
 
@@ -60,16 +60,13 @@ def _tree(path: Path) -> dict[str, Any] | None:
         content = path.read_bytes()
     is_named = path.suffix.lower() in (".json", ".yaml", ".yml")
     try:
-        tree = json.loads(content, parse_int=str, parse_float=str)
-    except (ValueError, RecursionError):
-        try:
-            tree = yaml.load(content, BoundedLoader)  # All is text: a category may be "no".
-        except AskanceError as error:
-            raise AskanceError(f"{path}: {error}.") from None
-        except (yaml.YAMLError, RecursionError) as error:
-            if is_named and not content.lstrip().startswith(b'{"'):
-                raise AskanceError(f"{path} is neither JSON nor YAML: {error}") from None
-            return None
+        tree = parse_document(text_of(content))
+    except AskanceError as error:
+        raise AskanceError(f"{path}: {error}.") from None
+    except (yaml.YAMLError, RecursionError, UnicodeError) as error:
+        if is_named and not content.lstrip().startswith(b'{"'):
+            raise AskanceError(f"{path} is neither JSON nor YAML: {error}") from None
+        return None
     is_row = isinstance(tree, dict) and "parent" in tree and tree.keys() & set(_CHILD)
     return tree if isinstance(tree, dict) and not is_row else None
 
