@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
+from askance.files.batches import batched
 from askance.store.database import Database
 from askance.store.tables.watch import Alert, Person, WatchedEvent
 from askance.watch.alerts.expiry import take_turn
@@ -124,7 +125,7 @@ def _history(db: Session, person: Person) -> list[Step]:
 def _alert_of(db: Session, episode: Episode) -> int | None:
     """Episodes in one subject that share an event are one, however late events have moved them."""
     first = sql.select(sql.func.min(Alert.id)).join_from(WatchedEvent, Alert)
-    for ids in _parts(episode.evidence):
+    for ids in batched(episode.evidence, _IDS_AT_ONCE):
         shared = WatchedEvent.id.in_(ids), Alert.subject == episode.subject
         if alert_id := db.scalar(first.where(*shared)):
             return alert_id
@@ -134,12 +135,8 @@ def _alert_of(db: Session, episode: Episode) -> int | None:
 def _extend(db: Session, alert_id: int, episode: Episode) -> None:
     """Move the episode's evidence to its alert."""
     run, peak = db.connection().execute, round(episode.peak, 2)
-    for ids in _parts(episode.evidence):
+    for ids in batched(episode.evidence, _IDS_AT_ONCE):
         loose = WatchedEvent.id.in_(ids), WatchedEvent.alert_id.is_(None)
         run(sql.update(WatchedEvent).where(*loose).values(alert_id=alert_id))
     run(sql.update(Alert).where(Alert.id == alert_id, Alert.peak < peak).values(peak=peak))
     episode.evidence.clear()
-
-
-def _parts(ids: list[int]) -> list[list[int]]:
-    return [ids[start : start + _IDS_AT_ONCE] for start in range(0, len(ids), _IDS_AT_ONCE)]

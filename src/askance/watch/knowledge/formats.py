@@ -5,13 +5,12 @@ import json
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from xopen import xopen
-
 from askance.errors import AskanceError
-from askance.files.formats import Peeked, text_of
+from askance.files.formats import Peeked, text_of, unpacked
 from askance.files.tables import explaining, open_table
 from askance.files.values import is_missing
 from askance.watch.knowledge.gazetteer import Gazetteer
@@ -41,8 +40,9 @@ _COLUMNS = {
 
 def read_ontology(source: str | Path) -> list[Entry]:
     with explaining(str(source)):
-        with Path(source).open("rb") as file, xopen(file, "rb", threads=0) as unpacked:
-            content = io.BufferedReader(Peeked(unpacked)).read(LARGEST_FILE + 1)
+        with Path(source).open("rb") as file, ExitStack() as stack:
+            stream = Peeked(unpacked(Peeked(file), stack))
+            content = io.BufferedReader(stream).read(LARGEST_FILE + 1)
         if len(content) > LARGEST_FILE:
             raise AskanceError(f"it is larger than {LARGEST_FILE >> 20} MB when unpacked.")
         entries = _read_graph(content)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from askance.errors import AskanceError
 from askance.estimators import Classifier
+from askance.files.batches import batched
 from askance.files.documents import label_key
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Judgement
@@ -123,8 +124,7 @@ class SearchModel(Classifier):
         """The slow half of `judge` and `probability_in`, for a caller who wants both."""
         parts = self.experts_, self.blends_, self.electorate_, self.collection_
         reader = Reader(*parts, self.retriever, self.embed, with_ballots=bool(self.voting))
-        batches = (events[first : first + _BATCH] for first in range(0, len(events), _BATCH))
-        return [reading for batch in batches for reading in reader.read(batch)]
+        return [reading for batch in batched(events, _BATCH) for reading in reader.read(batch)]
 
     def judge_readings(
         self, readings: Sequence[Reading], profiles: Sequence[Profile]

@@ -8,6 +8,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from askance.errors import AskanceError, missing_extra
+from askance.files.batches import batched
 from askance.watch.searches.retrieval import DEPTH, Failed, Hit
 
 USER, PASSWORD = "ASKANCE_OPENSEARCH_USER", "ASKANCE_OPENSEARCH_PASSWORD"
@@ -49,10 +50,7 @@ class OpenSearchIndex:
         return list(self._answers(clauses, depth))
 
     def fetch(self, ids: Sequence[str]) -> dict[str, Hit]:
-        clauses = [
-            {"ids": {"values": list(map(_sendable, ids[start : start + _IDS_AT_ONCE]))}}
-            for start in range(0, len(ids), _IDS_AT_ONCE)
-        ]
+        clauses = [{"ids": {"values": part}} for part in batched(map(_sendable, ids), _IDS_AT_ONCE)]
         found = {}
         for hits in self._answers(clauses, _IDS_AT_ONCE):
             if isinstance(hits, Failed):
@@ -69,9 +67,8 @@ class OpenSearchIndex:
             "track_total_hits": False,
             "timeout": f"{int(self.timeout * 500)}ms",
         }
-        for start in range(0, len(clauses), _QUERIES_AT_ONCE):
+        for batch in batched(clauses, _QUERIES_AT_ONCE):
             self._check_fields()
-            batch = clauses[start : start + _QUERIES_AT_ONCE]
             body = [line for clause in batch for line in (header, {"query": clause, **options})]
             answers = self._ask(self._client.msearch, "responses", body=body)
             if len(answers) != len(batch):
