@@ -2,7 +2,6 @@
 
 import json
 import re
-from contextlib import closing
 from datetime import timedelta
 from io import BytesIO
 from pathlib import Path
@@ -22,7 +21,6 @@ from askance.files.rows import DEEPEST_NESTING, MOST_COLUMNS
 from askance.files.tables import open_table
 from askance.files.toml import TABLE, read_toml
 from askance.store import backup
-from askance.store.database import Database
 from askance.watch.documents.examples import MOST_EXAMPLES, read_examples
 from askance.watch.knowledge import formats
 from askance.watch.profiles import Profiles, syntax
@@ -218,8 +216,8 @@ def test_a_model_is_measured_before_it_is_read(tmp_path, monkeypatch):
 )
 def test_the_header_of_a_backup(tmp_path, header):
     path = zipped(tmp_path / "t.zip", {"backup.json": header, "askance.db": ""})
-    with closing(Database(tmp_path / "t.db")) as into, pytest.raises(AskanceError, match="damaged"):
-        backup.restore(path, into)
+    with pytest.raises(AskanceError, match="damaged"):
+        backup.restore(path, tmp_path / "t.db")
 
 
 def test_example_documents(tmp_path):

@@ -61,7 +61,8 @@ def test_the_database_opens_whole(stored):
 def test_the_backup_restores_whole(knowledge, stored, database, database_url, tmp_path):
     recorded = RECORDED["backup"]
     with fresh_start(tmp_path):
-        assert backup.restore(FIXTURES / "backup-format-1.zip", database).files == recorded["files"]
+        contents = backup.restore(FIXTURES / "backup-format-1.zip", database_url)
+        assert contents.files == recorded["files"]
         assert rows_in(database) == rows_in(stored) | {"rate_windows": []}
         with Rulings(database_url, pytest.fail).following() as rulings:
             day = date.fromisoformat(recorded["day"])

@@ -1,10 +1,13 @@
+import resource
 import zipfile
 from contextlib import closing
 
 import httpx
 import pytest
 from sqlalchemy import delete
+from typer.testing import CliRunner
 
+from askance.cli import app
 from askance.errors import AskanceError
 from askance.store import backup
 from askance.store.database import Database
@@ -62,16 +65,15 @@ def saved(database, tmp_path):
 
 def test_a_deleted_rows_id_is_not_given_out_again(saved, new_postgresql, tmp_path):
     for url in (new_postgresql(), tmp_path / "other.db"):
-        with closing(Database(url)) as restored:
-            backup.restore(saved, restored)
-            with restored.transaction() as db:
-                assert add_account(db, "bo").id == 3
+        backup.restore(saved, url)
+        with closing(Database(url)) as restored, restored.transaction() as db:
+            assert add_account(db, "bo").id == 3
 
 
-def test_a_database_in_use_is_not_overwritten(saved, database):
+def test_a_database_in_use_is_not_overwritten(saved, database, database_url):
     before = all_rows(database)
     with pytest.raises(AskanceError, match="is not empty"):
-        backup.restore(saved, database)
+        backup.restore(saved, database_url)
     assert all_rows(database) == before
 
 
@@ -86,21 +88,51 @@ def test_another_services_files_stop_a_restore(name, database, tmp_path, monkeyp
     (tmp_path / name).write_text("else")
     with closing(Database(tmp_path / "other.db")) as other:
         with pytest.raises(AskanceError, match=f"{name} is not from this backup"):
-            backup.restore(tmp_path / "b.zip", other)
+            backup.restore(tmp_path / "b.zip", other.name)
         assert (tmp_path / name).read_text() == "else" and not all_rows(other)["accounts"]
         (tmp_path / name).write_text("ours")
-        assert not backup.restore(tmp_path / "b.zip", other).left_alone
+        assert not backup.restore(tmp_path / "b.zip", other.name).left_alone
 
 
 @sqlite_only
-def test_damaged_and_newer_backups_are_refused(saved, database, tmp_path):
+def test_damaged_and_newer_backups_are_refused(saved, tmp_path):
     saved.write_bytes(saved.read_bytes()[:-200])
     with pytest.raises(AskanceError, match="damaged"):
-        backup.restore(saved, database)
+        backup.restore(saved, tmp_path / "new.db")
     with zipfile.ZipFile(saved, "w") as archive:
         archive.writestr("backup.json", '{"format": 2}')
     with pytest.raises(AskanceError, match="newer format 2"):
-        backup.restore(saved, database)
+        backup.restore(saved, tmp_path / "new.db")
+    assert not list(tmp_path.glob("new.db*"))
+
+
+@sqlite_only
+@pytest.mark.parametrize("room", [10, 2**20], ids=["for the tables", "for the rows"])
+def test_a_backup_that_has_no_room_names_its_file(database, tmp_path, room):
+    with database.transaction() as db:
+        add_account(db, "ada").password_hash = "x" * 2 * room
+    usual = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (room, usual[1]))
+    try:
+        with pytest.raises(AskanceError, match=r"to \S+b\.zip: disk I/O error$"):
+            backup.back_up(database, tmp_path / "b.zip")
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, usual)
+    assert all(path.name.startswith("askance.db") for path in tmp_path.iterdir())
+
+
+@sqlite_only
+def test_a_backup_into_a_missing_folder_names_its_file(database, tmp_path):
+    with pytest.raises(AskanceError, match=r"Cannot write \S+b\.zip: No such"):
+        backup.back_up(database, tmp_path / "typo" / "b.zip")
+
+
+@pytest.mark.parametrize("content", [b"", b"\n"])
+def test_a_blank_file_is_no_database_to_save(content, tmp_path):
+    (blank := tmp_path / "blank.db").write_bytes(content)
+    done = CliRunner().invoke(app, ["backup", str(tmp_path / "b.zip"), "--database", str(blank)])
+    assert "no database" in str(done.exception)
+    assert list(tmp_path.iterdir()) == [blank] and blank.read_bytes() == content
 
 
 def test_a_mistyped_name_neither_saves_nothing_nor_overwrites(askance, tmp_path):

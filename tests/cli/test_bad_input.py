@@ -118,8 +118,7 @@ def test_an_unusable_file_is_named_and_nothing_is_written(line, work, samples):
             # The proxy warns and goes on, or Squid would stop.
             message = done.stderr if line.startswith("proxy") else refusal(done)
             assert name in message and cause in message
-            left = [path.name for path in Path().glob("*out.*")]
-            assert not left or left[0].startswith("out.db")  # Empty, so `restore` can try again.
+            assert not list(Path().glob("*out.*"))
 
 
 @pytest.mark.parametrize("line", [each for each in LINES if any(f"{x}}}" in each for x in TEXTS)])

@@ -33,7 +33,7 @@ def backup(
         raise AskanceError(f"{file} exists, and is not a backup. Name another file.")
     with closing(Database(database, must_exist=True)) as opened:
         contents = back_up(opened, file, watch_key=watch_key)
-    say(f"Saved {_listed(contents)} from {opened.name} to {file}.")
+    say(f"Saved {_listed(contents)} from {contents.database} to {file}.")
     if WATCH_KEY in contents.files:
         say("It can unmask watched people. To keep the key elsewhere, use --no-watch-key.")
     elif contents.rows["watch_settings"]:
@@ -47,11 +47,9 @@ def restore(
     """Fill an empty database, of either kind, from a backup."""
     from askance.cli.console import say
     from askance.store import backup
-    from askance.store.database import Database
 
-    with closing(Database(database)) as opened:
-        contents = backup.restore(file, opened)
-    say(f"Restored {_listed(contents)} to {opened.name}.")
+    contents = backup.restore(file, database)
+    say(f"Restored {_listed(contents)} to {contents.database}.")
     for name in contents.left_alone:
         say(f"Warning: Askance's home has its own {name}, so the backup's was not restored.")
 

@@ -15,11 +15,12 @@ from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from filelock import FileLock
+from sqlalchemy.exc import OperationalError
 
 from askance.errors import AskanceError
-from askance.files.atomic import replacing
+from askance.files.atomic import replacing, writing
 from askance.store.copying import copy_database
-from askance.store.database import Database
+from askance.store.database import Database, cause_of
 from askance.store.home import NOTE_ANSWERS, WATCH_KEY, home
 
 FORMAT = 1
@@ -30,6 +31,7 @@ _DATABASE = "askance.db"  # In the archive.
 
 
 class Contents(NamedTuple):
+    database: str  # The name of the one that was saved, or filled.
     rows: dict[str, int]  # By table.
     files: list[str]  # Of the home.
     left_alone: list[str]  # Not restored, since the home has its own.
@@ -37,10 +39,16 @@ class Contents(NamedTuple):
 
 def back_up(database: Database, path: Path, *, watch_key: bool = True) -> Contents:
     """The service may go on running."""
-    with TemporaryDirectory(dir=path.parent) as scratch, replacing(path) as draft:
+    with writing(path):
+        folder = TemporaryDirectory(dir=path.parent)
+    with folder as scratch, replacing(path) as draft:
         draft.chmod(0o600)
-        with closing(Database(Path(scratch) / _DATABASE)) as copy:
-            rows = copy_database(database, copy)
+        try:
+            with closing(Database(Path(scratch) / _DATABASE)) as copy:
+                rows = copy_database(database, copy)
+        except (AskanceError, OperationalError) as error:  # The scratch file's name would not help.
+            cause = cause_of(error.__cause__ or error)
+            raise AskanceError(f"Cannot save {database.name} to {path}: {cause}") from error
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("backup.json", json.dumps({"format": FORMAT}))
             archive.write(Path(scratch) / _DATABASE, _DATABASE)
@@ -50,19 +58,22 @@ def back_up(database: Database, path: Path, *, watch_key: bool = True) -> Conten
                 with FileLock(home() / lock if (lock := _KEPT[name]) else Path(scratch) / "lock"):
                     for file in _files_of(name):
                         archive.write(file, Path("home") / file.relative_to(home()))
-    return Contents(rows, names, [])
+    return Contents(database.name, rows, names, [])
 
 
-def restore(path: Path, database: Database) -> Contents:
+def restore(path: Path, place: str | Path | None = None) -> Contents:
     """Overwrites nothing: the database must be empty, and the home keeps the files that it has."""
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
     with TemporaryDirectory(dir=home()) as folder:
         scratch = Path(folder)
         _unpack(path, scratch)
         _refuse_another_services_files(scratch / "home")
-        with closing(Database(scratch / _DATABASE)) as copy:  # This migrates an older backup.
+        with (
+            closing(Database(scratch / _DATABASE)) as copy,  # This migrates an older backup.
+            closing(Database(place)) as database,  # Only now, so that a bad file makes none.
+        ):
             rows = copy_database(copy, database)
-        contents = Contents(rows, [], [])
+        contents = Contents(database.name, rows, [], [])
         for name in _KEPT:
             if not (saved := scratch / "home" / name).exists():
                 continue

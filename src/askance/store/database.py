@@ -29,7 +29,7 @@ class Database:
         self.is_sqlite = url.get_backend_name() == "sqlite"
         shown = url.set(drivername="postgresql", query={})  # As text, it hides the password.
         self.name = str(url.database if self.is_sqlite else shown)
-        if must_exist and self.is_sqlite and not Path(self.name).exists():
+        if must_exist and self.is_sqlite and _is_blank(Path(self.name)):
             raise AskanceError(f"There is no database {self.name}. Name one with --database.")
         self.engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
@@ -51,7 +51,7 @@ class Database:
         self.engine.dispose()
 
 
-def cause_of(error: Exception) -> str:
+def cause_of(error: BaseException) -> str:
     """In one line, and without the statement that failed."""
     return str(getattr(error, "orig", error)).strip().partition("\n")[0]
 
@@ -60,6 +60,11 @@ def upsert(db: Session, table: type[Table]) -> postgresql.Insert | sqlite.Insert
     """An insert that has `on_conflict_do_update` and `on_conflict_do_nothing`."""
     is_sqlite = db.get_bind().dialect.name == "sqlite"
     return sqlite.insert(table) if is_sqlite else postgresql.insert(table)
+
+
+def _is_blank(path: Path) -> bool:
+    """SQLite takes a file of one byte, or of none, for a new database."""
+    return not path.exists() or (path.is_file() and path.stat().st_size <= 1)
 
 
 def _url(place: str | Path) -> URL:

@@ -141,8 +141,8 @@ def test_a_restored_service_has_the_key_unless_it_was_left_out(database, tmp_pat
 
     def restored(name):
         monkeypatch.setenv("ASKANCE_HOME", str(tmp_path / name))
-        restore(tmp_path / f"{name}.zip", copy := Database())
-        return closing(copy)
+        restore(tmp_path / f"{name}.zip")
+        return closing(Database())
 
     with restored("with") as copy:
         assert not Recorder(copy).record(burst())
