@@ -16,7 +16,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from askance.community import notes, ratings
-from askance.community.scores import Scorer
+from askance.community.scorer import Scorer
 from askance.sites import Checker, Comment, Query
 from askance.store.database import Database
 from askance.store.tables.accounts import Account

@@ -23,6 +23,7 @@ from fastapi import FastAPI, Response
 from sqlalchemy import insert, text, update
 
 from askance.community import scores
+from askance.community.scorer import Scorer
 from askance.store.database import Database
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
@@ -94,7 +95,7 @@ def fill(database, total, crowd):
         scores.evidence_changed(
             db, [CROWDED, *(f"shop{n + 1}.example" for n in range(CHECKED_SITES))]
         )
-    scorer = scores.Scorer(database)
+    scorer = Scorer(database)
     while scores.settle_next(scorer):
         pass
 

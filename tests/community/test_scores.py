@@ -8,6 +8,7 @@ from sqlalchemy import func, select, update
 
 from askance.community import notes, ratings, scorer, scores, standing, weighing
 from askance.community.rulings import Rulings
+from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.sites import Answer, Checker, Reach, Status
 from askance.store.tables.accounts import Account
@@ -32,7 +33,7 @@ def varied(number):
 
 class Community:
     def __init__(self, database, **options):
-        self.database, self.scorer, self.count = database, scores.Scorer(database, **options), 0
+        self.database, self.scorer, self.count = database, Scorer(database, **options), 0
 
     def member(self, role="member", days_old=0):
         self.count += 1
@@ -52,7 +53,7 @@ class Community:
             self.write(author, f"{text} The {varied(number)}", site, **options)
 
     def check(self, site=SITE):
-        return self.scorer.check(site)
+        return self.scorer.checked(site).report
 
     def do(self, action, *arguments):
         with self.database.transaction() as db:
@@ -108,10 +109,10 @@ def test_rulings_outlast_a_pending_change_and_an_outage(town, database):
 
 
 def test_three_established_reports_condemn_on_every_worker(town, database):
-    other = scores.Scorer(database)
-    assert other.check(SITE).verdict == "unknown"
+    other = Scorer(database)
+    assert other.checked(SITE).report.verdict == "unknown"
     town.condemn(f"https://www.{SITE}/basket?id=7")
-    assert other.check(SITE).verdict == town.row().verdict == "likely-scam"
+    assert other.checked(SITE).report.verdict == town.row().verdict == "likely-scam"
     points = town.do(scores.history, SITE)
     assert [point.verdict for point in (points[0], points[-1])] == ["likely-scam", "unknown"]
 

@@ -3,6 +3,7 @@ import re
 
 import pytest
 
+from askance.store.database import CONNECTIONS
 from askance.store.paging import PAGE_SIZE
 from tests.serving import sqlite_only
 
@@ -54,6 +55,28 @@ def test_an_unknown_concept_or_category_loses_no_text(client, browsing):
     for wrong in ({"added": "nonsense"}, {"category": "nonsense"}):
         reply = write(client, ann, "Slow post.", **wrong)
         assert reply.status_code == 422 and ">Slow post.</textarea>" in reply.text
+
+
+@sqlite_only
+def test_a_refused_note_holds_no_transaction_during_its_check(client, browsing, monkeypatch):
+    ann, state, free = browsing("ann"), client.app.state, []
+    write(client, ann, "For my eyes.", private="true")
+    checked = state.scorer.checked
+
+    def watched(*arguments):
+        free.append(state.transactions._value)
+        return checked(*arguments)
+
+    monkeypatch.setattr(state.scorer, "checked", watched)
+    reply = write(client, ann, "Slow post.", site="shop.example/new", category="nonsense")
+    assert free == [CONNECTIONS]
+    assert reply.status_code == 422 and "For my eyes." in reply.text and "Sign out" in reply.text
+
+
+@sqlite_only
+def test_a_note_on_what_is_not_an_address_is_refused(client, browsing):
+    reply = write(client, browsing("ann"), "Slow post.", site="")
+    assert reply.status_code == 422 and "The address is empty." in reply.text
 
 
 @pytest.mark.parametrize("path", ["/nowhere", "/questions/7)", "/static/nothing.css"])

@@ -10,7 +10,7 @@ from sqlalchemy.orm import Session
 from askance.community import audit, scores
 from askance.community.moderation import reason_given
 from askance.community.rates import Rate
-from askance.community.scores import Scorer
+from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
 from askance.sites.address import Kind
 from askance.sites.knowledge import Knowledge

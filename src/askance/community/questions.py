@@ -12,7 +12,7 @@ from sqlalchemy.orm import Session
 from askance.community import accounts, posts
 from askance.community.posts import Kind, shown_to
 from askance.community.rates import Rate
-from askance.community.scores import Scorer
+from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotSignedIn
 from askance.store.paging import PAGE_SIZE, Page, newest
 from askance.store.tables.accounts import Account, Role

@@ -59,9 +59,6 @@ class Scorer:
         """The key that notes, ratings and questions are filed under."""
         return typed(self.address(text).subject, "The address", LONGEST_SUBJECT)
 
-    def check(self, text: str, client: str | None = None) -> Report:
-        return self.checked(text, client).report
-
     def checked(self, text: str, client: str | None = None) -> Checked:
         """It may wait for look-ups, so hold no transaction. They count against `client`."""
         subject = self.address(text).subject

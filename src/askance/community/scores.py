@@ -13,7 +13,7 @@ from sqlalchemy import delete, func, select, union, update
 from sqlalchemy.orm import Session
 
 from askance.community import audit, background, standing, weighing
-from askance.community.scorer import Scorer as Scorer
+from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.sites import Address, Report, Verdict
 from askance.sites.address import ANONYMOUS

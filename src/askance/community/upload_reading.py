@@ -10,14 +10,13 @@ import subprocess
 import sys
 import threading
 from collections.abc import Mapping
+from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from xopen import xopen
-
 from askance.errors import AskanceError, TooOften
-from askance.files.formats import Peeked
+from askance.files.formats import Peeked, unpacked
 from askance.files.output import open_writer
 from askance.files.tables import explaining, open_table
 from askance.sites import Problem, Query
@@ -77,12 +76,12 @@ def _read(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -
 
 
 def _look_inside(data: bytes) -> None:
-    with xopen(io.BufferedReader(Peeked(io.BytesIO(data))), "rb", threads=0) as stream:
-        unpacked = Peeked(stream)
-        if is_log(unpacked.head):
+    with ExitStack() as stack:
+        content = Peeked(unpacked(Peeked(io.BytesIO(data)), stack))
+        if is_log(content.head):
             raise AskanceError("it is a log of people's browsing. Use `askance check --input`.")
-        while unpacked.read(2**20):
-            if unpacked.bytes_read > LARGEST_UNPACKED:
+        while content.read(2**20):
+            if content.bytes_read > LARGEST_UNPACKED:
                 raise AskanceError(f"it unpacks to over {LARGEST_UNPACKED >> 20} MiB. {_ELSEWHERE}")
 
 

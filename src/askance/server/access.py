@@ -66,6 +66,7 @@ async def _transaction(request: Request) -> AsyncIterator[Session]:
 
 # With this scope it commits before the reply is sent, so an acknowledged change is on disk.
 Db = Annotated[Session, Depends(_transaction, scope="function")]
+transaction_for = asynccontextmanager(_transaction)  # Outside a route.
 
 
 async def _sent_csrf_token(request: Request) -> str:
@@ -102,7 +103,7 @@ Visitor = Annotated[Account | None, Depends(_visitor)]
 async def recognise(request: Request) -> None:
     """Finds who is signed in, for the header of a page that no route draws."""
     if request.method in SAFE_METHODS and SESSION_COOKIE in request.cookies:
-        async with asynccontextmanager(_transaction)(request) as db:
+        async with transaction_for(request) as db:
             await run_in_threadpool(_visitor, request, "", db, None)
 
 

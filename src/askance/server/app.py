@@ -14,6 +14,7 @@ from fastapi.staticfiles import StaticFiles
 from askance.community import background, messages, scores, upload_checking
 from askance.community.experts import Experts
 from askance.community.openid import Provider
+from askance.community.scorer import Scorer
 from askance.server import api, monitoring, pages
 from askance.server.checking import Checks
 from askance.server.failures import handle_failures
@@ -52,7 +53,7 @@ def create_app(settings: Settings) -> FastAPI:
         app.state.openid = Provider(settings.openid_issuer, settings.openid_client)
         app.include_router(openid.router)
     app.state.settings, app.state.database = settings, Database(settings.database)
-    app.state.scorer = scores.Scorer(
+    app.state.scorer = Scorer(
         app.state.database,
         model=settings.model and load_model(settings.model),
         **settings.model_dump(include={"mode", "using", "without", "concepts"}),
@@ -72,6 +73,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.include_router(monitoring.router)
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_failures(app)
+    app.exception_handler(site.NoteRefused)(site.refused_note_page)
     app.add_middleware(
         CORSMiddleware,
         allow_origin_regex=rf"({'|'.join(EXTENSION_SCHEMES)})://[\w-]+",

@@ -11,7 +11,7 @@ from urllib.parse import quote, unquote
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from askance.community import openid, signing_in
+from askance.community import openid
 from askance.errors import AskanceError
 from askance.server import sessions
 from askance.server.access import client_of, database_of, settings_of
@@ -38,7 +38,7 @@ async def go_to_provider(request: Request, next: str = "/") -> Response:
 @router.get("/callback")
 async def return_from_provider(request: Request, state: str = "", code: str = "") -> Response:
     secret, _, kept = request.cookies.get(COOKIE, "").partition(".")
-    next, client = sessions.local(unquote(kept)), signing_in.network(client_of(request))
+    next, client = sessions.local(unquote(kept)), client_of(request)
     try:
         await run_in_threadpool(openid.RETURNS.spend, database_of(request), client)
         claims = await request.app.state.openid.finish(_back(request), secret, state, code)

@@ -8,6 +8,7 @@ from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
@@ -26,6 +27,7 @@ from askance.server.access import (
     Typed,
     Visitor,
     client_of,
+    transaction_for,
 )
 from askance.server.rendering import render, see
 from askance.sites import Problem, Report, presenting
@@ -45,6 +47,13 @@ class NoteForm(BaseModel):
     removed: list[str] = []
     kept: list[str] = []  # The concepts that were ticked when the form was sent.
     accepted: bool = False
+
+
+class NoteRefused(Exception):
+    """It ends the route's transaction, since drawing the form again takes a check."""
+
+    def __init__(self, form: NoteForm, error: AskanceError) -> None:
+        self.form, self.error = form, error
 
 
 async def _checked(request: Request, site: str = "") -> Report | AskanceError:
@@ -107,7 +116,7 @@ def site_page(
 
 @router.post("/site/notes")
 def note_form(
-    request: Request, db: Db, author: Member, scorer: Scoring, form: Annotated[NoteForm, Form()]
+    db: Db, author: Member, scorer: Scoring, form: Annotated[NoteForm, Form()]
 ) -> Response:
     try:
         found = notes.suggest(scorer.reader, form.text)
@@ -119,9 +128,17 @@ def note_form(
             confirmed=confirmed,
         )  # fmt: skip
     except AskanceError as error:
-        report = scorer.check(form.site, client_of(request))
-        return _site(request, db, scorer, author, report, form, error=error)
+        raise NoteRefused(form, error) from error
     return see(f"{_path(form.site)}#note-{note.id}")
+
+
+async def refused_note_page(request: Request, refusal: NoteRefused) -> Response:
+    report = (await checking.check(request, refusal.form.site)).report
+    scorer, author = request.app.state.scorer, request.state.visitor
+    async with transaction_for(request) as db:
+        return await run_in_threadpool(
+            _site, request, db, scorer, author, report, refusal.form, error=refusal.error
+        )
 
 
 @router.post("/site/notes/{note_id}/delete")
