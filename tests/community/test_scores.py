@@ -302,7 +302,7 @@ def test_history_is_bounded_and_holds_no_path(town):
 
 
 class Forum:
-    name, reach = "forum", Reach.THIRD_PARTY
+    name, reach, gives_posts = "forum", Reach.THIRD_PARTY, True
 
     def __init__(self, answer):
         self.answer, self.asked = answer, 0

@@ -73,9 +73,10 @@ def test_trouble_is_a_clear_error_after_the_results_before_it(trouble):
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])
 def test_workers_end_quietly_with_their_parent(ending):
     program = """
-import itertools, os
+import itertools, os, signal
 from askance.parallel import ordered_map
 from tests.parallel.jobs import start
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job inherits "ignore".
 try:
     for _, pid, _ in ordered_map(start, itertools.count(), processes=2):
         if pid != os.getpid():

@@ -12,6 +12,7 @@ from typing import NamedTuple
 from askance.errors import AskanceError
 from askance.watch.alerts.risk import LOWEST_THRESHOLD, Risk, Step
 from askance.watch.alerts.steps import counts, weight, wording
+from askance.watch.events import person
 from askance.watch.judgement import Scanned
 
 BUDGET = 0.01
@@ -54,7 +55,7 @@ def steps_by_person(scanned: Iterable[Scanned]) -> dict[str, list[Step]]:
     for number, each in enumerate(filter(counts, scanned)):
         event, _, judged = each
         assert event.time and judged.level
-        people[event.user.casefold()].append(
+        people[person(event.user)].append(
             Step(number, event.time, wording(event), judged.level, weight(each), judged.subject)
         )
     return {user: sorted(steps, key=lambda step: step.time) for user, steps in people.items()}

@@ -15,6 +15,7 @@ from askance.files.atomic import replacing
 from askance.store.database import upsert
 from askance.store.home import WATCH_KEY, home
 from askance.store.tables.watch import WatchSettings
+from askance.watch.events import person
 
 KEY_VARIABLE = "ASKANCE_WATCH_KEY"
 KEEP_DAYS = 90
@@ -55,8 +56,8 @@ class Pseudonyms:
         return pseudonyms
 
     def of(self, user: str) -> str:
-        """As in profiles, a name's case does not matter."""
-        return "p-" + self.digest("person", user.casefold())[:16]
+        """As in profiles, how a name was typed does not matter."""
+        return "p-" + self.digest("person", person(user))[:16]
 
     def digest(self, purpose: str, text: str = "") -> str:
         return hmac.digest(self._key, _bytes(f"{purpose}\0{text}"), "sha256")[:16].hex()
