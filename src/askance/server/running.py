@@ -1,7 +1,9 @@
 """Starting the workers."""
 
+import gc
 import os
 import socket
+import sys
 from collections.abc import Callable
 from contextlib import suppress
 from tempfile import TemporaryDirectory
@@ -35,7 +37,7 @@ def serve(
         app = create_app(settings)  # Whatever would stop a worker is told here, and once.
         announce(app.state.database)
         if workers == 1:
-            uvicorn.Server(uvicorn.Config(app, **_UVICORN)).run([listener])
+            uvicorn.Server(uvicorn.Config(_without_pauses(app), **_UVICORN)).run([listener])
             return
         app.state.database.close()
         del app
@@ -46,7 +48,16 @@ def serve(
 
 
 def worker() -> FastAPI:
-    return create_app(Settings.model_validate_json(os.environ[_SETTINGS]))
+    return _without_pauses(create_app(Settings.model_validate_json(os.environ[_SETTINGS])))
+
+
+def _without_pauses(app: FastAPI) -> FastAPI:
+    # A full collection would stop every request to walk the models and lists, which never change.
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
+    sys.setswitchinterval(0.0005)  # Background work must not keep a request waiting for long.
+    return app
 
 
 def _listener(host: str, port: int) -> socket.socket:
