@@ -3,20 +3,14 @@
 Askance's models are those that `sift train` writes, and each baseline gets the same labels.
 """
 
-import json
-import os
-import subprocess
-import sys
-import tempfile
 import time
 from functools import cache
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import f1_score
 
 from askance.files.posts import Post
-from askance.sift import Detector, PaperDetector, save_model
+from askance.sift import Detector, PaperDetector
 from askance.sift.choice import Subject
 from askance.sift.exploration import explore
 from askance.sift.training import train
@@ -176,27 +170,5 @@ def speed():
     print_table("Texts a second on one core", ["", "Posts", "Titles"], rows)
 
 
-def memory():
-    lines, rows = "".join(json.dumps({"text": text}) + "\n" for text in POSTS.texts), []
-    # A small process starts the command, since a child's peak begins at its parent's size.
-    measure = (
-        "import resource as r, subprocess as s, sys; s.run(sys.argv[1:], check=True,"
-        "stdout=s.DEVNULL, stderr=s.DEVNULL); print(r.getrusage(r.RUSAGE_CHILDREN).ru_maxrss)"
-    )
-    with tempfile.TemporaryDirectory() as folder:
-        model, posts = Path(folder, "model"), Path(folder, "posts.jsonl")
-        save_model(Detector().fit(REDDIT.texts, {"security": REDDIT.labels()}), model)
-        command = [Path(sys.executable).with_name("askance"), "sift", "run", model, posts, "--json"]
-        for copies in (2, 20):
-            with posts.open("w") as file:
-                file.writelines([lines] * copies)
-            start = time.perf_counter()
-            peak = int(subprocess.check_output([sys.executable, "-c", measure, *command]))
-            seconds = time.perf_counter() - start
-            rows.append([f"{copies * len(POSTS.texts):,}", f"{seconds:.1f}", peak // 1024])
-    header = ["Posts", "Seconds", "Largest process, MiB"]
-    print_table(f"`sift run` on {os.cpu_count()} cores", header, rows)
-
-
 if __name__ == "__main__":
-    run_parts(transfer, security, about, flipped, speed, memory, paper)
+    run_parts(transfer, security, about, flipped, speed, paper)

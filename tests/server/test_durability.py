@@ -3,7 +3,6 @@
 import os
 import re
 import signal
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from itertools import count
@@ -14,16 +13,10 @@ import psutil
 from sqlalchemy import select
 
 from askance.store.tables.notes import Note
+from tests.clusters import wait_for
 from tests.serving import bearer, served
 
 WRITERS = 6
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 120
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def busy_workers(server):
