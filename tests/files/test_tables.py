@@ -9,6 +9,7 @@ import random
 import sys
 import tracemalloc
 from datetime import date
+from itertools import pairwise
 
 import openpyxl
 import pyarrow
@@ -18,6 +19,7 @@ from xopen import xopen
 
 from askance.errors import AskanceError
 from askance.files import workbooks
+from askance.files.formats import decoded
 from askance.files.rows import LONGEST_ROW
 from askance.files.tables import Row, open_table
 
@@ -336,11 +338,43 @@ def test_random_damage_never_escapes_as_another_error(rows, form):
             assert "misnamed" in str(error)
 
 
-@pytest.mark.parametrize(("text", "page"), [("Москва", "cp1251"), ("Łódź", "cp1250")])
+NAMES = {
+    "cp1250": ["Wiesław Gęślicki", "Přemysl Řezáč"],
+    "cp1251": ["Фёдор Лукин", "лавка.example"],
+    "cp1252": ["Inés Kühn", "à la poste"],
+    "cp1253": ["Νίκος Αλεξίου", "Πάτρα"],
+    "cp1254": ["Işıl Aydoğdu", "Eskişehir"],
+    "cp1255": ["נועה אברהם", "חיפה"],
+    "cp932": ["高橋一郎", "通販ショップ.example"],
+    "gb18030": ["刘德明", "上海市"],
+    "cp949": ["최수진", "부산"],
+}
+
+
+@pytest.mark.parametrize("page", NAMES)
+@pytest.mark.parametrize("plain_rows", [0, 9000])
+def test_a_code_page_is_told_however_late_and_few_its_letters(cells, page, plain_rows):
+    names = ["Ann Lee"] * plain_rows + NAMES[page]
+    rows = [f"https://shop.example/orders/2026?paid=card;{name};sent by courier" for name in names]
+    found = cells("\r\n".join(["url;customer;status", *rows]).encode(page))
+    assert [row["customer"] for row in found] == names
+
+
+def test_text_is_decoded_alike_wherever_its_pieces_are_cut():
+    rng = random.Random(0)
+    for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp932"):
+        text = "name\n" + "高橋一郎,通販ショップ\nplain\n" * 40
+        data = text.encode(encoding)
+        for _ in range(20):
+            cuts = [0, *sorted(rng.sample(range(8, len(data)), 9)), len(data)]
+            assert "".join(decoded(data[a:b] for a, b in pairwise(cuts))) == text
+
+
+@pytest.mark.parametrize(("text", "page"), [("Ž", "cp1257"), ("Łódź", "cp1250")])
 def test_another_code_page_can_be_named(cells, monkeypatch, text, page):
     monkeypatch.setenv("ASKANCE_CODE_PAGE", page)
     for encoding in (page, "utf-8", "utf-16"):
         assert cells(f"id,text\n1,{text}\n".encode(encoding)) == [{"id": "1", "text": text}]
     monkeypatch.setenv("ASKANCE_CODE_PAGE", "klingon")
     with pytest.raises(AskanceError, match="must name a code page"):
-        cells(b"id,text\n1,a\n")
+        cells(b"id,text\n1,\xe9\n")

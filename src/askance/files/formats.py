@@ -1,5 +1,6 @@
 """Telling a table's format from its first bytes, since names mislead and pipes have none."""
 
+import codecs
 import io
 import os
 import re
@@ -8,15 +9,15 @@ import tempfile
 from collections.abc import Iterator, Set
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain, islice
 from typing import IO, Any, TextIO
 
-import chardet
 from xopen import xopen
 
 from askance.errors import AskanceError
 from askance.files.delimited import read_delimited
 from askance.files.json_rows import read_json_document, read_json_lines
-from askance.files.rows import LONGEST_ROW, Contents
+from askance.files.rows import LONGEST_ROW, Contents, is_undecodable
 
 _HEAD_BYTES = 1 << 16
 _PARQUET, _ZIP = b"PAR1", b"PK\x03\x04"
@@ -32,10 +33,13 @@ _CURE = "Save it as CSV, JSON Lines, Parquet or xlsx."
 _JSON_DOCUMENT = re.compile(r'\s*(\[\s*([{"\]]|$)|\{\s*\n)')
 _JSON_LINE = re.compile(r'\s*\{\s*("[^"]*"\s*:|\})')
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
-_THROUGH_FIRST_ACCENT = re.compile(rb"[\x00-\x7f]*[^\n]*\n?")
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be".split()
-# Only one single-byte code page, since a line of text cannot tell them apart.
-_CODE_PAGES = "cp1252 cp932 gb18030 cp949".split()
+_CODE_PAGES = [*(f"cp{n}" for n in range(1250, 1259)), "cp874", "cp932", "gb18030", "cp949", "big5"]
+# No code page uses these separators within a letter.
+_ACCENTED_CELL = re.compile(rb'(?<![^\n\r\t,;"])[^\n\r\t,;"\x80-\xff]*+[\x80-\xff][^\n\r\t,;"]*')
+# A lone à is as good a Hebrew or Russian word, so the commonest code page gets the doubt.
+_PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 2}
+_MOST_CELLS, _EVIDENCE_BYTES = 1000, 4 << 20
 
 
 class Peeked(io.RawIOBase):
@@ -60,10 +64,24 @@ class Peeked(io.RawIOBase):
     def _read(self, size: int) -> bytes:
         try:
             return self._stream.read(size)
-        except AskanceError:
+        except (AskanceError, MemoryError):
             raise
         except Exception as error:  # Each decompressor has exceptions of its own.
             raise AskanceError(f"it is damaged or cut off ({error}).") from error
+
+
+class _Joined(io.RawIOBase):
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self._pieces, self._unread = filter(None, pieces), memoryview(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._unread or memoryview(next(self._pieces, b""))
+        size = min(len(data), len(buffer))
+        buffer[:size], self._unread = data[:size], data[size:]
+        return size
 
 
 def unpacked(raw: Peeked, stack: ExitStack) -> IO[bytes]:
@@ -98,13 +116,13 @@ def read_contents(
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, data.head):
             raise AskanceError(f"it is {kind}, not a table. {_CURE}")
-    encoding = encoding_of(data.head)
-    opening = data.head.decode(encoding, "replace").lstrip("\ufeff")
+    # The head may end in half a character.
+    opening = text_of(data.head.rstrip(bytes(range(128, 256))) or data.head, "replace")
     if len(_CONTROL.findall(opening)) > max(4, len(opening) // 20):
         raise AskanceError(f"it is binary data, or text in an unknown encoding. {_CURE}")
     if not opening.strip() and len(data.head) < _HEAD_BYTES:
         raise AskanceError("it is empty.")
-    text = io.TextIOWrapper(io.BufferedReader(data, _HEAD_BYTES), encoding, "surrogateescape")
+    text = open_text(data, stack)
     if _JSON_DOCUMENT.match(opening):
         return Contents([], read_json_document(text, plain), keeps_empty_rows=True)
     if _is_json_lines(opening):
@@ -117,20 +135,46 @@ def text_of(content: bytes, errors: str = "strict") -> str:
     return content.decode(encoding_of(content), errors).lstrip("\ufeff")
 
 
+def open_text(stream: IO[bytes] | io.RawIOBase, stack: ExitStack) -> TextIO:
+    """A stream's text. Bytes that are not text become lone surrogates: see `is_undecodable`."""
+    texts = decoded(iter(partial(stream.read, _HEAD_BYTES), b""))
+    utf8 = _Joined(text.encode(errors="surrogatepass") for text in texts)
+    return stack.enter_context(io.TextIOWrapper(io.BufferedReader(utf8), "utf-8", "surrogatepass"))
+
+
+def decoded(pieces: Iterator[bytes], errors: str = "surrogateescape") -> Iterator[str]:
+    """ASCII is the same in any code page, so the choice waits for the first other byte."""
+    for position, piece in enumerate(pieces):
+        if not piece.isascii() or (position == 0 and b"\0" in piece):
+            break
+        yield piece.decode()
+    else:
+        return
+    ahead = bytearray(piece)
+    while len(ahead) < _EVIDENCE_BYTES and (piece := next(pieces, b"")):
+        ahead += piece
+    # Unless this is the end, it may stop in half a character.
+    encoding = encoding_of(bytes(ahead.rstrip(bytes(range(128, 256))) if piece else ahead))
+    yield from codecs.iterdecode(chain([bytes(ahead)], pieces), encoding, errors)
+
+
 def encoding_of(content: bytes) -> str:
-    """Told from the first bytes."""
-    head = content[:_HEAD_BYTES]
-    if len(head) == _HEAD_BYTES:
-        head = head.rstrip(bytes(range(128, 256)))  # It may end in half a character.
-    # In a longer sample, one damaged row would make a whole UTF-8 file look like a code page.
-    sample = _THROUGH_FIRST_ACCENT.findall(head)[0]
-    named = os.environ.get("ASKANCE_CODE_PAGE", "").split()
+    """chardet's choice. It sees only the cells that are not ASCII, or the rest would drown them."""
+    if b"\0" not in content[:_HEAD_BYTES]:  # As in UTF-16, which must stay aligned.
+        cells = [cell[0] for cell in islice(_ACCENTED_CELL.finditer(content), _MOST_CELLS)]
+        # A few damaged cells must not turn all the accents of a UTF-8 file into other letters.
+        if 2 * sum(is_undecodable(c.decode(errors="surrogateescape")) for c in cells) <= len(cells):
+            return "utf-8-sig"
+        content = b"\n".join(cells)
+    import chardet
+
+    allowed = _UNICODE + (os.environ.get("ASKANCE_CODE_PAGE", "").split() or _CODE_PAGES)
     try:
-        found = chardet.detect(sample, include_encodings=_UNICODE + (named or _CODE_PAGES))
+        guesses = chardet.detect_all(content, ignore_threshold=True, include_encodings=allowed)
     except ValueError:
         raise AskanceError("ASKANCE_CODE_PAGE must name a code page, such as cp1251.") from None
-    # What begins as ASCII may go on as UTF-8.
-    return "utf-8-sig" if found["encoding"] in (None, "ascii", "utf-8") else str(found["encoding"])
+    best = max(guesses, key=lambda g: g["confidence"] * _PRIOR_ODDS.get(g["encoding"], 1))
+    return "utf-8-sig" if best["encoding"] in (None, "ascii", "utf-8") else str(best["encoding"])
 
 
 def _is_json_lines(opening: str) -> bool:
