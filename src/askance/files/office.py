@@ -5,7 +5,6 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from email import message_from_bytes
 from importlib import import_module
 from io import BytesIO
 from pathlib import Path
@@ -13,8 +12,8 @@ from typing import Any
 from zipfile import ZipFile
 
 from askance.errors import AskanceError, missing_extra
+from askance.files.mail import header, is_mailbox, is_message, parse, walk, without_envelope
 from askance.files.posts.folders import file_posts, files_in
-from askance.files.posts.mail import is_mailbox, is_message
 from askance.files.posts.post import Origin
 
 MOST_BYTES = 50 * 2**20
@@ -77,8 +76,8 @@ def _text(name: str, content: bytes, *, attached: bool = False) -> str:
         return _parsed(_pdf_text, "pypdf", content, "PDF")
     if content.startswith(b"PK\x03\x04") or (suffix == ".docx" and content):
         return _parsed(_word_text, "docx", content, "Word file")
-    if is_mailbox(content):  # Some programs save one message with a mailbox's first line.
-        content = content.lstrip().partition(b"\n")[2]
+    if is_mailbox(content):
+        content = without_envelope(content)
     origin = Origin(name, "")
     posts = list(file_posts(origin, name, content, Counter(), quotes=True))
     if not posts:
@@ -90,19 +89,15 @@ def _text(name: str, content: bytes, *, attached: bool = False) -> str:
 
 
 def _attachments(content: bytes) -> Iterator[str]:
-    for part in message_from_bytes(content).walk():
-        inline = part.get_content_disposition() != "attachment"
-        if part.get_content_type() == "message/rfc822" and not inline:
-            payload: Any = b"".join(inner.as_bytes() for inner in part.get_payload())  # type: ignore[union-attr]
-        elif inline and part.get_content_maintype() != "application":
+    for part in walk(parse(content)):
+        if part.superseded or not (part.attached or part.kind.startswith("application/")):
             continue
-        else:
-            payload = part.get_payload(decode=True) or b""
-            if part.get_content_type() == "text/plain" and (charset := part.get_content_charset()):
-                with suppress(LookupError, ValueError):  # Then the encoding is guessed.
-                    payload = payload.decode(charset).encode()
+        yield header(part.message, "subject")
+        name = part.name or "page.html" * (part.kind == "text/html")
+        is_labelled = part.kind.startswith("text/") and part.message.get_content_charset()
+        payload = part.text()[0].encode() if is_labelled else part.content()
         with suppress(Unreadable):  # Pictures, signatures and the like.
-            yield _text(part.get_filename() or "", payload, attached=True)
+            yield _text(name, payload, attached=True)
 
 
 def _parsed(read: Callable[[bytes], str], library: str, content: bytes, kind: str) -> str:
@@ -112,7 +107,7 @@ def _parsed(read: Callable[[bytes], str], library: str, content: bytes, kind: st
         raise missing_extra(f"Reading a {kind}", "watch") from None
     try:
         return read(content)
-    except AskanceError:
+    except (AskanceError, MemoryError):
         raise
     except Exception as error:  # On damaged input these libraries raise nearly every kind.
         raise Unreadable(f"it is damaged, or not a {kind}") from error

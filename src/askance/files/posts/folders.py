@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from askance.files.posts.mail import decoded, is_message, message_posts
+from askance.files.mail import decoded, is_message
+from askance.files.posts.mail import message_posts
 from askance.files.posts.markup import html_text, markdown_text, plain_text
 from askance.files.posts.post import Origin, Post
 
@@ -45,8 +46,9 @@ def file_posts(
         for post in message_posts(origin, 1, content, counts, quotes=quotes):
             yield post._replace(id=name, forum=origin.forum)
         return
-    text, intact = decoded(content)
-    if content.startswith(_NOT_TEXT) or len(_CONTROL.findall(text)) > max(4, len(text) // 20):
+    is_binary = content.startswith(_NOT_TEXT)
+    text, intact = ("", True) if is_binary else decoded(content)
+    if is_binary or len(_CONTROL.findall(text)) > max(4, len(text) // 20):
         counts["other"] += 1
         return
     counts["repaired"] += not intact

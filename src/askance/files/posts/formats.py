@@ -9,6 +9,7 @@ from pathlib import Path
 
 from askance.errors import AskanceError
 from askance.files.formats import encoding_of
+from askance.files.mail import BEFORE_MESSAGE, is_mailbox, is_message
 from askance.files.posts import mail, reddit, stackexchange, tabular
 from askance.files.posts.folders import file_posts
 from askance.files.posts.post import Origin, Part, Post
@@ -48,15 +49,15 @@ class Source:
             if self.member:
                 return iter([Part(_other, 1)])
             raise AskanceError(f"{origin.source} holds no posts. Name the dump's Posts.xml.")
-        if mail.is_mailbox(opening):
+        if is_mailbox(opening):
             if self.path and "/" not in (self.member or ""):
                 origin = origin._replace(forum=_SUFFIXES.sub("", self.path.name))
-            return self._blocks(partial(mail.mailbox_posts, origin), mail.BEFORE_MESSAGE)
+            return self._blocks(partial(mail.mailbox_posts, origin), BEFORE_MESSAGE)
         if columns.text[0] in ("text", "body", "selftext") and reddit.is_reddit(opening):
             return self._blocks(partial(reddit.reddit_posts, origin, columns.forum[0]), LINE_END)
         if self.member and not _TABLE_SUFFIXES & set(Path(self.member.lower()).suffixes):
             return self._whole(partial(file_posts, origin, self.member))
-        if mail.is_message(opening):
+        if is_message(opening):
             return self._whole(partial(mail.message_posts, origin, 1))
         if _is_json_table(self.stream.head, columns):
             return self._blocks(partial(tabular.json_lines_posts, origin, columns), LINE_END)
