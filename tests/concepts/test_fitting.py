@@ -213,3 +213,16 @@ def test_the_built_in_model_is_what_its_recipe_gives(real_data):
         m.read_all(comments) for m in (build_default_model(real_data), load_model())
     )
     assert np.mean([one == other for one, other in zip(rebuilt, shipped, strict=True)]) > 0.9
+
+
+def test_seeds_keep_their_signs_and_numbers():
+    seeds = ["C++", "C#", "Windows 11", ".NET", "node.js", "404"]
+    others = ["vitamin C", "Windows 10", "Windows 110", "a fishing net", "500", "gardening"]
+    frames = ["I use {} at work", "Our team moved to {} last year.", "{} has good reviews"]
+    texts = [frame.format(name) for name in seeds + others for frame in frames] * 4
+    lexicon = seeded({f"about {seed}": [seed] for seed in seeds})
+    model = fit_concepts(texts, lexicons=[lexicon]).model
+    found = model.predict([f"We tried {name} for a month" for name in seeds + others])
+    assert found == [[f"about {seed}"] for seed in seeds] + [[]] * len(others)
+    assert model.predict(["WINDOWS-11 froze"]) == [["about Windows 11"]]
+    assert model.read("I like c++")[0].quote == "I like c++"

@@ -30,7 +30,7 @@ class Reading:
     def __init__(self, texts: Iterable[str], phrases: PhraseReader, claims: bool) -> None:
         self.words = [Words(text) for text in texts]
         self.terms = Terms.of([words.plain for words in self.words])
-        self.spots = [phrases.read(words.plain) for words in self.words]
+        self.spots = [phrases.read(words) for words in self.words]
         columns = {concept: column for column, concept in enumerate(phrases.concepts)}
         self.hints = np.zeros((len(self.words), len(columns)), bool)
         for row, spots in enumerate(self.spots):

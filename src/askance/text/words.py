@@ -1,7 +1,7 @@
 """Casual English as plain words, with the way back to what was written."""
 
 import re
-from bisect import bisect_right
+from bisect import bisect_left, bisect_right
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain
 
@@ -86,6 +86,7 @@ class Words:
     """
 
     def __init__(self, text: str) -> None:
+        self.text = text
         # Tokens are at the odd places, and what lay between them at the even ones.
         self._pieces = _TOKEN.split(text)
         self._meanings = list(map(_plain, self._pieces[1::2]))
@@ -97,7 +98,19 @@ class Words:
         last = bisect_right(self._token_starts, end - 1) - 1
         while first and not self._meanings[first - 1]:
             first -= 1
-        return "".join(self._pieces[2 * first + 1 : 2 * last + 2])
+        after = self._pieces[2 * last + 2]
+        signs = after.removesuffix(after.lstrip("+#"))  # As of C++.
+        return "".join(self._pieces[2 * first + 1 : 2 * last + 2]) + signs
+
+    def span(self, start: int, end: int) -> tuple[int, int]:
+        """The part of `plain` that `text[start:end]` became."""
+        first = bisect_right(self._piece_ends, start) // 2
+        after = (bisect_left(self._piece_ends, end) + 1) // 2
+        return self._token_starts[first], self._token_starts[after]
+
+    @cached_property
+    def _piece_ends(self) -> list[int]:
+        return list(accumulate(map(len, self._pieces)))
 
     @cached_property
     def _token_starts(self) -> list[int]:

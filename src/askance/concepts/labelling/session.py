@@ -63,7 +63,9 @@ class Session:
             self._start = study(self._texts, self._given, lexicons).known
         journal.respell(self._start.concepts)
         count = max(min(30, len(rows) // 5 + 1), len(self._start.concepts) * 3 // 2)
-        seeds: dict[Any, Any] = {name: each for name, each in self._start.seeds.items() if each}
+        seeds: dict[Any, Any] = {
+            name: each for name, each in self._start.topic_seeds().items() if each
+        }
         self._model = AdaptiveLDA(count, seeds=seeds, sweeps=100, random_state=seed)
         self._shares = self._model.fit(self._texts).transform(self._model.state_.corpus)
         self._topics = self._model.topics()

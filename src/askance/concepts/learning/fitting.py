@@ -1,6 +1,5 @@
 """From documents, labels and seeds to a concept model."""
 
-import re
 import warnings
 from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import compress
@@ -19,7 +18,6 @@ from askance.concepts.phrases.reader import PhraseReader
 from askance.concepts.terms import Terms
 from askance.errors import AskanceError, AskanceWarning
 from askance.files.batches import batched
-from askance.text.words import PUNCTUATION, plain_words
 
 Labels = Sequence[Collection[str] | None]
 MOST_UNLABELLED, MOST_CONCEPTS = 30_000, 2_000
@@ -104,7 +102,7 @@ def study(
     is_given = any(lexicon.origin == built_in.origin for lexicon in lexicons)
     if not is_given and len(built_in.concepts) >= max(3, len(named) / 2):
         lexicons, claims = [built_in, *lexicons], True
-    written = {entry.concept.id for entry in entries_of(lexicons) if entry.phrases}
+    written = {each.concept.id for each in entries_of(lexicons) if each.phrases or each.exact_seeds}
     if not texts:
         raise AskanceError("There are no documents.")
     if not 1 <= len(named) <= MOST_CONCEPTS:
@@ -112,11 +110,6 @@ def study(
             f"From 1 to {MOST_CONCEPTS:,} concepts are needed, by labels or seeds, and there are "
             f"{len(named):,}."
         )
-    for seed in (s for one in lexicons for t in one.concepts.values() for s in t.get("seeds", ())):
-        if re.search(r"[\d+#@/]|\w\.\w", seed):
-            read = " ".join(word for word in plain_words(seed) if word not in PUNCTUATION)
-            message = f"The seed {seed!r} is read as {read!r}, where 0 is any number."
-            warnings.warn(message, AskanceWarning, stacklevel=3)
     bare = sorted(named - written)
     lexicons = [*lexicons, seeded({name: [name] for name in bare})]
     phrases, terms, hints = PhraseReader(lexicons), [], []

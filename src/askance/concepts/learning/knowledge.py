@@ -9,6 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from askance.concepts.phrases.notation import exact_seed
+
 Marks = NDArray[np.bool_]  # Documents by concepts.
 RELEVANCE = {"low": 0.25, "medium": 0.5, "high": 0.75}
 FEW, ENOUGH = 3, 20  # Examples.
@@ -35,6 +37,13 @@ class Knowledge:
     @cached_property
     def labelled(self) -> NDArray[np.bool_]:
         return np.array([labels is not None for labels in self.labels], bool)
+
+    def topic_seeds(self) -> dict[str, list[str]]:
+        """Topics keep no signs or numbers, so a seed that has them steers only by its hints."""
+        return {
+            concept: [seed for seed in seeds if not exact_seed(seed)]
+            for concept, seeds in self.seeds.items()
+        }
 
     @cached_property
     def truth(self) -> Marks:

@@ -115,7 +115,7 @@ class ConceptLoop:
         sizes = graph.allot(
             total, known.truth[rows], counts, self.allotment, self.inverse_allotment
         )
-        seeds = {concept: list(words) for concept, words in known.seeds.items()}
+        seeds = known.topic_seeds()
         forbidden: dict[Any, list[str]] = {}
         for words, concept, _, misfits in known.answers:
             if concept is not None:

@@ -1,13 +1,14 @@
 """Concepts and their phrases, as written in TOML files."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from askance.concepts.phrases.notation import Notation, Rule, seed_rule
+from askance.concepts.phrases.notation import Notation, Rule, exact_seed, seed_rule
 from askance.errors import AskanceError
 from askance.files.toml import LIST, TABLE, TEXT, blaming, check_keys, read_toml
 
@@ -51,6 +52,8 @@ class Entry:
 
     concept: Concept
     phrases: list[Rule]
+    exact_seeds: list[re.Pattern[str]]
+    near_misses: list[Rule]  # The exact seeds without their signs and numbers.
     exceptions: list[Rule]
     denial_asserts: str | None
     overruled_by: list[str]
@@ -115,17 +118,22 @@ def entries_of(lexicons: Iterable[Lexicon]) -> list[Entry]:
 
 
 def _extend(old: Entry | None, name: str, table: Mapping[str, Any], notation: Notation) -> Entry:
-    old = old or Entry(Concept(name, f"something of {name}", 0), [], [], None, [])
+    old = old or Entry(Concept(name, f"something of {name}", 0), [], [], [], [], None, [])
     weight = float(table.get("weight", old.concept.weight))
     if not math.isfinite(weight):
         raise AskanceError("'weight' must be finite")
     if not (label := table.get("label", old.concept.label).strip()):
         raise AskanceError("'label' must not be empty")
+    # A concept may be its own seed, but a label such as 3 says nothing of the text.
+    seeds = [seed for seed in table.get("seeds", ()) if seed != name or re.search(r"[^\W\d]", seed)]
+    exact = {seed: pattern for seed in seeds if (pattern := exact_seed(seed))}
     return Entry(
         Concept(name, label, weight),
         old.phrases
         + [notation.parse(line) for line in _lines(table.get("phrases", ""))]
-        + [rule for seed in table.get("seeds", ()) if (rule := seed_rule(seed))],
+        + [rule for seed in seeds if seed not in exact and (rule := seed_rule(seed))],
+        old.exact_seeds + list(exact.values()),
+        old.near_misses + list(filter(None, map(seed_rule, exact))),
         old.exceptions + [notation.parse(line) for line in _lines(table.get("except", ""))],
         table.get("denial_asserts", old.denial_asserts),
         old.overruled_by + table.get("overruled_by", "").split(),

@@ -18,6 +18,10 @@ _MOST_OPTIONAL_PARTS = 4
 _PART = re.compile(r"\([^()\[\]]*\)|\[[^()\[\]]*\]|[^\s()\[\]]+|\S")
 _TERM = re.compile(r"[^\W\d_]+\*|[\w\s'’$£€%-]+")
 
+# What plain words would lose: C++, .NET, Windows 11. And C is not C++.
+_EXACT = re.compile(r"[\d+#@/]|(?<!\.)\.\w|^[A-Za-z]$")
+_SEED_JOINT = re.compile(r"[\s-]+|(?<=\d)(?=[^\W\d])|(?<=[^\W\d])(?=\d)")
+
 
 class Slot(NamedTuple):
     """One place in a phrase: the terms that may fill it, after at most `gap` other words."""
@@ -98,6 +102,16 @@ class Notation:
 
     def _union(self, alternatives: Sequence[str]) -> set[str]:
         return set().union(*(self._terms(each.strip()) for each in alternatives))
+
+
+def exact_seed(seed: str) -> re.Pattern[str] | None:
+    """A seed with signs or numbers is sought as written, whatever its case, spaces and hyphens."""
+    if not _EXACT.search(seed := seed.strip()):
+        return None
+    written = r"[\s-]{0,3}".join(map(re.escape, filter(None, _SEED_JOINT.split(seed))))
+    endings = "(?:e?s|e?d|ing)?" if re.search(r"[A-Za-z]{3}$", seed) else ""
+    # Only ASCII joins on, since Chinese and Japanese put no space around a name.
+    return re.compile(rf"(?i)(?<![a-z\d])(?<!\d[.,]){written}{endings}(?![a-z\d+#]|(?<=\d)[.,]\d)")
 
 
 def seed_rule(seed: str) -> Rule | None:
