@@ -1,5 +1,6 @@
 import pytest
 
+from askance.errors import AskanceError
 from askance.files.documents import labels_of, open_documents
 
 
@@ -14,6 +15,8 @@ def read(tmp_path, content, *columns):
     [
         ("id,Title,Text\n1,Hello,world\n2,,\n", ["Hello\nworld", ""]),
         ('{"text": "a"}\n{"text": ""}\n{}\n{"title": "b"}\n', ["a", "", "", "b"]),
+        ("title,body\nLate,Never came\n", ["Late\nNever came"]),
+        ("title,by,on\nLate,Ann Lee,Mon 1 Jan 2024 10:00 UTC\n", ["Late"]),
         ("id;title\n1;Only a title\n", ["Only a title"]),
         (
             "My box is lost, help\n#refund now, please\n",
@@ -26,6 +29,23 @@ def read(tmp_path, content, *columns):
 )
 def test_a_document_is_its_title_and_text(tmp_path, content, texts):
     assert [document.text for document in read(tmp_path, content)] == texts
+
+
+@pytest.mark.parametrize(
+    ("column", "cell"),
+    [
+        ("Description", "Lost"),
+        ("story", "The parcel never came to my door"),
+        ("本文", "注文した荷物がまだ届いていません"),
+    ],
+)
+def test_titles_alone_are_not_read_in_place_of_the_text(tmp_path, column, cell):
+    content = f"title,{column}\nLate,{cell}\n"
+    with pytest.raises(AskanceError, match=f"'{column.lower()}' seems to hold the text"):
+        read(tmp_path, content)
+    assert read(tmp_path, content, column)[0].text == f"Late\n{cell}"
+    assert read(tmp_path, content, "title")[0].text == "Late"
+    assert read(tmp_path, content, "text", column)[0].text == "Late"  # It holds the labels.
 
 
 def test_labels_as_people_and_programs_write_them(tmp_path):

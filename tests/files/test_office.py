@@ -101,6 +101,15 @@ def test_mail_keeps_what_it_quotes_and_attaches(read):
     ]  # fmt: skip
 
 
+def test_lack_of_memory_is_not_taken_for_damage(read, monkeypatch):
+    def exhausted(content):
+        raise MemoryError
+
+    monkeypatch.setattr(office, "_pdf_text", exhausted)
+    with pytest.raises(MemoryError):
+        read("a.pdf", pdf())
+
+
 @pytest.mark.parametrize(
     ("limit", "content"),
     [

@@ -170,6 +170,20 @@ def test_following_in_any_pieces_equals_reading_whole(tmp_path, content, encodin
             assert events == list(whole)
 
 
+def test_a_followed_log_keeps_its_code_page(tmp_path):
+    users = ["ann", "Łukasz Żółć", "Michał Wałęsa", "Paweł", "Łukasz Żółć"]
+    rows = [HEADER, *(f"{user},{NOON},tea\n" for user in users)]
+    events = followed(tmp_path / "log", [row.encode("cp1250") for row in rows])
+    assert [event.user for event in events] == users
+
+
+def test_a_document_is_not_judged_by_its_title_alone(read):
+    log = f"user,time,title,content\nann,{NOON},Memo,Wheat exports rose\n"
+    with pytest.raises(AskanceError, match="'content' seems to hold the text"):
+        read(log)
+    assert read(log, text="content")[0].text == "Memo\nWheat exports rose"
+
+
 def test_rotation_and_truncation_lose_nothing(tmp_path):
     path, old = tmp_path / "log", tmp_path / "log.1"
 

@@ -59,7 +59,7 @@ def write_results(
         def whole(document: Document, result: Record) -> Record:
             record = document.record()
             record = record if "error" in record else record | result
-            return record if format == "jsonl" else flatten(record) | {"line": document.row.line}
+            return record if format == "jsonl" else flatten(record) | {"line": document.line}
 
         with open_writer(out, format, [key, *columns]) as writer, ProgressBar("Reading") as bar:
             for results in describe(texts()):

@@ -2,17 +2,25 @@
 
 import re
 import unicodedata
-import warnings
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from askance.errors import AskanceWarning
+from askance.errors import AskanceError
+from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import is_missing
 
+TEXTS = ("text", "body", "selftext")  # Where a document's text is sought, best first.
+_LIKE_TEXT = re.compile(
+    r"(.*[ _.-])?(text|body|content|description|abstract|summary|message|comment|review)"
+)
+# Chinese, Japanese and Thai have no spaces, so there two characters count as a word.
+_WORD = re.compile(r"[\u0e00-\u0eff\u3040-\u9fff]{2}|(?<!\S)[^\W\d_]{2}")
+_PROSE_WORDS, _ROWS_SEEN = 5, 200
 _BETWEEN_LABELS = re.compile(r"[;|,]")
 _NAMES = {"none", "unknown"}  # Elsewhere these mark a missing value.
 
@@ -22,11 +30,15 @@ class Document(NamedTuple):
     id: Any
     row: Row
 
+    @property
+    def line(self) -> int:
+        return self.row.line
+
     def record(self) -> dict[str, Any]:
         """The start of this document's line of results."""
         record = {} if self.id is None else {"id": self.id}
         if self.row.error:
-            record["error"] = f"line {self.row.line}: {self.row.error}"
+            record["error"] = f"{self.row.place}: {self.row.error}"
         return record
 
 
@@ -36,12 +48,33 @@ def open_documents(
 ) -> Iterator[tuple[Table, Iterator[Document]]]:
     """A plain file has one document a line. A table of titles alone needs no `text`."""
     with open_table(source, expect=["title", "id", *further], plain=column, prose=True) as table:
-        wanted, column = column, table.require(column, *["title"] * (column == "text"))
-        if wanted == "text" != column and len(table.columns) > 1 + ("id" in table.columns):
-            message = f"{table.name} has no `text`, so only titles are read. --text names another."
-            warnings.warn(message, AskanceWarning, stacklevel=3)
-        columns = dict.fromkeys(["title", column])
-        yield table, (_document(row, columns) for row in table)
+        found = table.require(*((*TEXTS, "title") if column == "text" else [column]))
+        rows = iter(table)
+        if found == "title" and column == "text":
+            rows = with_titles_alone(table, rows, further)
+        columns = dict.fromkeys(["title", found])
+        yield table, (_document(row, columns) for row in rows)
+
+
+def with_titles_alone(table: Table, rows: Iterator[Row], used: Collection[str]) -> Iterator[Row]:
+    """The rows of a table with no `text`, unless a column not yet `used` seems to hold it."""
+    first = list(islice(rows, _ROWS_SEEN))
+    known = {"id", "title", *map(column_name, used)}
+    others = (name for name in table.columns if name not in known)
+    refuse_unread_text(table, (name for name in others if _holds_prose(name, first)))
+    return chain(first, rows)
+
+
+def refuse_unread_text(table: Table, likely_columns: Iterator[str]) -> None:
+    if name := next(likely_columns, None):
+        raise AskanceError(
+            f"{table.name} has no column `text`, and {name!r} seems to hold the text. "
+            "Name it with --text, or read only the titles with --text title."
+        )
+
+
+def is_name_of_text(column: str) -> bool:
+    return bool(_LIKE_TEXT.fullmatch(column))
 
 
 def labels_of(
@@ -63,6 +96,14 @@ def label_key(label: str) -> str:
 def _document(row: Row, columns: Iterable[str]) -> Document:
     parts = [] if row.error else [str(row.cells[name]) for name in columns if name in row.cells]
     return Document("\n".join(parts), row.cells.get("id"), row)
+
+
+def _holds_prose(name: str, rows: list[Row]) -> bool:
+    cells = (row.cells.get(name) for row in rows)
+    words = [len(_WORD.findall(cell[:1000])) for cell in cells if isinstance(cell, str)]
+    if is_name_of_text(name):
+        return any(words)
+    return sum(words) >= _PROSE_WORDS * max(len(words), 1)
 
 
 def _labels_in(cell: Any) -> list[str]:

@@ -129,17 +129,44 @@ def test_chunks_travel_and_add_up(write, path):
 
 
 @pytest.mark.parametrize("pack", PACKERS[1:], ids="gz bz2 xz zst".split())
-def test_a_cut_off_archive_keeps_its_start_and_tells_the_loss(write, pack, path):
+def test_a_cut_off_archive_gives_its_start_and_then_an_error(write, pack, path):
     written = made_up(3000)
     packed = pack(write(written).encode())
     path.write_bytes(packed[: len(packed) * 3 // 4])
-    found, posts = read(path)
-    kept = intact(found)
-    assert len(kept) > 1500
-    assert kept == written[: len(kept)]
-    assert "cut off" in found[-1].error
-    assert posts.counts["damaged"] == 1
-    assert f"from line {found[-1].line:,} on is lost" in posts.summary()
+    found = []
+    with pytest.raises(AskanceError, match=r"tea\.gz: it is cut off"), open_posts(path) as posts:
+        for post in posts:
+            found.append(post)
+    assert len(found) > 1500
+    assert intact(found) == written[: len(found)]
+
+
+@pytest.mark.parametrize("pack", PACKERS[1:], ids="gz bz2 xz zst".split())
+@pytest.mark.parametrize("end", [12, 100, -1])
+def test_a_cut_off_archive_in_a_folder_is_an_error_too(write, pack, end, path):
+    path.write_bytes(pack(write(made_up(30)).encode())[:end])
+    with pytest.raises(AskanceError, match=r"tea\.gz: .*cut off"):
+        read(path.parent)
+
+
+def test_a_code_page_changes_nothing(write, path):
+    written = [(str(n), "Посылка", "Заказ так и не пришёл") for n in range(20)]
+    text = write(written).replace("; charset=utf-8", "")
+    if text.startswith("{"):
+        text = text.encode().decode("unicode_escape")
+    path.write_bytes(text.encode("cp1251"))
+    assert intact(read(path)[0]) == written
+
+
+def test_lack_of_memory_is_not_taken_for_damage(write, path, monkeypatch):
+    class Exhausted:
+        def read1(self, size):
+            raise MemoryError
+
+    path.write_text(write(made_up(3)))
+    monkeypatch.setattr(streams, "unpacked", lambda *_: Exhausted())
+    with pytest.raises(MemoryError):
+        read(path)
 
 
 @pytest.mark.parametrize("seed", range(10))
@@ -165,11 +192,11 @@ def test_a_damaged_archive_is_read_or_refused_clearly(write, pack, path):
         at = draw.randrange(len(packed))
         path.write_bytes(packed[:at] + draw.randbytes(3) + packed[at + draw.choice([3, 9999]) :])
         try:
-            found, posts = read(path)
+            found, _ = read(path)
         except AskanceError as error:
             assert path.name in str(error)
         else:
-            assert pack is bytes or posts.losses or intact(found) == made_up(30)
+            assert pack is bytes or intact(found) == made_up(30)
 
 
 def test_memory_is_flat(write, path, monkeypatch):

@@ -85,13 +85,14 @@ ow Id="4" PostTypeId="1" Body="Headless" />
 <row Id="5" PostTypeId="1" Body="Unclosed />
 <row Id="6" PostTypeId="2" Body="Last" />
 """
-    found, counts = read({"tea.stackexchange.com/Posts.xml": dump})
+    with pytest.raises(AskanceError, match="ends before </posts>"):
+        read({"Posts.xml": dump})
+    found, counts = read({"tea.stackexchange.com/Posts.xml": dump + "</posts>"})
     assert [(post.line, post.document) for post in found] == [
-        *[(5, "An answer !"), (6, "&a; &b;\nx > y"), (10, ""), (11, ""), (12, "Last"), (13, "")]
+        *[(5, "An answer !"), (6, "&a; &b;\nx > y"), (10, ""), (11, ""), (12, "Last")]
     ]
     assert found[1][3:6] == ("tea", "4", "2020-01-02T03:04:05")
-    assert "ends before </posts>" in found[-1].error
-    assert counts == {"read": 3, "repaired": 2, "other": 1, "deleted": 1, "damaged": 3}
+    assert counts == {"read": 3, "repaired": 2, "other": 1, "deleted": 1, "damaged": 2}
 
 
 @pytest.mark.parametrize("name", ["tea/Posts.xml", "tea.stackexchange.com-Posts.xml", "tea.xml"])
@@ -159,6 +160,13 @@ def test_a_table_gives_a_post_for_each_row(read):
     ]
     assert (found[3].forum, found[3].date, found[3].cells["board"]) == ("b", "2023-08-20", "b")
     assert counts == {"read": 3, "deleted": 1, "damaged": 1}
+
+
+def test_titles_alone_are_not_read_in_place_of_the_text(read):
+    files = {"t": "title,forum,story\nLate,tea,The parcel never came to my door\n"}
+    with pytest.raises(AskanceError, match="'story' seems to hold the text"):
+        read(files)
+    assert read(files, text="title")[0][0].document == "Late"
 
 
 def test_parquet(read, tmp_path):

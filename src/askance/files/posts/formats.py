@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from askance.errors import AskanceError
-from askance.files.formats import encoding_of
+from askance.files.documents import TEXTS
 from askance.files.mail import BEFORE_MESSAGE, is_mailbox, is_message
 from askance.files.posts import mail, reddit, stackexchange, tabular
 from askance.files.posts.folders import file_posts
@@ -53,7 +53,7 @@ class Source:
             if self.path and "/" not in (self.member or ""):
                 origin = origin._replace(forum=_SUFFIXES.sub("", self.path.name))
             return self._blocks(partial(mail.mailbox_posts, origin), BEFORE_MESSAGE)
-        if columns.text[0] in ("text", "body", "selftext") and reddit.is_reddit(opening):
+        if columns.text[0] in TEXTS and reddit.is_reddit(opening):
             return self._blocks(partial(reddit.reddit_posts, origin, columns.forum[0]), LINE_END)
         if self.member and not _TABLE_SUFFIXES & set(Path(self.member.lower()).suffixes):
             return self._whole(partial(file_posts, origin, self.member))
@@ -88,7 +88,9 @@ class Source:
             file=None if direct else io.BufferedReader(self.stream),
         ) as table:
             self.table = table if direct else None
-            yield from tabular.table_parts(self.origin, columns.check(table), self._rows(table))
+            yield from tabular.table_parts(
+                self.origin, columns, columns.checked(table, self._rows(table))
+            )
 
     def _rows(self, table: Table) -> Iterator[Row]:
         """Each row waits for the next, since the last of a cut-off archive may be half a row."""
@@ -107,8 +109,8 @@ class Source:
 
 
 def _is_json_table(head: bytes, columns: tabular.Columns) -> bool:
-    """Whether this is JSON Lines in UTF-8 with the columns asked for, which workers can parse."""
-    if not re.match(rb'\{ ?"[^\r\n]*\}\r?\n', head) or encoding_of(head) != "utf-8-sig":
+    """Whether this is JSON Lines with the columns asked for, which workers can parse."""
+    if not re.match(rb'\{ ?"[^\r\n]*\}\r?\n', head):
         return False
     with open_table("-", file=io.BytesIO(head[: head.rindex(b"\n")])) as table:
         found = set(table.columns)

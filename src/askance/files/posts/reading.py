@@ -31,7 +31,7 @@ class Posts:
     def __init__(self, paths: list[Path | None], columns: Columns) -> None:
         self.counts = Counter[str]()
         self.losses: list[str] = []
-        """A sentence for each file that could not be read to its end."""
+        """A sentence for each of a folder's files that could not be used."""
         self._paths, self._columns = paths, columns
         self._source: Source | None = None
         self._size = self._done = 0
@@ -66,7 +66,7 @@ class Posts:
         ]
         counted = f"Read {read:,} post{'s' * (read != 1)}{'; ' * bool(notes)}{', '.join(notes)}."
         untold = len(self.losses) - _LOSSES_TOLD
-        more = [f"{untold:,} more could not be read to the end."] * (untold > 0)
+        more = [f"{untold:,} more could not be read."] * (untold > 0)
         return " ".join([counted, *self.losses[:_LOSSES_TOLD], *more])
 
     def check(self) -> None:
@@ -88,18 +88,25 @@ class Posts:
             yield from posts
 
     def _gather(self) -> Generator[Chunk, None, None]:
-        parts, size = [], 0
-        for path, origin, member in _files(self._paths):
-            for part in self._parts(path, origin, member):
-                parts.append(part)
-                if (size := size + part.size) >= CHUNK_BYTES:
-                    yield Chunk(parts)
-                    parts, size = [], 0
+        """If reading fails, the posts before the failure still come out."""
+        parts, size, failure = [], 0, None
+        try:
+            for path, origin, member in _files(self._paths):
+                for part in self._parts(path, origin, member):
+                    parts.append(part)
+                    if (size := size + part.size) >= CHUNK_BYTES:
+                        yield Chunk(parts)
+                        parts, size = [], 0
+        except AskanceError as error:
+            failure = error
         if parts:
             yield Chunk(parts)
+        if failure:
+            raise failure
 
     def _parts(self, path: Path | None, origin: Origin, member: str | None) -> Iterator[Part]:
-        started, loss, line = False, None, 1
+        """A folder may hold files that are not posts. One that is cut off is an error anywhere."""
+        source, started = None, False
         self._size = _size(path) if path else 0
         with ExitStack() as stack:
             try:
@@ -107,19 +114,17 @@ class Posts:
                 for part in source.parts(self._columns):
                     started = True
                     yield part
-                if cause := source.stream.loss:
-                    loss = f"{origin.source} is cut off or damaged ({cause})."
             except AskanceError as error:
-                if not (started or member):
+                if started or not member or (source and source.stream.loss):
                     raise
-                loss = str(error)
-        if self._source and started:
-            line = max(1, self._source.stream.last_line)
+                self.losses.append(str(error))
+                yield Part(partial(_lost, origin.damaged(1, str(error).rstrip("."))), 1000)
+        if source and source.stream.loss:
+            raise AskanceError(
+                f"Cannot read {origin.source}: it is cut off or damaged ({source.stream.loss}), "
+                f"so whatever it held from line {source.stream.last_line or 1:,} on is lost."
+            )
         self._source, self._done = None, self._done + self._size
-        if loss:
-            loss += f" Whatever it held from line {line:,} on is lost." * started
-            self.losses.append(loss)
-            yield Part(partial(_lost, origin.damaged(line, loss.rstrip("."))), 1000)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ import orjson
 
 from askance.files.posts.markup import markdown_text, unescaped
 from askance.files.posts.post import Origin, Post
+from askance.files.posts.streams import as_utf8
 
 DELETED = re.compile(r"(?i)\\?\[ ?(deleted|removed)( by [^\]]{1,200})? ?\\?\]\Z")
 _NO_RECORD = re.compile(rb"\s*+(#|//|```|[\[\]]?\s*\Z)")
@@ -31,7 +32,7 @@ def is_reddit(opening: bytes) -> bool:
 def reddit_posts(
     origin: Origin, forum: str, first_line: int, block: bytes, counts: Counter[str]
 ) -> Iterator[Post]:
-    for number, line in enumerate(block.split(b"\n"), first_line):
+    for number, line in enumerate(as_utf8(block).split(b"\n"), first_line):
         if not line.startswith(b"{") and _NO_RECORD.match(line):
             continue
         record, repaired = _record(line)

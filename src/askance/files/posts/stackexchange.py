@@ -12,6 +12,7 @@ from xml.etree.ElementTree import ParseError, fromstring
 
 from askance.files.posts.markup import html_text
 from askance.files.posts.post import Origin, Post
+from askance.files.posts.streams import as_utf8
 
 BEFORE_ROW = re.compile(rb"(?=<row\s)")
 _COMMENT = re.compile(rb"(?s)<!--(?:(?!<!--|-->).)*+-->")
@@ -38,7 +39,7 @@ def site_of(path: Path) -> str:
 def stackexchange_posts(
     origin: Origin, line: int, block: bytes, counts: Counter[str]
 ) -> Iterator[Post]:
-    block = _COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), block)
+    block = _COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), as_utf8(block))
     prologue, *rows = re.split(rb"<row(?=\s)", block)
     if b"PostTypeId=" in prologue:
         yield origin.damaged(line + prologue.rstrip().count(b"\n"), "the row has lost its start")

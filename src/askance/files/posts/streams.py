@@ -8,13 +8,23 @@ from contextlib import ExitStack
 from functools import partial
 from typing import IO, Any
 
-from askance.files.formats import Peeked, unpacked
+from askance.files.formats import Peeked, text_of, unpacked
 from askance.files.posts.post import CHUNK_BYTES
 
 LONGEST_RECORD = 64 << 20
 LINE_END = re.compile(rb"\n")
 _PIECE = 1 << 16
 _BOUNDARY_BYTES = 1024
+
+
+def as_utf8(block: bytes) -> bytes:
+    """A block of a dump, which may have been saved in a code page. Damage stays as it is."""
+    try:
+        block.decode()
+    except UnicodeError:
+        unpadded = block.replace(b"\0", b"")  # Or it might pass for UTF-16.
+        return text_of(unpadded, "surrogateescape").encode(errors="surrogateescape")
+    return block
 
 
 class Unpacked(io.RawIOBase):
@@ -44,7 +54,7 @@ class Unpacked(io.RawIOBase):
 
     def opening(self) -> bytes:
         """The first bytes, as `blocks` will give them."""
-        return next(self._as_utf8(iter([self.head])), b"")
+        return next(self._narrowed(iter([self.head])), b"")
 
     def blocks(
         self, boundary: re.Pattern[bytes], closing: bytes = b""
@@ -55,7 +65,7 @@ class Unpacked(io.RawIOBase):
         that lacks its `closing` was cut off.
         """
         held, line, searched, skipping = bytearray(), 1, CHUNK_BYTES, False
-        for piece in self._as_utf8(iter(partial(self.read, _PIECE), b"")):
+        for piece in self._narrowed(iter(partial(self.read, _PIECE), b"")):
             held += piece
             while len(held) > searched and (found := boundary.search(held, searched)):
                 block = bytes(held[: found.end()])
@@ -77,7 +87,8 @@ class Unpacked(io.RawIOBase):
             yield line, bytes(held)
         self.last_line = line + held.count(b"\n")
 
-    def _as_utf8(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+    def _narrowed(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
+        """With ASCII as single bytes, so that boundaries can be found."""
         if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
             yield from map(str.encode, codecs.iterdecode(pieces, "utf-16", "replace"))
         else:
@@ -87,5 +98,7 @@ class Unpacked(io.RawIOBase):
     def _unpack(self, stream: Any) -> Iterator[bytes]:
         try:
             yield from iter(partial(stream.read1, _PIECE), b"")
+        except MemoryError:
+            raise
         except Exception as error:  # Each decompressor has exceptions of its own.
             self.loss = "it ends too soon" if isinstance(error, EOFError) else str(error)

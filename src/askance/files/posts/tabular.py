@@ -2,17 +2,18 @@
 
 import datetime
 import re
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import Any, NamedTuple
 
-from askance.errors import AskanceError, AskanceWarning
+from askance.errors import AskanceError
+from askance.files.documents import TEXTS, with_titles_alone
 from askance.files.json_rows import read_json_lines
 from askance.files.posts.markup import plain_text
 from askance.files.posts.post import CHUNK_BYTES, Origin, Part, Post
 from askance.files.posts.reddit import DELETED
+from askance.files.posts.streams import as_utf8
 from askance.files.rows import Row, column_name
 from askance.files.tables import Table
 from askance.files.values import parse_date
@@ -31,19 +32,16 @@ class Columns(NamedTuple):
     def named(cls, text: str, forum: str) -> "Columns":
         text, forum = column_name(text), column_name(forum)
         return cls(
-            (text, "body", "selftext") if text == "text" else (text,),
+            TEXTS if text == "text" else (text,),
             (forum, "subreddit") if forum == "forum" else (forum,),
         )
 
-    def check(self, table: Table) -> "Columns":
+    def checked(self, table: Table, rows: Iterator[Row]) -> Iterator[Row]:
         """Refuse a table that lacks a column asked for. Titles alone will do for `text`."""
         if self.forum[0] != "forum":
             table.require(*self.forum)
         found = table.require(*self.text, *["title"] * (self.text[0] == "text"))
-        if found not in self.text and set(table.columns) - {"id", "title", *self.forum}:
-            message = f"{table.name} has no `text`, so only titles are read. --text names another."
-            warnings.warn(message, AskanceWarning, stacklevel=2)
-        return self
+        return rows if found in self.text else with_titles_alone(table, rows, self.forum)
 
 
 def table_parts(origin: Origin, columns: Columns, rows: Iterable[Row]) -> Iterator[Part]:
@@ -68,7 +66,7 @@ def table_parts(origin: Origin, columns: Columns, rows: Iterable[Row]) -> Iterat
 def json_lines_posts(
     origin: Origin, columns: Columns, line: int, block: bytes, counts: Counter[str]
 ) -> Iterator[Post]:
-    lines = enumerate(block.decode(errors="surrogateescape").split("\n"), line)
+    lines = enumerate(as_utf8(block).decode(errors="surrogateescape").split("\n"), line)
     return _posts(origin, columns, read_json_lines(lines, columns.text[0]), counts)
 
 

@@ -24,7 +24,7 @@ def read_skos(content: str | bytes, syntax: str) -> list[Entry]:
         elif syntax == "xml":
             _refuse_expansion(content)
         graph = Graph().parse(data=content, format=syntax, publicID=_BASE)
-    except AskanceError:
+    except (AskanceError, MemoryError):
         raise
     except Exception as error:  # Each parser has exceptions of its own.
         raise AskanceError(f"it is not valid RDF ({str(error)[:200]}).") from None

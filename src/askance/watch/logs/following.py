@@ -5,14 +5,16 @@ import io
 import os
 import re
 import time
+from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
 from typing import BinaryIO
 
 from askance.errors import AskanceError
+from askance.files.formats import text_of
 from askance.files.headers import TOP_ROWS
-from askance.files.rows import LONGEST_ROW, Row, column_names
+from askance.files.rows import LONGEST_ROW, Row, column_names, is_undecodable
 from askance.files.tables import open_table
 from askance.watch.events import Event
 from askance.watch.logs.keys import Keys
@@ -20,6 +22,7 @@ from askance.watch.logs.reading import TIMES, EventReader, Layout
 
 _PIECE = 1 << 20
 _REMEMBERED = 1024  # Bytes that must still be there, unless the file was emptied and refilled.
+_EVIDENCE = 200  # Lines kept to tell the code page by.
 _PATIENCE = 5.0  # Seconds before an open quote with whole rows below it is taken for a mistake.
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1", b"PK\x03\x04", b"[")
 _JSON_OPENING = '{"user": "-"}\n'  # Lets a piece that holds only a damaged line be read as JSON.
@@ -87,6 +90,7 @@ class _GrowingTable:
         self._name, self._layout, self._reader = name, layout, reader
         self._decoder: codecs.IncrementalDecoder | None = None
         self.opening = self._delimiter = self._held = ""
+        self._accented: deque[str] = deque(maxlen=_EVIDENCE)
         self._lines = 0  # Of the file, before what is held.
         self._held_since = time.monotonic()
 
@@ -101,7 +105,7 @@ class _GrowingTable:
             self._held_since = time.monotonic()
         if end:
             rows, self._held = self._held[:end], self._held[end:]
-            yield self._events(rows, self._lines)
+            yield self._events(self._recoded(rows), self._lines)
             self._lines += rows.count("\n")
         elif len(self._held) > LONGEST_ROW:
             raise AskanceError(f"{self._name} has a line of over {LONGEST_ROW:,} characters.")
@@ -116,6 +120,17 @@ class _GrowingTable:
             self._decoder = codecs.getincrementaldecoder(encoding)(errors)
         # A writer that keeps its place in a truncated file leaves zeros before it.
         return self._decoder.decode(data).replace("\0", "") if self._decoder else ""
+
+    def _recoded(self, rows: str) -> str:
+        """One row says little of its code page, so earlier rows that were not UTF-8 help."""
+        if not is_undecodable(rows):
+            return rows
+        earlier = "".join(self._accented)
+        self._accented.extend(
+            f"{line[:1000]}\n" for line in rows.split("\n") if is_undecodable(line)
+        )
+        text = text_of((earlier + rows).encode(errors="surrogateescape"), "surrogateescape")
+        return text.split("\n", earlier.count("\n"))[-1]
 
     def _find_header(self) -> bool:
         if self._held.lstrip().startswith("{"):

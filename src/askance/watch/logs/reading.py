@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError
+from askance.files.documents import is_name_of_text, refuse_unread_text
 from askance.files.rows import Row, column_name
 from askance.files.tables import Table
 from askance.files.times import parse_time
@@ -60,8 +61,11 @@ class EventReader:
         if not set(ubi.COLUMNS) & set(table.columns):
             table.require(*self._layout.users)
             table.require(*TIMES)
-            if table.require(*self._layout.contents) == "file" and not self._layout.folder:
+            content = table.require(*self._layout.contents)
+            if content == "file" and not self._layout.folder:
                 raise AskanceError(f"{table.name} names files. Give their folder with --files.")
+            if content == "title" != self._layout.text:
+                refuse_unread_text(table, filter(is_name_of_text, table.columns))
 
     def settle_dates(self, table: Table) -> None:
         orders = (table.date_order(name) for name in TIMES if name in table.columns)
