@@ -112,3 +112,17 @@ def test_ctrl_c_leaves_a_checkpoint_beside_a_finished_model(askance, model, tmp_
 )
 def test_mistakes_are_named(askance, model, arguments, message):
     assert message in askance("topics", *arguments.split(), status=2).stderr
+
+
+def test_a_typical_document_has_the_line_that_apply_prints(askance, tmp_path):
+    rows = [f"{' '.join(words)} {n}" for n in range(5) for words in THEMES.values()]
+    lines = ["text,by", '"two', 'lines",ann', *(f"{row},ann" for row in rows)]
+    (tmp_path / "t.csv").write_text("\n".join(lines))
+    askance("topics", "fit", "t.csv", "-k", "3", "--out", "m")
+    applied = askance("topics", "apply", "m", "t.csv", "--csv").stdout.splitlines()[1:]
+    shown = askance("topics", "show", "m", "--json").lines
+    documents = [document for topic in shown for document in topic["documents"]]
+    assert documents
+    for document in documents:
+        assert lines[document["id"] - 1].startswith(document["excerpt"].rstrip("…"))
+        assert str(document["id"]) in [row.split(",")[0] for row in applied]

@@ -18,7 +18,7 @@ _DOUBT = 20  # Tokens added to a document's length, so that a short one is not t
 
 @dataclass(frozen=True)
 class TypicalDocument:
-    id: Any  # As given, or else its number from 1.
+    id: Any  # As given, or else its line in its file. A bare text goes by its number from 1.
     share: float
     excerpt: str
 

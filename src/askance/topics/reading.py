@@ -76,7 +76,8 @@ class Reader:
     def _noting(self, items: Iterable[Any]) -> Iterator[str]:
         for item in items:
             text, id = _text_of(item), getattr(item, "id", None)
-            self.ids.append(len(self.ids) + 1 if id is None else id)
+            place = getattr(item, "line", 0) or len(self.ids) + 1
+            self.ids.append(place if id is None else id)
             excerpt = " ".join(text[: 4 * _EXCERPT].split())
             self.excerpts.append(excerpt[:_EXCERPT] + "…" * (len(excerpt) > _EXCERPT))
             yield text
