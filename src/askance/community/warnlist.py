@@ -71,7 +71,10 @@ class Hashed:
         return self._sorted[self._starts[number] : self._starts[number + 1]].tobytes()
 
     def _blocks(self, lists: Snapshot, today: date) -> Iterator[str]:
-        is_current = cache(lambda day: strength(date.fromisoformat(day), today) >= CURRENT)
+        @cache
+        def is_current(day: str, lasting: bool) -> bool:
+            return strength(date.fromisoformat(day), today, lasting) >= CURRENT
+
         # An allowlist can be long, and matters only where something is blocked.
         allowed = {_ending(entry.host) for entry in _allowed(lists)}
         contested = set()
@@ -84,7 +87,7 @@ class Hashed:
                 self.zones.append(blocklist.is_zone)
                 self.exemptions.update(_hash(_key(f"lift{group}", each)) for each in exceptions)
             for entry in blocklist:
-                if not entry.is_exception and is_current(entry.day):
+                if not entry.is_exception and is_current(entry.day, entry.lasting):
                     if allowed and (ending := _ending(entry.host)) in allowed:
                         contested.add(ending)
                     yield _key(f"block{group}", entry)

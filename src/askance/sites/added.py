@@ -52,8 +52,9 @@ def _listing(item: Mapping[str, Any]) -> dict[str, Any]:
             raise AskanceError(f"A listing needs its {field}, as text.")
     if item.get("threat") not in get_args(Threat):
         raise AskanceError(f"A listing's threat must be one of {', '.join(get_args(Threat))}.")
-    if not isinstance(item.get("covers"), bool):
-        raise AskanceError("A listing's covers must be True or False.")
+    for flag, default in ("covers", None), ("page_only", False), ("lasting", False):
+        if not isinstance(item.get(flag, default), bool):
+            raise AskanceError(f"A listing's {flag} must be True or False.")
     if not (day := parse_date(item.get("date"))):
         raise AskanceError("A listing needs its date.")
     return {**item, "date": day.isoformat()}

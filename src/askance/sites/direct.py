@@ -71,7 +71,7 @@ def weigh_listings(
 
 
 def _strength(listing: Listing, today: date) -> float:
-    return strength(date.fromisoformat(listing["date"]), today)
+    return strength(date.fromisoformat(listing["date"]), today, listing.get("lasting", False))
 
 
 def _is_direct(listing: Listing, today: date) -> bool:

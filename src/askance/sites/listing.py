@@ -18,6 +18,7 @@ class Listing(TypedDict):
     date: str  # When the listing was last known to hold, as YYYY-MM-DD.
     covers: bool  # False if it concerns only another page or host of the same site.
     page_only: NotRequired[bool]  # True if it covers no longer address, even of a front page.
+    lasting: NotRequired[bool]  # True if it holds until it is removed, and does not fade.
 
 
 class Allowance(TypedDict):
@@ -44,8 +45,9 @@ def is_overtaken(allowance: Allowance, listings: Iterable[Listing]) -> bool:
     return "undated" in allowance and not all(appeal_excuses(allowance, each) for each in charges)
 
 
-def strength(listed: date, today: date) -> float:
+def strength(listed: date, today: date, lasting: bool = False) -> float:
     """From 1, for a fresh listing, toward 0. One from after `today` was not yet known."""
     age = (today - listed).days
-    # A day's slack, for a source in another time zone.
-    return 0.0 if age < -1 else float(0.5 ** (max(age - GRACE_DAYS, 0) / HALF_LIFE_DAYS))
+    if age < -1:  # A day's slack, for a source in another time zone.
+        return 0.0
+    return 1.0 if lasting else float(0.5 ** (max(age - GRACE_DAYS, 0) / HALF_LIFE_DAYS))

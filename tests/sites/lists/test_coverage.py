@@ -81,6 +81,7 @@ def test_the_rest_of_a_site_hears_of_a_listed_page_but_a_shared_host_does_not(li
             "threat": "malware",
             "date": str(date.today()),
             "covers": False,
+            "lasting": True,
         }
     ]
     for other in "weebly.com", "good.weebly.com", "google.com", "docs.google.com/d/1B", "op.test":
@@ -95,7 +96,8 @@ def test_an_exception_lifts_only_its_own_list(lists):
 
 def test_entries_keep_their_own_latest_date_or_take_the_lists(lists):
     rows = "a.test,2020-01-02\na.test,2021-03-04\nb.test,\nc.test,soon\nd.test,2999-01-01\n"
-    assert lists.add(f"# Last modified: 5 May 2022 10:00 UTC\nurl,date\n{rows}").entries == 3
+    text = f"# Last modified: 5 May 2022 10:00 UTC\nurl,date\n{rows}"
+    assert lists.add(text, feed=True).entries == 3
     dates = [lists.facts(f"{name}.test")["listings"][0]["date"] for name in "abd"]
     assert dates == ["2021-03-04", "2022-05-05", str(date.today())]
 

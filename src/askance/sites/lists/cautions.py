@@ -23,7 +23,7 @@ def cautions(name: str, knowledge: Knowledge) -> Iterator[str]:
         return
     [blocklist] = lists.blocklists
     oldest = date.today() - timedelta(_CURRENT_DAYS)
-    if faded := blocklist.count_before(oldest):
+    if faded := blocklist.count_faded(oldest):
         yield (
             f"{faded:,} of the entries of {name} are dated over {_CURRENT_DAYS} days ago, "
             "so they make no site a likely scam, and are not exported."
@@ -44,5 +44,8 @@ def _famous(lists: Snapshot, knowledge: Knowledge, oldest: date) -> list[str]:
         address.host
         for address in addresses
         if not lists.allowance(address)
-        and any(e.day >= str(oldest) for e in blocklist.standing(blocklist.covering(address)))
+        and any(
+            entry.lasting or entry.day >= str(oldest)
+            for entry in blocklist.standing(blocklist.covering(address))
+        )
     )

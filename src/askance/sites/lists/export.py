@@ -97,8 +97,10 @@ def _indicator(pattern: str, block: Block, last: dict[str, Any], now: str) -> di
         "pattern": pattern,
         "pattern_type": "stix",
         "valid_from": f"{listed}T00:00:00Z",
-        "valid_until": f"{listed + timedelta(GRACE_DAYS + HALF_LIFE_DAYS + 1)}T00:00:00Z",
     }
+    if not block.entry.lasting:
+        faded = listed + timedelta(GRACE_DAYS + HALF_LIFE_DAYS + 1)
+        indicator["valid_until"] = f"{faded}T00:00:00Z"
     return indicator if indicator == last else indicator | {"modified": now}
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import re
 import time
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -12,10 +13,8 @@ from functools import partial
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from xopen import xopen
-
 from askance.errors import AskanceError
-from askance.files.formats import Peeked
+from askance.files.formats import Peeked, unpacked
 
 if TYPE_CHECKING:
     import httpx
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
 LARGEST_LIST = 1 << 30  # Bytes, before and after unpacking.
 LONGEST_SILENCE, LONGEST_DOWNLOAD = 30.0, 1800.0
 _MOST_REDIRECTS = 5
+_NOT_CONTENT = re.compile(r"/$|^__MACOSX/")  # Folders, and what macOS adds to an archive.
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
@@ -36,10 +36,6 @@ class Content(NamedTuple):
     digest: str
     size: int
     ends_line: bool
-
-
-def is_url(source: str) -> bool:
-    return source.lower().startswith(("http://", "https://"))
 
 
 def download(urls: Sequence[str], validators: Mapping[str, str], to: Path) -> Download | None:
@@ -86,16 +82,16 @@ def unpack(source: Path, to: Path) -> Content:
     """Copy a file, less any compression or zip archive around it."""
     with ExitStack() as stack:
         file: IO[bytes] = stack.enter_context(source.open("rb"))
-        if file.seekable() and zipfile.is_zipfile(source):
+        raw = Peeked(file)
+        if raw.head.startswith(b"PK\x03\x04") and file.seekable():
             try:
                 archive = stack.enter_context(zipfile.ZipFile(source))
-                if len(names := archive.namelist()) == 1:  # With more, it may be a workbook.
-                    file = stack.enter_context(archive.open(names[0]))
+                names = [name for name in archive.namelist() if not _NOT_CONTENT.search(name)]
+                if len(names) == 1:  # With more, it may be a workbook.
+                    raw = Peeked(stack.enter_context(archive.open(names[0])))
             except (RuntimeError, zipfile.BadZipFile):
-                raise AskanceError("it is a damaged or locked zip archive.") from None
-        else:
-            file = stack.enter_context(xopen(file, "rb", threads=0))
-        return _save(iter(partial(Peeked(file).read, 1 << 20), b""), to)
+                raise AskanceError("it is a damaged, cut-off or locked zip archive.") from None
+        return _save(iter(partial(Peeked(unpacked(raw, stack)).read, 1 << 20), b""), to)
 
 
 def _follow(client: "httpx.Client", url: str) -> "httpx.Response":
@@ -129,7 +125,8 @@ def _save(chunks: Iterable[bytes], to: Path) -> Content:
                 raise AskanceError(f"it is larger than {LARGEST_LIST:,} bytes.")
             digest.update(chunk)
             file.write(chunk)
-    return Content(digest.hexdigest(), size, chunk.endswith(b"\n"))
+    ends_line = chunk.endswith((b"\n", b"\r", b"\n\0"))  # The last is UTF-16's.
+    return Content(digest.hexdigest(), size, ends_line)
 
 
 def _keep_urls_out(record: logging.LogRecord) -> bool:

@@ -15,19 +15,35 @@ from urllib.parse import urlsplit
 from askance.errors import AskanceError
 from askance.sites.knowledge import Knowledge
 from askance.sites.lists.catalogue import catalogue, switched_on
+from askance.sites.lists.damage import check_readable, check_whole, has_halved
 from askance.sites.lists.entries import parse_entry
-from askance.sites.lists.fetching import Download, download, is_url, unpack
+from askance.sites.lists.fetching import download, unpack
 from askance.sites.lists.index import is_sound
-from askance.sites.lists.reading import UNREADABLE, Import
-from askance.sites.lists.registry import Copy, Subscription, editing, folder, load, made_folder
+from askance.sites.lists.listings import IndexedList
+from askance.sites.lists.reading import Import
+from askance.sites.lists.registry import (
+    Copy,
+    Registry,
+    Subscription,
+    editing,
+    folder,
+    is_url,
+    load,
+    made_folder,
+)
 from askance.sites.ownership import Ownership
 
 _NAME = re.compile(r"\w[\w.-]{0,49}")
-_SMALL_LIST = 100  # Below this many entries, halving is no sign of damage.
+_OPTIONS = {
+    "role": "--kind",
+    "threat": "--threat",
+    "date_order": "--date-order",
+    "credit": "--credit",
+}
 
 
 class Keeper:
-    """`warn` hears of the first few lines of each list that cannot be read."""
+    """`warn` hears of the first few lines of each list that cannot be read, and of a big loss."""
 
     def __init__(self, warn: Callable[[str], None] = lambda _: None) -> None:
         self._warn = warn
@@ -36,24 +52,32 @@ class Keeper:
     def _ownership(self) -> Ownership:
         return Knowledge().ownership
 
-    def add(self, name: str, subscription: Subscription) -> Copy:
-        """Read a file or URL now, in place of any list of that name."""
+    def add(self, name: str, subscription: Subscription, *, replacing: bool = False) -> Copy:
+        """Read a file or URL now. Only `replacing` lets it take the place of another list."""
         if not _NAME.fullmatch(name):
             raise AskanceError("A list's name is up to 50 letters, digits, dots and dashes.")
-        load()  # Refuse a newer format before the work, and not after.
         if not is_url(source := subscription.source):
             if "://" in source:
                 raise AskanceError("A list's URL must begin with http:// or https://.")
             subscription = replace(subscription, source=str(Path(source).expanduser().absolute()))
+        registry = load()  # Whatever is refused is refused before the work.
+        last = None if replacing else _copy_to_renew(registry, name, subscription)
         try:
-            copy = self._fetch(name, subscription, None)
+            copy = self._fetch(name, subscription, last, anew=True)
         except AskanceError as error:
-            raise AskanceError(f"Cannot add {shown(source)}: {error}") from None
-        with editing() as registry:
-            registry.lists[name] = replace(subscription, copy=copy)
+            message = str(error).replace("update it with --force", "add it with --replace")
+            raise AskanceError(f"Cannot add {shown(source)}: {message}") from None
+        try:
+            with editing() as registry:
+                if not replacing:  # Another command may have taken the name meanwhile.
+                    _copy_to_renew(registry, name, subscription)
+                registry.lists[name] = replace(subscription, copy=copy)
+        except AskanceError:
+            (folder() / copy.file).unlink()
+            raise
         return copy
 
-    def switch_on(self, name: str) -> None:
+    def switch_on(self, name: str, *, replacing: bool = False) -> None:
         """Choose a list of the catalogue, for the next update to download."""
         if name not in catalogue():
             raise AskanceError(
@@ -61,8 +85,11 @@ class Keeper:
                 f"{', '.join(catalogue())}."
             )
         with editing() as registry:
-            if registry.lists.setdefault(name, catalogue()[name].subscription()).source:
-                raise AskanceError(f"You have a list of your own named {name}. Remove it first.")
+            known = catalogue()[name].subscription()
+            if registry.lists.setdefault(name, known).source:
+                if not replacing:
+                    _copy_to_renew(registry, name, known)
+                registry.lists[name] = known
 
     def update(self, name: str, *, force: bool = False) -> tuple[Copy, bool]:
         """The list's copy, and whether it changed. `force` reads it anew, and lets it shrink."""
@@ -109,32 +136,38 @@ class Keeper:
                 raise AskanceError(f"{entry} has no allowance. To see them: askance lists show")
         return entry
 
-    def _fetch(self, name: str, subscription: Subscription, last: Copy | None) -> Copy:
-        if last and not _is_intact(last):
-            last = None
+    def _fetch(
+        self, name: str, subscription: Subscription, last: Copy | None, *, anew: bool = False
+    ) -> Copy:
+        """A new copy is compared with the `last`. Unless `anew`, that stays if nothing changed."""
+        is_intact = bool(last and _is_intact(last))
+        kept = last if is_intact and not anew else None
         today = date.today()
         with TemporaryDirectory(prefix=".draft-", dir=made_folder()) as scratch:
             raw, text, draft = (Path(scratch, part) for part in ("raw", "text", "index"))
             try:
                 reply = None
                 if urls := _urls(name, subscription):
-                    reply = download(urls, last.validators if last else {}, raw)
-                    if last and not reply:
-                        return replace(last, checked=str(today))
+                    reply = download(urls, kept.validators if kept else {}, raw)
+                    if kept and not reply:
+                        return replace(kept, checked=str(today))
                 content = unpack(raw if urls else Path(subscription.source), text)
                 validators = reply.validators if reply else {}
-                if last and content.digest == last.digest:
-                    return replace(last, checked=str(today), validators=validators)
+                if kept and content.digest == kept.digest:
+                    return replace(kept, checked=str(today), validators=validators)
                 reading = Import(
                     text, subscription, self._ownership, lambda note: self._warn(f"{name}, {note}")
                 )
                 count = reading.write(draft)
             except OSError as error:
                 raise AskanceError(f"{error.strerror or error}.") from None
+            except UnicodeError:
+                raise AskanceError("its text is damaged or cut off.") from None
             except AskanceError as error:
                 message = re.sub(rf"(Cannot read )?{re.escape(str(text))}[:,]", "", str(error))
                 raise AskanceError(message.replace(str(text), "it").strip()) from None
-            days = today, reading.stated_date(), reply and reply.modified
+            # A user who adds an entry seldom updates the date in their file's opening comment.
+            days = today, subscription.is_feed and reading.stated_date(), reply and reply.modified
             copy = Copy(
                 f"{uuid.uuid4().hex}.index",
                 reading.form,
@@ -145,8 +178,18 @@ class Keeper:
                 *content,
                 validators,
             )
-            if reply:
-                _check_whole(copy, last, reply, is_packed=content.size != raw.stat().st_size)
+            # Only the end of a line shows that a bare download of unknown length is whole.
+            is_bare = reply and not reply.is_framed and content.size == raw.stat().st_size
+            if is_bare and reading.is_lines and not copy.ends_line:
+                raise AskanceError("the download was cut off.")
+            if reply or (last and last.digest != copy.digest):
+                check_readable(copy)
+            if last and last.digest != copy.digest:
+                has_entries = is_intact and subscription.role in ("block", "allow")
+                listed = IndexedList(name, subscription, last, folder()) if has_entries else None
+                check_whole(copy, reading, last, listed)
+                if has_halved(copy, last):
+                    self._warn(f"{name} shrank from {last.entries:,} entries to {copy.entries:,}.")
             with draft.open("rb+") as written:
                 os.fsync(written.fileno())
             draft.rename(folder() / copy.file)
@@ -159,10 +202,6 @@ def subscription_of(name: str) -> Subscription:
     return lists[name]
 
 
-def is_remote(subscription: Subscription) -> bool:
-    return not subscription.source or is_url(subscription.source)
-
-
 def shown(source: str) -> str:
     """A file's path, or only the host of a URL: any other part may be a key."""
     if not is_url(source):
@@ -172,6 +211,32 @@ def shown(source: str) -> str:
     except ValueError:
         return "the URL"
     return f"{parts.scheme}://{parts.hostname or ''}/..."
+
+
+def _copy_to_renew(registry: Registry, name: str, new: Subscription) -> Copy | None:
+    """The named list's. Refuses a `new` list that would lose its source or an option."""
+    if not (old := switched_on(registry).get(name)):
+        return None
+    is_same = old.source == new.source
+    if not (old.is_remote or new.is_remote):
+        is_same = os.path.realpath(old.source) == os.path.realpath(new.source)
+    if not is_same:
+        raise AskanceError(
+            f"{name} is already a list, from {shown(old.source) or 'the catalogue'}. "
+            "Choose another name, or add --replace to discard that list."
+        )
+    lost = [
+        f"{option} {getattr(old, key)}"
+        for key, option in _OPTIONS.items()
+        if getattr(old, key) != getattr(new, key) == getattr(Subscription, key)
+    ]
+    if new.feed is None and old.is_feed != new.is_feed:
+        lost.append("--feed" if old.feed else "--own")
+    if lost:
+        raise AskanceError(
+            f"{name} was added with {' '.join(lost)}. Give that again, or add --replace to drop it."
+        )
+    return old.copy if old.role == new.role else None
 
 
 def _is_intact(copy: Copy) -> bool:
@@ -191,20 +256,3 @@ def _urls(name: str, subscription: Subscription) -> list[str]:
     if name not in catalogue():
         raise AskanceError("it is no longer in the catalogue.")
     return catalogue()[name].urls()
-
-
-def _check_whole(new: Copy, last: Copy | None, reply: Download, is_packed: bool) -> None:
-    """Refuse a download that reads well but seems to be only a part, or something else."""
-    if new.skipped.get(UNREADABLE, 0) > new.entries:
-        raise AskanceError("most of its lines are not entries.")
-    # Half a name is another name: "shop.com" would come to list "shop.co".
-    ends_midway = not new.ends_line and not is_packed and new.form != "mmdb"
-    if ends_midway and not reply.is_framed:
-        raise AskanceError("the download was cut off.")
-    if not last:
-        return
-    cure = "If it is whole, update it with --force."
-    if ends_midway and last.ends_line and new.size < last.size:
-        raise AskanceError(f"it stops in the middle of a line, and seems cut off. {cure}")
-    if last.entries >= _SMALL_LIST and 2 * new.entries < last.entries:
-        raise AskanceError(f"it shrank from {last.entries:,} entries to {new.entries:,}. {cure}")

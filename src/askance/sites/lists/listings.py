@@ -39,17 +39,17 @@ class IndexedList:
 
     def __init__(self, name: str, subscription: Subscription, copy: Copy, place: Path) -> None:
         self.name, self.threat, self._copy = name, subscription.threat, copy
-        self.is_zone = copy.form == "rpz"
+        self.is_zone, self.is_feed = copy.form == "rpz", subscription.is_feed
         self._index = Index(name, place / copy.file)
 
     def __iter__(self) -> Iterator[Entry]:
         return map(self._entry, self._index.rows())
 
-    def count_before(self, day: date) -> int:
+    def count_faded(self, oldest: date) -> int:
         [(count,)] = self._index.query(
             "SELECT count(*) FROM entries WHERE coalesce(nullif(day, ''), ?) < ?",
-            self._copy.fresh,
-            str(day),
+            self._copy.fresh if self.is_feed else None,
+            str(oldest),
         )
         return int(count)
 
@@ -108,11 +108,16 @@ class IndexedList:
         listing = Listing(
             source=self.name, entry=str(entry), threat=self.threat, date=entry.day, covers=covers
         )
-        return {**listing, "page_only": True} if entry.scope & VERBATIM else listing
+        if entry.scope & VERBATIM:
+            listing["page_only"] = True
+        if entry.lasting:
+            listing["lasting"] = True
+        return listing
 
     def _entry(self, row: Any) -> Entry:
         host, page, scope, is_exception, day = row
-        return Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh)
+        lasting = not (day or self.is_feed)
+        return Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh, lasting)
 
 
 class Snapshot:
@@ -179,7 +184,7 @@ class Snapshot:
         entries = blocklist.standing(covering) if covering else self._nearby(blocklist, address)
         if not entries:
             return None
-        entry = max(entries, key=lambda entry: (entry.day, entry.host == address.host))
+        entry = max(entries, key=lambda each: (each.lasting, each.day, each.host == address.host))
         return blocklist.listing(entry, covers=bool(covering))
 
     def _nearby(self, blocklist: IndexedList, address: Address) -> list[Entry]:

@@ -27,13 +27,14 @@ def allowance_records() -> list[dict[str, str]]:
 def _record(name: str, subscription: Subscription, is_on: bool) -> dict[str, Any]:
     known = None if subscription.source else catalogue().get(name)
     copy, blocks = subscription.copy, subscription.role == "block"
+    fades = blocks and subscription.is_feed
     if not is_on:
         state = "off"
     elif subscription.failure:
         state = "update failed"
     elif not copy:
         state = "not downloaded"
-    elif blocks and strength(date.fromisoformat(copy.fresh), date.today()) < CURRENT:
+    elif fades and strength(date.fromisoformat(copy.fresh), date.today()) < CURRENT:
         state = "faded"
     else:
         state = "ready"
@@ -42,6 +43,7 @@ def _record(name: str, subscription: Subscription, is_on: bool) -> dict[str, Any
         "kind": subscription.role,
         "threat": subscription.threat if blocks else None,
         "state": state,
+        "feed": subscription.is_feed,
         "source": shown(known.url if known else subscription.source),
         "terms": known and known.terms,
         "key": known and known.key,

@@ -4,17 +4,18 @@ import re
 import shutil
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from datetime import date
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from askance.errors import AskanceError
-from askance.files.formats import encoding_of
+from askance.files.formats import open_text, text_of
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import date_readings, number_readings, parse_date
 from askance.sites.lists import address_data, index, listings, ranks
-from askance.sites.lists.entries import bare
+from askance.sites.lists.entries import Entry, bare
 from askance.sites.lists.forms import COMMENT_MARKS, LineReader, Skipped, form_of
 from askance.sites.lists.registry import Subscription
 from askance.sites.ownership import Ownership
@@ -26,16 +27,19 @@ DATE_COLUMNS = """last_seen last_online date listed verification_time dateadded 
 first_seen submission_time""".split()
 STANDING_COLUMNS = "still_listed is_listed currently_listed active is_active".split()
 REMOVAL_COLUMNS = "delisted removed".split()
+STATUS_COLUMNS = "status state".split()
+REMOVED_STATUSES = {"delisted", "removed", "inactive", "withdrawn", "revoked", "false positive"}
 RANK_COLUMNS, LINK_COLUMNS = ["globalrank", "rank"], ["refsubnets", "inbound_links"]
 UNREADABLE = "unreadable lines"
 
 _HEAD_BYTES = 1 << 16
+_JSON_ARRAY = re.compile(r'\s*\[\s*["{]')
 _WEB_PAGE = re.compile(r"(?i)\s*<(!--|!doctype|\?xml|html|head|body|title|meta|script|div|h1|p)\b")
 _ONE_ITEM = re.compile(r"[\w*-]+(\.[\w-]+)+|https?://[^\s,;|]+")
 _STATED_DATE = re.compile(
     r"(?i)[#!;]\s*(?:last[ -])?(?:modified|updated?):\s*(.*?\d{4}(-\d\d-\d\d)?)"
 )
-_Rows = Iterator[Sequence[object]]
+_Rows = Iterator[Sequence[Any]]
 
 
 class Import:
@@ -52,16 +56,26 @@ class Import:
         self._ownership, self._warn = ownership, warn
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
-        self._encoding = encoding_of(head)
-        opening = head.decode(self._encoding, "replace").lstrip("\ufeff")
+        opening = text_of(head, "replace")
         if not opening.strip():
             raise AskanceError("it is empty.")
         if _WEB_PAGE.match(opening):
             raise AskanceError("it is a web page, not a list. Give the address of the raw file.")
-        lines = opening.splitlines()[: -1 if len(head) == _HEAD_BYTES else None]
+        lines = opening.splitlines()
+        if len(head) == _HEAD_BYTES and lines[1:]:
+            lines.pop()  # It may be half a line.
         self._top = [line.strip() for line in lines if line.strip()]
+        self.is_lines = not ("\0" in opening or _JSON_ARRAY.match(opening))
         self.form = "plain"
         self.skipped: Counter[str] = Counter()
+        self.ends_in_broken_row = False
+        self._last: Sequence[Any] | None = None
+
+    @property
+    def last_entry(self) -> Entry | None:
+        """None if a line after it was skipped, or it is a hosts line that lacks its name."""
+        entry = Entry(self._last[0][::-1], self._last[1]) if self._last else None
+        return None if entry and entry.is_ip and self.form == "hosts" else entry
 
     def stated_date(self) -> date | None:
         """The date that the list gives itself in an opening comment."""
@@ -84,25 +98,31 @@ class Import:
 
     def _entries(self) -> _Rows:
         items = [line for line in self._top if not line.startswith(COMMENT_MARKS)]
-        form = form_of(self._top)
+        form = form_of(self._top) if self.is_lines else None
         self.form = form or "plain"
         reader = LineReader(self.form, self._ownership)
-        is_table = not form and not all(map(_ONE_ITEM.fullmatch, items))
+        is_table = not form and not (self.is_lines and all(map(_ONE_ITEM.fullmatch, items)))
         for number, line, day in self._cells() if is_table else self._lines():
             if simple := reader.simple(line):
-                yield simple[0][::-1], simple[1], simple[2], 0, day
+                self._last = simple[0][::-1], simple[1], simple[2], 0, day
+                yield self._last
                 continue
             try:
-                for host, page, scope, is_exception, _ in reader.entries(line):
-                    yield host[::-1], page, scope, int(is_exception), day
+                for host, page, scope, is_exception, *_ in reader.entries(line):
+                    self._last = host[::-1], page, scope, int(is_exception), day
+                    yield self._last
             except Skipped as kind:
+                self._last = None
                 self.skipped[str(kind)] += 1
             except (AskanceError, UnicodeError) as error:
                 self._skip(number, error)
 
     def _lines(self) -> Iterator[tuple[int, str, str]]:
-        with self._path.open(encoding=self._encoding, errors="replace") as file:
-            for number, line in enumerate(file, 1):
+        with ExitStack() as stack:
+            text = open_text(stack.enter_context(self._path.open("rb")), stack)
+            for number, line in enumerate(text, 1):
+                if not line.isascii():  # An index cannot hold undecodable bytes.
+                    line = line.encode(errors="surrogatepass").decode(errors="replace")
                 yield number, line.rstrip(), ""
 
     def _cells(self) -> Iterator[tuple[int, str, str]]:
@@ -111,6 +131,7 @@ class Import:
             table.require(*SITE_COLUMNS)
             self.form = "table" if table.columns[1:] else "plain"
             for row in table:
+                self.ends_in_broken_row = bool(row.error)
                 if row.error or not (site := _first(row, SITE_COLUMNS)):
                     self._skip(row.line, f"{row.error or 'the row names no site'}.")
                 elif _is_delisted(row):
@@ -183,13 +204,16 @@ class Import:
         return nodes
 
     def _skip(self, number: int, problem: object) -> None:
+        self._last = None
         self.skipped[UNREADABLE] += 1
         if self.skipped[UNREADABLE] <= 3:
             self._warn(f"line {number} is skipped: {problem}")
 
 
 def _is_delisted(row: Row) -> bool:
-    """By a no in a column such as `still_listed`, or a yes or a date in one such as `removed`."""
+    """By its `status`, a no under the likes of `still_listed`, or a yes or date under `removed`."""
+    if re.sub("[_-]", " ", _first(row, STATUS_COLUMNS).lower()) in REMOVED_STATUSES:
+        return True
     standing, removal = _first(row, STANDING_COLUMNS), _first(row, REMOVAL_COLUMNS)
     if standing and 0 in number_readings(standing).values():
         return True

@@ -45,6 +45,16 @@ class Subscription:
     credit: str = ""
     copy: Copy | None = None
     failure: str = ""  # Why the last update failed, if it did.
+    feed: bool | None = None  # The user's word on `is_feed`, if they gave it.
+
+    @property
+    def is_remote(self) -> bool:
+        return not self.source or is_url(self.source)
+
+    @property
+    def is_feed(self) -> bool:
+        """Whether someone else keeps it up, and so may stop."""
+        return self.is_remote if self.feed is None else self.feed
 
 
 @dataclass
@@ -55,6 +65,10 @@ class Registry:
 
     def copies(self, role: Role) -> list[tuple[str, Subscription, Copy]]:
         return [(name, s, s.copy) for name, s in self.lists.items() if s.copy and s.role == role]
+
+
+def is_url(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
 
 
 def folder() -> Path:
@@ -95,9 +109,13 @@ def editing() -> Iterator[Registry]:
         registry = load()
         before = _files(registry)
         yield registry
+        record = asdict(registry)
+        for each in record["lists"].values():
+            if each["feed"] is None:  # The key is optional in this format.
+                del each["feed"]
         with replacing(folder() / "lists.json") as draft:
             draft.chmod(0o600)
-            draft.write_text(json.dumps({"format": FORMAT, **asdict(registry)}, indent=1), "utf-8")
+            draft.write_text(json.dumps({"format": FORMAT, **record}, indent=1), "utf-8")
         for name in before - _files(registry):
             with suppress(OSError):  # Windows keeps a file that a check has open.
                 (folder() / name).unlink()

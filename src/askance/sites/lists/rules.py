@@ -64,9 +64,10 @@ def adblock(selection: Selection) -> set[str]:
 
 
 def stix_patterns(selection: Selection) -> dict[str, Block]:
-    """Each pattern, with its latest listing."""
+    """Each pattern, with the listing that will hold longest."""
     blocks = _sayable(selection, Can.PAGES | Can.IPS)
-    return {_pattern(b.entry): b for b in sorted(blocks, key=lambda block: block.entry.day)}
+    in_order = sorted(blocks, key=lambda block: (block.entry.lasting, block.entry.day))
+    return {_pattern(block.entry): block for block in in_order}
 
 
 def _sayable(selection: Selection, can: Can) -> Iterator[Block]:

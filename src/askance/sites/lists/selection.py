@@ -96,4 +96,4 @@ class Selection:
         )
 
     def _is_current(self, entry: Entry) -> bool:
-        return strength(date.fromisoformat(entry.day), self._today) >= CURRENT
+        return strength(date.fromisoformat(entry.day), self._today, entry.lasting) >= CURRENT
