@@ -183,6 +183,8 @@ def test_encodings():
         (offer.encode("latin-1"), "ISO-8859-1"),
         (f"<meta charset=windows-1252>{offer}".encode("cp1252"), None),
         (offer.encode("utf-16"), None),
+        (offer.encode("cp1252"), None),
+        (offer.encode("utf-8-sig"), "ISO-8859-1"),
         *((offer.encode(), name) for name in ("made-up", "punycode", "zlib", "\0")),
     ]:
         assert reading(body, charset=charset).facts["payment_methods"] == ["bank-transfer"]

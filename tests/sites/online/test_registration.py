@@ -1,6 +1,7 @@
 import time
 from dataclasses import replace
 from email.utils import formatdate
+from unittest.mock import Mock
 
 import pytest
 
@@ -59,6 +60,36 @@ def test_unregistered_is_kept_briefly(ending, ask, internet, later):
     assert ask("registration", f"new.{ending}") == unregistered
     later(301)
     assert ask("registration", f"new.{ending}").facts == FACTS
+
+
+@pytest.fixture(params=["rdap", "whois"])
+def uk(request, internet):
+    """A registry for .uk, over either protocol."""
+    internet.whois.replies["uk"] = f"domain: UK\nwhois: {LOOPBACK}:{internet.whois.port}\n".encode()
+    if request.param == "rdap":
+        internet.rdap.replies["/dns.json"] = http({"services": [[["uk"], [internet.rdap.url]]]})
+
+
+@pytest.mark.parametrize(
+    "site",
+    ["kettles.ac.uk", "kettles.gov.uk", "kettles.nhs.uk", "kettles.kent.sch.uk", "nhs.uk"],
+)
+def test_a_registry_cannot_deny_a_name_that_someone_else_keeps(site, uk, ask, internet):
+    assert ask("registration", site)[:2] == (Status.NO_DATA, {})
+    internet.add_site(site)
+    assert ask("registration", site).facts == FACTS
+
+
+@pytest.mark.parametrize("site", ["kettles.uk", "kettles.co.uk", "kettles.org.uk"])
+def test_a_registry_can_deny_its_own_names(site, uk, ask):
+    assert ask("registration", site).facts == {"registered": False}
+
+
+def test_a_wrong_denial_in_the_cache_is_not_recalled(uk, ask, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr("askance.sites.online.registration.registry_keeps", lambda _: True)
+        assert ask("registration", "kettles.ac.uk").facts == {"registered": False}
+    assert ask("registration", "kettles.ac.uk").facts == {}
 
 
 def test_an_rdap_error_object_means_unregistered(ask, internet):
@@ -215,3 +246,9 @@ class TestRegistrarLink:
         monkeypatch.setattr(rdap, "_REGISTRAR_WAIT", 0.1)
         other.replies[PATH] = hang
         assert set(FACTS) - set(ask("registration").facts) == {"country"}
+
+
+def test_running_out_of_memory_is_not_blamed_on_the_registry(ask, monkeypatch):
+    monkeypatch.setattr(rdap, "look_up", Mock(side_effect=MemoryError))
+    with pytest.raises(MemoryError):
+        ask("registration")

@@ -103,6 +103,8 @@ class OnlineSource(ABC):
             return self._late()
         except OSError:
             return Answer(Status.FAILED, reason=f"the connection to {self.party} failed")
+        except MemoryError:
+            raise
         except Exception:
             _log.debug("The %s look-up failed", self.name, exc_info=True)
             return Answer(Status.FAILED, reason=f"{self.party}'s reply made no sense")

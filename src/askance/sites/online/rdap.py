@@ -36,7 +36,7 @@ async def find_server(client: Client, ending: str) -> str | None:
 
 
 async def look_up(client: Client, base: str, domain: str, until: float) -> dict[str, Any] | None:
-    """The domain's facts, or None if it is not registered."""
+    """The domain's facts, or None if the registry has no record of it."""
     status, headers, body = await _get(client, f"{base}/domain/{domain}")
     if status == 404:
         # A registry sends nothing, or an RDAP error. Any other 404 came from something between.

@@ -32,6 +32,8 @@ async def optional(work: Awaitable[T], until: float) -> T | None:
     try:
         async with asyncio.timeout_at(until):
             return await work
+    except MemoryError:
+        raise
     except Exception:
         return None
 

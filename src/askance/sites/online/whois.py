@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from typing import Any, TypeVar
 
+from askance.files.formats import text_of
 from askance.sites.online.client import DAY, Client, read_capped
 from askance.sites.online.network import Server
 from askance.sites.online.outcomes import NoData
@@ -16,7 +17,7 @@ _ASK_FOR_ENGLISH = {"jp": "/e"}
 
 
 async def look_up(client: Client, ending: str, domain: str) -> dict[str, Any] | None:
-    """The domain's facts, or None if it is not registered."""
+    """The domain's facts, or None if the registry has no record of it."""
     root = Server(client.network.whois_root, client.network.whois_port)
     referral = await client.remembered(
         f"whois-server {ending}",
@@ -40,7 +41,7 @@ async def _ask(client: Client, server: Server, query: str, read: Callable[[str],
         finally:
             writer.transport.abort()
         # Read within the turn, because only the words show that the server wants a pause.
-        return read(reply.decode(errors="replace"))
+        return read(text_of(reply, "replace"))
 
 
 async def _chunks(reader: asyncio.StreamReader) -> AsyncIterator[bytes]:

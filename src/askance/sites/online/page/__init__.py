@@ -39,8 +39,8 @@ class Page(OnlineSource):
         trail = [start]
         try:
             facts = await self._follow(trail, reply, until)
-        except Exception:
-            if _host(trail[-1]) == _host(start):
+        except Exception as error:
+            if isinstance(error, MemoryError) or _host(trail[-1]) == _host(start):
                 raise
             facts = {}  # Where the link led is still worth knowing.
         end = trail[-1]

@@ -7,6 +7,8 @@ quadratic memory in unclosed formatting tags, which it copies into each later pa
 import codecs
 import re
 
+from askance.files.formats import text_of
+
 MOST_TAGS = 20_000
 _MOST_ATTRIBUTES = 64
 _ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+ (?: \s*+=\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) )?+"""
@@ -29,15 +31,16 @@ _WEB_CODEC = re.compile(r"utf-8|cp\d+|iso8859|iso2022|koi8|euc_|shift_jis|gb|big
 
 
 def decoded(body: bytes, charset: str | None) -> str:
-    if body.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return body.decode("utf-16", "replace")
+    """By its label, which a byte order mark outranks, as in a browser."""
+    if body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return text_of(body, "replace")
     if not charset and (declared := _DECLARED.search(body[:4096])):
         charset = declared[1].decode()
     try:
-        codec = codecs.lookup(charset or "utf-8").name
+        codec = codecs.lookup(charset or "").name
     except (LookupError, ValueError):
-        codec = "utf-8"
-    return body.decode(codec if _WEB_CODEC.match(codec) else "utf-8", "replace")
+        codec = ""
+    return body.decode(codec, "replace") if _WEB_CODEC.match(codec) else text_of(body, "replace")
 
 
 def tamed(markup: str) -> tuple[str, bool]:
