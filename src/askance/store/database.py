@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
-from sqlalchemy import URL, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Engine, create_engine, event, inspect, make_url
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.exc import ArgumentError, DatabaseError
 from sqlalchemy.orm import Session, sessionmaker
@@ -34,6 +34,11 @@ class Database:
         self.engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
         try:
+            if must_exist and not inspect(self.engine).get_table_names():
+                self.close()
+                raise AskanceError(
+                    f"The database {self.name} is empty. Name Askance's with --database."
+                )
             migrations.upgrade(self.engine)
         except DatabaseError as error:
             self.close()
