@@ -2,20 +2,26 @@
 they are: add new ones for a new format, and never make these again."""
 
 import json
+import os
+import re
 import shutil
 import sqlite3
 from contextlib import closing
-from datetime import date
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 
 import numpy as np
 import pytest
+import time_machine
+from fastapi.testclient import TestClient
 from sqlalchemy import select
 
-from askance import sift, watch
+from askance import sift, sites, topics, watch
 from askance.community import credentials, signing_in
 from askance.community.rulings import Rulings
 from askance.concepts.labelling import Journal, Legend
+from askance.server.app import create_app
+from askance.server.settings import Settings
 from askance.sites import Checker
 from askance.store import backup
 from askance.store.database import Database
@@ -24,10 +30,13 @@ from askance.store.tables import Table
 from askance.store.tables.notes import Note
 from askance.store.tables.watch import Alert
 from askance.watch.alerts.pseudonyms import Pseudonyms
-from tests.newcomer import fresh_start
+from tests.newcomer import askance, fresh_start
 
 FIXTURES = Path(__file__).parent / "fixtures"
 RECORDED = json.loads((FIXTURES / "recorded.json").read_text("utf-8"))
+RELEASE = FIXTURES / "0.1.0"
+RELEASED = json.loads((RELEASE / "recorded.json").read_text("utf-8"))
+RELEASE_DAY = datetime.fromisoformat(RELEASED["day"]).replace(hour=12, tzinfo=UTC)
 
 
 def rows_in(database):
@@ -97,10 +106,148 @@ def test_an_exploration_chooses_as_it_did():
     assert choice.sides() == recorded["forums"]
 
 
-@pytest.mark.parametrize("name", ["searches-format-1.model", "assignment-format-1.model"])
-def test_a_watch_model_judges_as_it_did(name):
-    model, recorded = watch.load_model(FIXTURES / name), RECORDED[name]
+@pytest.mark.parametrize(
+    ("name", "recorded"),
+    [
+        ("searches-format-1.model", RECORDED["searches-format-1.model"]),
+        ("assignment-format-1.model", RECORDED["assignment-format-1.model"]),
+        ("0.1.0/voting.model", RELEASED["voting"]),
+    ],
+)
+def test_a_watch_model_judges_as_it_did(name, recorded):
+    model = watch.load_model(FIXTURES / name)
     events = [watch.Event(**fields) for fields in recorded["events"]]
     judged = model.judge(events, [watch.Profile(recorded["categories"])] * len(events))
     assert [each.off_topic for each in judged] == pytest.approx(recorded["off_topic"], abs=1e-3)
     assert [each.subject for each in judged] == recorded["subjects"]
+
+
+@pytest.fixture
+def clock(knowledge, tmp_path):
+    """Works among copies of the release's files, on the day when it wrote them, since lists age."""
+    with fresh_start(tmp_path), time_machine.travel(RELEASE_DAY) as clock:
+        shutil.copytree(RELEASE, tmp_path, dirs_exist_ok=True)
+        yield clock
+
+
+on_release_day = pytest.mark.usefixtures("clock")
+
+
+def printed(line):
+    return [json.loads(each) for each in askance(f"{line} --json").stdout.splitlines()]
+
+
+def condemned(addresses):
+    reports = printed(f"check --offline {' '.join(addresses)}")
+    return {report["input"]: report["verdict"] == "likely-scam" for report in reports}
+
+
+@on_release_day
+def test_every_list_and_allowance_is_shown():
+    shown = printed("lists show")
+    for recorded in RELEASED["lists"]:
+        assert any(recorded.items() <= each.items() for each in shown), recorded
+
+
+@on_release_day
+def test_lists_cover_what_they_did():
+    assert condemned(RELEASED["blocked"]) == RELEASED["blocked"]
+
+
+@on_release_day
+def test_a_change_to_the_lists_keeps_the_rest():
+    askance("lists withdraw excused.example")
+    assert condemned(RELEASED["blocked"]) == RELEASED["blocked"] | {"excused.example": True}
+
+
+def test_only_feeds_and_dated_entries_fade(clock):
+    clock.shift(timedelta(days=1000))
+    holds = dict.fromkeys(["own.example", "hosts.example", "undated.example"], True)
+    holds |= dict.fromkeys(["recent.example", "catalogue.example", "excused.example"], False)
+    assert condemned(holds) == holds
+
+
+@on_release_day
+def test_ranks_and_address_data_give_their_facts():
+    ranked, hosted = (each["facts"] for each in printed("check --offline ranked.example 192.0.2.7"))
+    assert (ranked["rank"], ranked["inbound_links"]) == (7, 40)
+    assert (hosted["asn"], hosted["host_country"], hosted["latitude"]) == (64500, "CL", -33.4)
+
+
+@on_release_day
+@pytest.mark.parametrize("form", ["rpz", "hosts", "adblock", "json"])
+def test_an_earlier_export_is_up_to_date(form):
+    [changes] = printed(f"lists export --out export.{form}")
+    assert changes["rules"]
+    assert (changes["added"], changes["removed"]) == ([], [])
+
+
+@on_release_day
+def test_an_installed_extension_gets_the_list_that_it_knows():
+    app = create_app(Settings(database="new.db", mode="offline"))
+    with TestClient(app, base_url="http://localhost") as client:
+        assert client.get("/api/v1/warnings").content == Path("warnings.bin").read_bytes()
+
+
+@on_release_day
+@pytest.mark.parametrize("form", ["jsonl", "csv", "xlsx", "parquet"])
+def test_a_saved_result_blocks_its_scams_and_no_more(form):
+    shutil.rmtree("home/lists")
+    os.utime(f"verdicts.{form}", (RELEASE_DAY.timestamp(),) * 2)
+    askance(f"lists export --verdicts verdicts.{form} --out reviewed.adblock")
+    rules = Path("reviewed.adblock").read_text().splitlines()[1:]
+    addresses = {rule.partition("://")[2].removeprefix("www.").rstrip("/^|") for rule in rules}
+    scams = {"own.example", "pages.example/pay", "front.example", "outlet-boots-sale.example"}
+    assert addresses == scams
+    assert all(rule.endswith("/|") for rule in rules if "front.example" in rule)  # That page alone.
+
+
+@on_release_day
+def test_the_choice_of_sources_holds():
+    states = {each["name"]: each["state"] for each in printed("sources")}
+    chosen = {"wayback": "on", "crtsh": "on", "page": "off", "dns": "on", "hackernews": "off"}
+    assert chosen.items() <= states.items()
+
+
+@on_release_day
+def test_the_key_unmasks_its_database():
+    shutil.copy(FIXTURES / "database-0002.db", "watch.db")
+    [person] = printed("watch unmask p-82e2c0ca1cf4f7b1 --reason Review --database watch.db")
+    assert person["user"] == RECORDED["backup"]["user"]
+
+
+@on_release_day
+def test_an_audit_reports_as_it_did():
+    [report] = printed("sift audit sheet.csv --key sheet.key.jsonl")
+    figures = {name: report[name]["value"] for name in RELEASED["audit"]}
+    assert figures == pytest.approx(RELEASED["audit"])
+
+
+@on_release_day
+@pytest.mark.parametrize("format", [1, 2])
+def test_answers_are_all_there_but_those_undone_or_changed(format):
+    Path("notes.txt").write_text("The roses need compost\nViolins and weeds\n")
+    command = f"concepts label notes.txt --answers answers-format-{format}.jsonl -c garden:roses"
+    review = askance(command, typed="r\nq\n").output
+    assert re.findall(r"\d (\w+: .*)", review) == [
+        "garden: The roses need compost",
+        "music: A piano in the café",
+        "none: Rain is due",
+        "skipped: Who knows",
+        "garden: topic roses, compost, piano",
+    ]
+
+
+@on_release_day
+@pytest.mark.parametrize(("name", "scores"), RELEASED["sites"]["scores"].items())
+def test_a_site_model_scores_as_it_did(name, scores):
+    checker = Checker("offline", model=sites.load_model(name))
+    for facts, score in zip(RELEASED["sites"]["facts"], scores, strict=True):
+        known = {"created": facts["created"]} if "additive" in name else facts
+        assert checker.check("shop77.example", **known).score == pytest.approx(score, abs=1e-3)
+
+
+@pytest.mark.parametrize(("name", "shares"), RELEASED["topics"]["shares"].items())
+def test_a_topic_model_infers_as_it_did(name, shares):
+    model = topics.load_model(RELEASE / name)
+    assert np.allclose(model.transform(RELEASED["topics"]["texts"]), shares, atol=1e-3)

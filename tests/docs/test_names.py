@@ -4,35 +4,17 @@ import ast
 import re
 
 import pytest
-import typer
 
-from askance.cli import app
 from tests.docs.pages import PAGES, blocks, commands, name_of, quoted
+from tests.docs.parsing import ASKANCE, options_of, parse, resolve
 
-ASKANCE = typer.main.get_command(app)
 each_page = pytest.mark.parametrize("page", PAGES, ids=name_of)
-
-
-def resolve(words):
-    """The command that the leading words name, and the words after it."""
-    command = ASKANCE
-    while hasattr(command, "commands") and words and re.fullmatch("[a-z][a-z-]*", words[0]):
-        assert words[0] in command.commands, f"There is no command {words[0]!r}."
-        command, words = command.commands[words[0]], words[1:]
-    return command, words
-
-
-def parse(words):
-    """A whole command, with its values and all that it requires."""
-    command, rest = resolve(words)
-    if rest and not {"--help", "-h", "--version"} & set(rest):
-        command.make_context("askance", rest)
 
 
 def check_options(text):
     """Prose names a part of a command, perhaps with placeholders."""
     command, rest = resolve(text.split())
-    known = {name for each in command.params for name in (*each.opts, *each.secondary_opts)}
+    known = set(options_of(command))
     named = re.findall(r"(?<![\w-])--?[a-z][a-z-]*", " ".join(rest))
     assert not set(named) - known - {"--help", "-h"}, f"`{text}` has an unknown option."
 
