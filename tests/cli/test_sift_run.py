@@ -1,5 +1,6 @@
 """The posts are made up."""
 
+import gzip
 import json
 import os
 import random
@@ -226,3 +227,15 @@ def test_bad_usage_leaves_nothing(sift, tmp_path, arguments, message):
     with pytest.raises(AskanceError, match=message):
         sift(*arguments.split())
     assert set(tmp_path.iterdir()) == before
+
+
+def test_a_cut_off_archive_gives_no_output_until_it_is_whole(sift, tmp_path):
+    expected = sift("--json").stdout
+    packed = gzip.compress((posts := tmp_path / "posts.jsonl").read_bytes())
+    posts.write_bytes(packed[: len(packed) // 2])
+    with pytest.raises(AskanceError, match=r"posts\.jsonl: it is cut off"):
+        sift("--out", "out.jsonl")
+    assert not (tmp_path / "out.jsonl").exists()
+    posts.write_bytes(packed)
+    assert "Resuming" in sift("--out", "out.jsonl").stderr
+    assert (tmp_path / "out.jsonl").read_text() == expected

@@ -73,7 +73,7 @@ def json_lines_posts(
 def _posts(
     origin: Origin, columns: Columns, rows: Iterable[tuple[Any, ...]], counts: Counter[str]
 ) -> Iterator[Post]:
-    for line, cells, error in rows:
+    for line, cells, error, *_ in rows:
         if error:
             yield origin.damaged(line, error)._replace(id=cells.get("id"), cells=cells)
             continue

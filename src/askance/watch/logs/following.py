@@ -178,7 +178,7 @@ class _GrowingTable:
                 if self._delimiter:
                     self._reader.check(table)
                 self._reader.settle_dates(table)
-                for line, cells, error in table:
+                for line, cells, error, *_ in table:
                     if line > 1:
                         yield from self._reader.events(Row(lines_before + line - 1, cells, error))
         except AskanceError:

@@ -72,7 +72,7 @@ class EventReader:
         self.date_order = next(filter(None, orders), self.date_order)
 
     def events(self, row: Row) -> Iterator[Event]:
-        for line, cells, error in ubi.records_in(row):
+        for line, cells, error, *_ in ubi.records_in(row):
             users = self._layout.users
             is_plain = {"query", "text"} & {*cells} and "user" in cells
             is_ubi = ubi.is_ubi(cells) and not is_plain
