@@ -123,7 +123,7 @@ def test_a_backup_that_has_no_room_names_its_file(database, tmp_path, room):
 
 @sqlite_only
 def test_a_backup_into_a_missing_folder_names_its_file(database, tmp_path):
-    with pytest.raises(AskanceError, match=r"Cannot write \S+b\.zip: No such"):
+    with pytest.raises(AskanceError, match=r"Cannot write \S+b\.zip: there is no folder"):
         backup.back_up(database, tmp_path / "typo" / "b.zip")
 
 
@@ -138,4 +138,19 @@ def test_a_blank_file_is_no_database_to_save(content, tmp_path):
 def test_a_mistyped_name_neither_saves_nothing_nor_overwrites(askance, tmp_path):
     assert "no database" in askance("backup", "b.zip", "--database", "typo.db", status=2).stderr
     Database(tmp_path / "real.db").close()
-    assert "not a backup" in askance("backup", "real.db", "--database", "real.db", status=2).stderr
+    assert "overwrite" in askance("backup", "real.db", "--database", "real.db", status=2).stderr
+
+
+def test_an_empty_database_is_not_backed_up_or_given_tables(askance, new_postgresql, saved):
+    before, empty = saved.read_bytes(), new_postgresql()
+    for _ in range(2):
+        assert "is empty" in askance("backup", saved, "--database", empty, status=2).stderr
+    assert saved.read_bytes() == before
+
+
+@sqlite_only
+def test_another_zip_archive_is_not_overwritten(askance, database, database_url, tmp_path):
+    with zipfile.ZipFile(tmp_path / "photos.zip", "w") as archive:
+        archive.writestr("cat.jpg", "made up")
+    refused = askance("backup", "photos.zip", "--database", database_url, status=2)
+    assert "is not a backup" in refused.stderr

@@ -1,11 +1,14 @@
 import csv
+from datetime import date
 from pathlib import Path
 
+import openpyxl
 import pytest
 
 from tests.sites.online.servers import Internet, hang
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
+CHECK = ("check", "--offline", "--json")
 
 
 def test_help_loads_none_of_the_library(askance):
@@ -23,7 +26,7 @@ def test_offline_opens_no_socket(askance):
 
 def test_the_demo_shows_every_verdict(askance):
     run = askance(
-        *["check", "--offline", "--json", "--as-of", "1 Dec 2026"],
+        *["check", "--offline", "--json", "--as-of", "1 Dec 2026", "--facts", "created,tls_issuer"],
         *["--input", EXAMPLES / "sites.csv", "--comments", EXAMPLES / "comments.csv"],
     )
     assert [line["verdict"] for line in run.lines] == [
@@ -41,7 +44,7 @@ def test_a_card_gives_reasons_gaps_and_advice(askance):
 def test_one_bad_row_spoils_only_itself(askance):
     table = "Shops\n\nID;URL;Created\n1;wikipedia.org;\n2;no address;\n3;a.example;soon\n"
     table += "4;;2020-01-01\n5;b.example;14.03.2009\n"
-    lines = askance("check", "--offline", "--json", "--input", "-", stdin=table).lines
+    lines = askance(*CHECK, "--input", "-", "--facts", "Created", stdin=table).lines
     assert [(line["id"], "error" in line) for line in lines] == [
         ("1", False), ("2", True), ("3", True), ("4", True), ("5", False),
     ]  # fmt: skip
@@ -49,13 +52,67 @@ def test_one_bad_row_spoils_only_itself(askance):
     assert lines[4]["facts"]["created"] == "2009-03-14"
 
 
-def test_any_column_can_hold_the_sites_and_known_facts_are_named(askance):
+def test_any_column_can_hold_the_sites(askance):
     table = "URL,Customer says,Created\nhelp.example/1,Is paypa1.example real?,2020-01-01\n"
     run = askance(
         "check", "--offline", "--json", "--input", "-", "--column", "Customer says", stdin=table
     )
     assert [line["site"] for line in run.lines] == ["paypa1.example"]
+
+
+def test_a_column_is_a_fact_only_if_it_is_named(askance):
+    table = f"url,created,Employees\nwikipedia.org,{date.today()},3\n"
+    run = askance(*CHECK, "--input", "-", stdin=table)
+    assert run.lines[0]["verdict"] == "low-risk"
+    assert not {"created", "employees"} & run.lines[0]["facts"].keys()
+    assert "add --facts created,employees" in run.stderr
+    run = askance(*CHECK, "--input", "-", "--facts", "created", stdin=table)
+    assert run.lines[0]["verdict"] == "unknown"
     assert "facts about each site: created" in run.stderr
+
+
+def test_repeated_inputs_add_up(askance, tmp_path):
+    files = {
+        "a.csv": "ticket,url\n7,a.example\n",
+        "b.csv": "domain\nb.example\n",
+        "one.txt": "See http://c.example",
+        "two.txt": "See http://d.example",
+        "old.csv": "domain,text\na.example,It is a scam\n",
+        "new.csv": "site,review\na.example,My order never arrived\n",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    inputs = ["--input", "a.csv", "--input", "b.csv"]
+    lines = askance(*CHECK, *inputs, "--message", "one.txt", "--message", "two.txt").lines
+    assert [line["site"][0] for line in lines] == ["c", "d", "a", "b"]
+    comments = ["--comments", "old.csv", "--comments", "new.csv"]
+    first, second = askance(*CHECK, *inputs, *comments, "--keep", "ticket").lines
+    assert (first["ticket"], second["ticket"]) == ("7", None)
+    assert first["facts"]["comments"]["total"] == 2
+
+
+def test_one_workbook_may_hold_sites_on_several_sheets_and_comments_too(askance, tmp_path):
+    book = openpyxl.Workbook()
+    for name, rows in {
+        "May": [["domain"], ["a.example"]],
+        "Said": [["domain", "text"], ["b.example", "It is a scam"]],
+        "June": [["url", "note"], ["b.example", "x"]],
+    }.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    book.save(tmp_path / "all.xlsx")
+    lines = askance(*CHECK, "--input", "all.xlsx", "--comments", "all.xlsx").lines
+    assert [(line["site"], "comments" in line["facts"]) for line in lines] == [
+        ("a.example", False), ("b.example", True),
+    ]  # fmt: skip
+
+
+def test_no_site_is_judged_without_comments_that_could_not_be_read(askance, tmp_path):
+    (tmp_path / "said.csv").write_text("domain,text\na.example,It is a scam\n")
+    before = "import askance.concepts as c\nc.ConceptReader.read_all = lambda *_: [0] * 2**60"
+    run = askance(*CHECK, "a.example", "--comments", "said.csv", before=before, status=2)
+    assert not run.lines and "out of memory" in run.stderr
 
 
 def test_a_file_named_as_a_site_gets_a_hint(askance, tmp_path):
@@ -92,6 +149,8 @@ def test_users_text_stays_text(askance, tmp_path):
         (["--input", "t.csv", "--out", "t.csv"], "would overwrite"),
         (["a.example", "--out", "nowhere/out.csv"], "Cannot write"),
         (["--message", "t.csv"], "no links"),
+        (["--input", "t.csv", "--column", "name", "--facts", "price"], "no fact 'price'"),
+        (["--input", "t.csv", "--column", "name", "--facts", "created"], "no column named"),
         ([], "Name a site"),
     ],
 )

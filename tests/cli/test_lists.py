@@ -36,3 +36,11 @@ def test_a_failed_update_says_why_and_loses_nothing(run, tmp_path):
     assert run("lists", "show", "mine", "--json").lines[0]["entries"] == 2
     run("lists", "remove", "mine")
     assert "No list named 'mine'" in run("lists", "remove", "mine", status=2).stderr
+
+
+def test_a_name_is_taken_from_another_list_only_with_replace(run, tmp_path):
+    run("lists", "add", "mine", "bad.txt")
+    (tmp_path / "other.txt").write_text("other.test\n")
+    assert "--replace" in run("lists", "add", "mine", "other.txt", status=2).stderr
+    assert "1 entry" in run("lists", "add", "mine", "other.txt", "--replace", "--feed").stdout
+    assert run("lists", "show", "mine", "--json").lines[0]["feed"]

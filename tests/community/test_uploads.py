@@ -47,9 +47,11 @@ def test_every_format_gives_the_same_rows():
 
 
 def test_a_named_column_ids_and_facts():
-    sheet = read(f"id,Shop,created\n7,a.example,{date(2020, 1, 31)}\n".encode(), "shop")
+    data = f"id,Shop,created,employees\n7,a.example,{date(2020, 1, 31)},3\n".encode()
+    *sheet, [notice] = read_sheet("sites", data, "shop", {"created": "date"})
     record = {"text": "a.example", "known": {"created": "2020-01-31"}, "id": "7"}
-    assert sheet == Sheet([record], True, ["created"])
+    assert sheet == [[record], True, ["created"]]
+    assert notice.startswith("Passed over: employees.")
 
 
 def test_the_limit_of_rows_is_exact():
@@ -80,7 +82,7 @@ def test_a_small_file_that_stands_for_gigabytes_is_refused():
     column = pyarrow.DictionaryArray.from_arrays([0] * 1000, ["a" * 2**21])
     data = parquet(column, compression="zstd", store_schema=False, dictionary_pagesize_limit=2**23)
     assert len(data) < 2**16
-    with pytest.raises(AskanceError, match=r"too large|damaged"):
+    with pytest.raises(AskanceError, match=r"too large|damaged|1,000 times"):
         read(data)
 
 
@@ -98,7 +100,7 @@ def add(database, name, count):
     records = [{"text": f"{name}{n}.example", "known": {}, "id": n} for n in range(count)]
     with database.transaction() as db:
         owner = add_account(db, name)
-        return owner, uploads.add(db, owner, "sites", Sheet(records, True, []))
+        return owner, uploads.add(db, owner, "sites", Sheet(records, True, [], []))
 
 
 def dies(queries):
@@ -165,7 +167,7 @@ def test_lists_go_when_they_expire_or_their_owner_does(database, db):
 
 
 def test_only_so_many_lists_are_kept(db):
-    owner, sheet = add_account(db, "ann"), Sheet([{"text": "a.example"}], False, [])
+    owner, sheet = add_account(db, "ann"), Sheet([{"text": "a.example"}], False, [], [])
     for _ in range(uploads.MOST_KEPT):
         uploads.add(db, owner, "sites", sheet)
     with pytest.raises(AskanceError, match="Delete one first"):

@@ -1,4 +1,5 @@
 import csv
+import io
 import json
 import random
 import sys
@@ -12,7 +13,7 @@ import pytest
 from rich.cells import cell_len
 
 from askance.errors import AskanceError
-from askance.files.output import format_of, open_writer, printable
+from askance.files.output import before_csv, csv_file, format_of, open_writer, printable
 
 
 class Verdict(Enum):
@@ -168,3 +169,17 @@ def test_parquet_with_no_rows_joins_one_with_some(tmp_path):
         tables.append(pyarrow.parquet.read_table(tmp_path / "out.parquet"))
     joined = pyarrow.concat_tables(tables, promote_options="default")
     assert joined.to_pylist() == [{"score": 0.5}]
+
+
+def test_no_cell_holds_a_formula_whatever_a_spreadsheet_splits_on():
+    rng = random.Random(0)
+    notes = ["x;=1+1;y", *("".join(rng.choices('ab ;,"\n\t=+@-', k=8)) for _ in range(2000))]
+    for note in notes:
+        text = csv_file(["site", "note"], [{"site": "a", "note": note}]).decode()
+        for delimiter in ",;\t":
+            for row in csv.reader(io.StringIO(text, newline=""), delimiter=delimiter):
+                assert not any(cell.lstrip(" ").startswith(tuple("=+@-")) for cell in row), note
+        assert before_csv(list(csv.reader(io.StringIO(text, newline="")))[1][1]) == note.replace(
+            "\t", printable("\t")
+        )
+    assert csv_file(["note"], [{"note": "a; b-c"}]).endswith(b"\na; b-c\r\n")

@@ -34,7 +34,7 @@ def test_xlsx_keeps_text_as_text(tmp_path):
 
 
 def test_xlsx_has_limits(tmp_path, monkeypatch):
-    monkeypatch.setattr("askance.files.sheets.MOST_SHEET_ROWS", 2)
+    monkeypatch.setattr("askance.files.output.MOST_SHEET_ROWS", 2)
     with pytest.warns(AskanceWarning, match="cut"):
         write(tmp_path / "a.xlsx", ["text"], [{"text": "x" * 40_000}, {"text": "y"}])
     with pytest.raises(AskanceError, match="holds 2 rows"):

@@ -17,7 +17,7 @@ import pyarrow.parquet
 import pytest
 from xopen import xopen
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, AskanceWarning
 from askance.files import workbooks
 from askance.files.formats import decoded
 from askance.files.rows import LONGEST_ROW
@@ -378,3 +378,38 @@ def test_another_code_page_can_be_named(cells, monkeypatch, text, page):
     monkeypatch.setenv("ASKANCE_CODE_PAGE", "klingon")
     with pytest.raises(AskanceError, match="must name a code page"):
         cells(b"id,text\n1,\xe9\n")
+
+
+def test_every_sheet_with_the_wanted_columns_is_read_and_any_other_is_named(rows):
+    may, june = [["user", "query"], ["ann", "tax"]], [["June"], ["query", "user"], ["vat", "bob"]]
+    with pytest.warns(AskanceWarning, match="not read: 'Sheet2'"):
+        found = rows(as_xlsx(may, [["user", "room"], ["cy", 4]], june), expect=["user", "query"])
+    assert [(row.cells["query"], row.place) for row in found] == [
+        ("tax", "sheet 'Sheet1', line 2"),
+        ("vat", "sheet 'Sheet3', line 3"),
+    ]
+    assert found[0].line < found[1].line
+
+
+def test_sheets_that_are_plain_lists_are_all_read(cells):
+    found = cells(as_xlsx([["a.example"]], [["b.example"]]), **SITES)
+    assert found == [{"url": "a.example"}, {"url": "b.example"}]
+
+
+@pytest.mark.parametrize(
+    "column",
+    [
+        pyarrow.DictionaryArray.from_arrays([0] * 4000, ["a" * 2**21]),
+        pyarrow.ListArray.from_arrays([0, 2**25], pyarrow.nulls(2**25, pyarrow.int8())),
+    ],
+    ids=["a repeated text", "a run of nulls"],
+)
+def test_a_small_parquet_file_that_stands_for_a_huge_one_is_refused(opened, column):
+    file = io.BytesIO()
+    table = pyarrow.table({"text": column})
+    pyarrow.parquet.write_table(
+        table, file, compression="zstd", store_schema=False, dictionary_pagesize_limit=2**30
+    )
+    with pytest.raises(AskanceError, match="1,000 times"), opened(file.getvalue()) as table:
+        for _ in table:
+            assert pyarrow.total_allocated_bytes() < 2**29

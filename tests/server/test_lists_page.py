@@ -12,8 +12,9 @@ def upload(client, headers, text, **fields):
     return client.post("/lists", headers=headers, files=files, data=fields, follow_redirects=False)
 
 
-def finished(client, headers, text):
-    path, deadline = upload(client, headers, text).headers["location"], time.monotonic() + 60
+def finished(client, headers, text, **fields):
+    path = upload(client, headers, text, **fields).headers["location"]
+    deadline = time.monotonic() + 60
     while (state := client.get(f"{path}/progress", headers=headers).json())["checked"] < state[
         "rows"
     ]:
@@ -31,7 +32,16 @@ def test_the_download_is_what_the_command_line_writes(client, browsing, tmp_path
     download = client.get(f"{path}/results.csv", headers=ann).content
     assert download == (tmp_path / "out.csv").read_bytes()
     assert b"\n'=1+1," in download
+    assert "Passed over: created" in client.get(path, headers=ann).text
+    assert b"low-risk" not in download
+
+
+def test_a_column_is_a_fact_only_if_it_is_named(client, browsing):
+    ann = browsing("ann")
+    path = finished(client, ann, TABLE, facts="Created")
     assert "taken as facts about each site: created" in client.get(path, headers=ann).text
+    assert b"low-risk" in client.get(f"{path}/results.csv", headers=ann).content
+    assert "no column named" in upload(client, ann, TABLE, facts="employees").text
 
 
 def test_a_list_is_its_owners_alone(client, browsing):

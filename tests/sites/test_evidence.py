@@ -2,6 +2,7 @@
 
 import math
 from datetime import date, timedelta
+from unittest.mock import Mock
 
 import pytest
 
@@ -145,6 +146,7 @@ def test_a_link_is_as_bad_as_where_it_leads_and_never_as_good(check):
     [
         *[listed(date="soon"), listed(date=None), listed(threat="evil"), listed(covers="no")],
         *[listed(source=None), {"listings": [{}]}, {"listings": "yes"}, {"listings": None}],
+        *[listed(page_only=None), listed(lasting="no")],
         *[{"posts": [{"date": "2026-01-01"}]}, {"created": "long ago"}, {"wot_safety": 900}],
     ],
 )
@@ -152,6 +154,18 @@ def test_a_malformed_answer_spoils_only_itself(check, facts):
     report = check("pots.example", facts, listed())
     assert report.verdict == "likely-scam" and report.sources["source 0"] == "failed"
     assert "malformed" in report.unchecked["source 0"]
+
+
+def test_a_name_with_name_servers_is_not_called_unregistered(check):
+    assert "Nobody has registered" in check("pots.example", {"registered": False}).summary
+    report = check("pots.example", {"registered": False}, {"name_servers": ["ns.host.example"]})
+    assert "Nobody has registered" not in report.summary and "registration" in report.unchecked
+
+
+def test_no_site_is_judged_without_a_source_that_ran_out_of_memory(check, monkeypatch):
+    monkeypatch.setattr(Saying, "ask", Mock(side_effect=MemoryError))
+    with pytest.raises(MemoryError):
+        check("pots.example", listed())
 
 
 def test_only_a_source_that_declares_posts_needs_the_concepts(check, monkeypatch):

@@ -27,7 +27,7 @@ from askance.cli import (
     topics,
     watch,
 )
-from askance.cli.help import Group
+from askance.cli.commands import App, Group, editing
 from askance.cli.printing import discard_output
 from askance.errors import AskanceError, AskanceWarning
 
@@ -52,7 +52,7 @@ class _ByJob(_Pipeable):
     }
 
 
-app = typer.Typer(
+app = App(
     cls=_ByJob,
     no_args_is_help=True,
     add_completion=False,
@@ -62,7 +62,7 @@ app = typer.Typer(
 )
 app.command(no_args_is_help=True)(check.check)
 app.command()(serve.serve)
-app.command(no_args_is_help=True)(backup.backup)
+app.command(cls=editing("file"), no_args_is_help=True)(backup.backup)
 app.command(no_args_is_help=True)(backup.restore)
 app.command(no_args_is_help=True)(extension.extension)
 app.command(cls=proxy.FailingOpen)(proxy.proxy)
@@ -103,6 +103,8 @@ def main() -> None:
         app(prog_name="askance")
     except AskanceError as error:
         _fail(str(error))
+    except MemoryError:
+        _fail("This machine ran out of memory. Split the input, or close other programs.")
     except OSError as error:
         _fail(": ".join(str(part) for part in (error.filename, error.strerror or error) if part))
     except Exception as error:

@@ -21,15 +21,12 @@ def backup(
     database: options.Database = None,
 ) -> None:
     """Save the database, lists and allowances in one file, while the service runs."""
-    from zipfile import is_zipfile
-
     from askance.cli.console import say
-    from askance.store.backup import back_up
+    from askance.store.backup import back_up, is_backup
     from askance.store.database import Database
     from askance.store.home import WATCH_KEY
 
-    options.protect_inputs(file)
-    if file.exists() and not is_zipfile(file):
+    if file.exists() and not is_backup(file):
         raise AskanceError(f"{file} exists, and is not a backup. Name another file.")
     with closing(Database(database, must_exist=True)) as opened:
         contents = back_up(opened, file, watch_key=watch_key)

@@ -1,7 +1,6 @@
 """`askance check`"""
 
 import sys
-from collections.abc import Iterable
 from contextlib import ExitStack, closing, nullcontext
 from itertools import chain
 from os.path import isfile
@@ -22,7 +21,7 @@ def check(
         Argument(metavar="[SITE]...", help="Addresses, or pasted messages with links in them."),
     ] = None,
     input: Annotated[
-        str | None,
+        list[str] | None,
         Option(metavar="FILE", help="A list, a table with `domain` or `url`, or a Squid log."),
     ] = None,
     column: Annotated[
@@ -33,8 +32,13 @@ def check(
         list[str] | None,
         Option(metavar="COLUMNS", help="Copy these columns of --input into the results."),
     ] = None,
+    facts: Annotated[
+        list[str] | None,
+        Option(metavar="COLUMNS", help="Take these columns of --input as known, as `created`."),
+    ] = None,
     message: Annotated[
-        str | None, Option(metavar="FILE", help="Check each link in a saved e-mail or message.")
+        list[str] | None,
+        Option(metavar="FILE", help="Check each link in a saved e-mail or message."),
     ] = None,
     comments: options.Comments = None,
     offline: options.Offline = False,
@@ -65,21 +69,21 @@ def check(
 ) -> None:
     """Say how likely a site is to be a scam, and why.
 
-    In place of a file, - is standard input.
+    In place of a file, - is standard input. A repeated --input, --message or --comments adds up.
     """
     from askance.cli import reports, visits
     from askance.cli.console import say
     from askance.cli.kept import KeptColumns
-    from askance.files.tables import open_table
+    from askance.files.rows import columns_named
+    from askance.files.tables import require_each
     from askance.sites import Problem, Query, load_model
     from askance.sites.enforcement.access_log import AccessLog, open_if_log
-    from askance.sites.features import all_columns
-    from askance.sites.inputs import SITE_COLUMNS, read_queries
+    from askance.sites.inputs import fact_columns, open_sites, text_columns
     from askance.sites.presenting import ERROR
     from askance.sites.remote import check_on_cluster
 
     if sites == ["-"] and not input:
-        sites, input = None, "-"
+        sites, input = None, ["-"]
     if not (sites or input or message):
         raise AskanceError("Name a site to check, or give --input or --message.")
     for site in filter(isfile, sites or ()):
@@ -90,21 +94,22 @@ def check(
     options.at_most_one({"--keep": keep, "--details": details})
     if keep and (sites or message or not input):
         raise AskanceError("--keep needs --input, and no other sites.")
+    if facts and not input:
+        raise AskanceError("--facts names columns of --input.")
     if cluster and not offline:
         raise AskanceError(
             "--cluster needs --offline: many workers' look-ups would exceed the services' rates."
         )
-    if [input, message, comments].count("-") > 1:
+    if [*(input or ()), *(message or ()), *(comments or ())].count("-") > 1:
         raise AskanceError("Only one option can read standard input.")
-    options.protect_inputs(out, input, message, comments)
     format = options.output_format(json, csv, out)
 
     with ExitStack() as stack:
-        opened = stack.enter_context(open_if_log(input)) if input else None
-        if isinstance(opened, AccessLog):
-            if keep:
-                raise AskanceError("A Squid log has no columns to --keep.")
-            if sites or message or column or cluster:
+        opened = [stack.enter_context(open_if_log(name)) for name in input or ()]
+        if logs := [each for each in opened if isinstance(each, AccessLog)]:
+            if keep or facts:
+                raise AskanceError("A Squid log has no columns to --keep, or to take as --facts.")
+            if sites or message or column or cluster or len(logs) < len(opened):
                 raise AskanceError(
                     "A Squid log cannot go with other sites, --message or --column, nor --cluster."
                 )
@@ -116,30 +121,35 @@ def check(
             using=options.names_in(using),
         )  # fmt: skip
         stack.callback(checker.hand_over)
-        if isinstance(opened, AccessLog):
-            visits.report_log(opened, checker, out, format, every, details)
+        if logs:
+            visits.report_log(logs, checker, out, format, every, details)
             return
         links = [link for site in sites or () for link in checker.split(site)]
-        if message:
-            links += checker.links(_read_message(message))
-            if not (links or input):
-                raise AskanceError(f"There are no links in the message {message}.")
+        for name in message or ():
+            if not (found := checker.links(_read_message(name))):
+                say(f"Warning: There are no links in the message {name}.")
+            links += found
+        if not (links or input):
+            raise AskanceError("There is nothing to check.")
 
-        table = kept = None
-        queries: Iterable[str | Query | Problem] = links
-        if input:
-            site_columns = [column] if column else SITE_COLUMNS
-            features = all_columns(checker.model.columns)
-            expect = [*site_columns, *features]
-            plain = column or "domain"
-            table = stack.enter_context(
-                open_table(input, expect=expect, plain=plain, date_order=date_order, file=opened)
+        keep, facts = columns_named(keep or ()), columns_named(facts or ())
+        known, sheets = fact_columns(facts, checker.model), []
+        for name, file in zip(input or (), opened, strict=True):
+            assert not isinstance(file, AccessLog)
+            # One workbook may have a sheet of sites and another of comments.
+            avoid = text_columns(text) if name in (comments or ()) else ()
+            reading = open_sites(
+                name, known, column=column, avoid=avoid, date_order=date_order, file=file
             )
-            kept = KeptColumns(table, keep) if keep else None
-            queries = chain(links, read_queries(table, checker.model.columns, site_columns, kept))
-            # A help desk's `created` may be the ticket's, which would make every site look new.
-            if known := [name for name in table.columns if name in features]:
-                say(f"Taken as facts about each site: {', '.join(known)}.")
+            sheets.append(sheet := stack.enter_context(reading))
+            if sheet.facts:
+                say(f"Taken as facts about each site: {', '.join(sheet.facts)}.")
+            if others := ",".join(sheet.passed_over):
+                say(f"Passed over: {others}. If that is about the sites, add --facts {others}.")
+        require_each([*keep, *facts], tables := [sheet.table for sheet in sheets])
+        kept = KeptColumns(keep) if keep else None
+        rows = (sheet.queries(kept.noting(sheet.table) if kept else None) for sheet in sheets)
+        queries = chain[str | Query | Problem](links, *rows)
         batches = checker.check_batches(queries)
         if cluster:
             batches = stack.enter_context(closing(check_on_cluster(checker, queries, cluster)))
@@ -147,7 +157,7 @@ def check(
         if details or (few and format == "table" and not out):
             outcomes = reports.print_cards(batches, in_full=details)
         else:
-            outcomes = reports.write_list(batches, out, format, table, kept)
+            outcomes = reports.write_list(batches, out, format, tables, kept)
     if not input and set(outcomes) == {ERROR}:
         raise Exit(2)
 

@@ -2,8 +2,9 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import Protocol
 
 from askance.files.terminal import printable
 
@@ -33,6 +34,15 @@ def warnings() -> Iterator[Callable[[str], None]]:
     finally:
         if count > _MOST_WARNINGS:
             say(f"Warning: {count - _MOST_WARNINGS:,} more warnings are not shown.")
+
+
+class _Input(Protocol):
+    def progress(self) -> float | None: ...
+
+
+def mean_progress(inputs: Sequence[_Input]) -> float | None:
+    shares = [share for each in inputs if (share := each.progress()) is not None]
+    return sum(shares) / len(shares) if shares and len(shares) == len(inputs) else None
 
 
 class ProgressBar:

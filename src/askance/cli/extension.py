@@ -7,7 +7,7 @@ from typer import Option
 
 
 def extension(
-    out: Annotated[Path, Option(metavar="FOLDER", help="Where to put the packages.")],
+    folder: Annotated[Path, Option("--out", metavar="FOLDER", help="Where to put the packages.")],
     server: Annotated[
         str | None,
         Option(metavar="URL", help="The server that it starts with, if not http://127.0.0.1:8470."),
@@ -17,8 +17,8 @@ def extension(
     from askance.cli.console import say
     from askance.extension import package
 
-    made = package(out, server)
-    for browser, (folder, archive) in made.items():
-        say(f"For {browser.title()}: {folder} and {archive}")
+    made = package(folder, server)
+    for browser, (unpacked, archive) in made.items():
+        say(f"For {browser.title()}: {unpacked} and {archive}")
     say("In Chrome, open chrome://extensions, switch on Developer mode, and Load unpacked.")
     say("In Firefox, open about:debugging, then This Firefox, and Load Temporary Add-on.")

@@ -14,18 +14,16 @@ _TAKEN = {*CSV_COLUMNS, "why", *(field.name for field in fields(Report))}
 
 
 class KeptColumns:
-    """Yields a table's rows, and holds their cells until the results come, in the same order."""
+    """Holds the cells of rows until their results come, in the same order."""
 
-    def __init__(self, table: Table, given: Sequence[str]) -> None:
-        names = [table.require(name) for each in given for name in each.split(",") if name.strip()]
-        self.names = [name for name in dict.fromkeys(names) if name != "id"]  # It is always kept.
+    def __init__(self, names: Sequence[str]) -> None:
+        self.names = [name for name in names if name != "id"]  # It is always kept.
         if taken := _TAKEN.intersection(self.names):
             raise AskanceError(f"The results have their own {min(taken)!r}. Rename it to keep it.")
-        self._table = table
         self._waiting: deque[dict[str, Any]] = deque()
 
-    def __iter__(self) -> Iterator[Row]:
-        for row in self._table:
+    def noting(self, table: Table) -> Iterator[Row]:
+        for row in table:
             self._waiting.append({name: row.cells.get(name) for name in self.names})
             yield row
 

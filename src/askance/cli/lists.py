@@ -5,10 +5,10 @@ from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from askance.cli import options
-from askance.cli.help import Group
+from askance.cli.commands import App
 from askance.cli.printing import print_json, print_line, print_table, say_next
 from askance.errors import AskanceError
 from askance.files.wording import counted
@@ -18,9 +18,7 @@ if TYPE_CHECKING:
     from askance.sites.lists.keeping import Keeper
     from askance.sites.lists.registry import Copy
 
-app = Typer(
-    cls=Group, no_args_is_help=True, help="Keep blocklists, allowlists, ranks and address data."
-)
+app = App(no_args_is_help=True, help="Keep blocklists, allowlists, ranks and address data.")
 Name = Annotated[str, Argument(metavar="NAME", help="The list's name.")]
 Entry = Annotated[str, Argument(metavar="ENTRY", help="A site with its subdomains, or a URL.")]
 _FORMS: dict[str, "Form"] = {
@@ -51,19 +49,34 @@ def add(
         str, Option(metavar="TEXT", help="A credit that the terms of address data require.")
     ] = "",
     date_order: options.DateOrder = None,
+    feed: Annotated[
+        bool | None,
+        Option(
+            "--feed/--own",
+            help="Who keeps it up. A feed's undated entries fade, and your own hold. "
+            "By default a URL is a feed, and a file is your own.",
+            show_default=False,
+        ),
+    ] = None,
+    replace: Annotated[
+        bool, Option("--replace", help="Discard any other list that has this name.")
+    ] = False,
 ) -> None:
     """Read a list of your own now, or switch on one of the catalogue."""
     from askance.sites.lists.catalogue import catalogue
     from askance.sites.lists.registry import Subscription
 
-    subscription = Subscription(source or "", kind, threat, date_order, credit)
+    subscription = Subscription(source or "", kind, threat, date_order, credit, feed=feed)
     if source:
-        print_line(f"Added {name}: {_summary(_keeper().add(name, subscription))}")
+        copy = _keeper().add(name, subscription, replacing=replace)
+        print_line(f"Added {name}: {_summary(copy)}")
+        if kind == "block" and feed is None and subscription.is_feed:
+            print_line("As a feed, it fades once it stops changing. If it is yours, add --own.")
         _caution(name)
     elif subscription != Subscription():
         raise AskanceError("Options are for a list of your own: give its file or URL too.")
     else:
-        _keeper().switch_on(name)
+        _keeper().switch_on(name, replacing=replace)
         print_line(f"{name} is on. Its terms: {catalogue()[name].terms}.")
         say_next("lists", "update", name)
 
@@ -84,11 +97,11 @@ def update(
     """Download or read again the lists that have changed. One that fails keeps its last copy."""
     from askance.cli.console import say
     from askance.sites.lists.catalogue import switched_on
-    from askance.sites.lists.keeping import is_remote, subscription_of
+    from askance.sites.lists.keeping import subscription_of
     from askance.sites.lists.registry import load
 
     lists = {name: subscription_of(name) for name in names} if names else switched_on(load())
-    lists = {name: each for name, each in lists.items() if not (offline and is_remote(each))}
+    lists = {name: each for name, each in lists.items() if not (offline and each.is_remote)}
     keeper, failures = _keeper(), 0
     for name, subscription in lists.items():
         try:
@@ -174,7 +187,6 @@ def export(
     from askance.sites.lists.reviewed import likely_scams
     from askance.sites.lists.selection import Selection
 
-    options.protect_inputs(out, verdicts)
     if not (form := format or _FORMS.get(out.suffix.lower())):
         raise AskanceError(f"Cannot tell how to write {out}. Give --format.")
     ownership = Knowledge().ownership

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option, Typer, prompt
+from typer import Argument, Option, prompt
 
 from askance.cli import options
-from askance.cli.help import Group
+from askance.cli.commands import App
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 
     from askance.store.tables.accounts import Account
 
-app = Typer(cls=Group, no_args_is_help=True, help="Manage the accounts of `askance serve`.")
+app = App(no_args_is_help=True, help="Manage the accounts of `askance serve`.")
 Name = Annotated[str, Argument(metavar="NAME", help="The member's name.")]
 RoleName = Literal["member", "expert", "moderator", "admin", "reviewer"]
 

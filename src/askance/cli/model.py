@@ -3,15 +3,13 @@
 from pathlib import Path
 from typing import Annotated, Literal
 
-from typer import Argument, Option, Typer
+from typer import Argument, Option
 
 from askance.cli import options
-from askance.cli.help import Group
+from askance.cli.commands import App
 from askance.cli.model_reports import print_section, report_on_comments
 
-app = Typer(
-    cls=Group, no_args_is_help=True, help="Train and judge a site model on your own labelled sites."
-)
+app = App(no_args_is_help=True, help="Train and judge a site model on your own labelled sites.")
 
 Sites = Annotated[str, Argument(metavar="TABLE", help="Sites with a label, and any features.")]
 Label = Annotated[str, Option(metavar="COLUMN", help="The column that says scam or legit.")]
@@ -60,7 +58,6 @@ def train(
     from askance.sites.training.examples import read_examples
     from askance.sites.training.fitting import TUNING_FOLDS, Trainer
 
-    options.protect_inputs(out, table, comments)
     mode = "offline" if offline else "passive"
     checker = options.build_checker(mode, comments, text, concepts, as_of, date_order, without)
     with warnings() as warn, ProgressBar("Training"):

@@ -55,7 +55,7 @@ Seed = Annotated[
     int, Option(min=0, max=2**32 - 1, metavar="N", help="The same seed gives the same result.")
 ]
 Comments = Annotated[
-    str | None,
+    list[str] | None,
     Option(metavar="TABLE", help="What visitors wrote: a table with `domain` and `text`."),
 ]
 CommentText = Annotated[
@@ -90,7 +90,7 @@ Database = Annotated[
 
 def build_checker(
     mode: str,
-    comments: str | None,
+    comments: list[str] | None,
     text: str,
     concepts: list[Path] | None,
     as_of: str | None,
@@ -105,7 +105,8 @@ def build_checker(
 
     day = _day(as_of, date_order)
     with warnings() as warn:
-        said = read_comments(comments, warn, text=text, date_order=date_order) if comments else None
+        tables = (read_comments(t, warn, text=text, date_order=date_order) for t in comments or ())
+        said = [comment for table in tables for comment in table] if comments else None
         if not index_path().exists():
             say("Indexing the lists of known sites. This happens once, and takes a few seconds.")
         checker = Checker(
@@ -139,21 +140,9 @@ def at_most_one(given: dict[str, object]) -> None:
         raise AskanceError(f"{clashing[0]} and {clashing[1]} cannot be used together.")
 
 
-def protect_inputs(out: Path | None, *inputs: str | Path | None) -> None:
-    """Refuse a bad `--out` now, and not after a long run."""
-    if out and not out.parent.is_dir():
-        raise AskanceError(f"Cannot write {out}: there is no folder {out.parent}.")
-    if out and out.is_dir():
-        raise AskanceError(f"Cannot write {out}: it is a folder.")
-    for name in filter(None, inputs):
-        if out and out.exists() and Path(name).exists() and out.samefile(name):
-            raise AskanceError(f"--out would overwrite the input {name}. Name another file.")
-
-
-def check_chart(chart: Path | None, *inputs: str | Path | None) -> None:
+def check_chart(chart: Path | None) -> None:
     if chart and chart.suffix.lower() not in (".html", ".htm"):
         raise AskanceError(f"The chart is a web page: end the name {chart} with .html.")
-    protect_inputs(chart, *inputs)
 
 
 def confirm_erasing(question: str, yes: bool) -> None:

@@ -53,13 +53,12 @@ def bar_of(share: float, end: float, width: int = 16) -> str:
 
 
 def write_page(path: Path, page: str) -> None:
-    from askance.files.atomic import replacing
+    from askance.files.atomic import replacing, writing
 
-    try:
-        with replacing(path) as draft:
-            draft.write_text(page, "utf-8")
-    except OSError as error:
-        raise AskanceError(f"Cannot write {path}: {error.strerror or error}.") from error
+    if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
+        raise AskanceError(f"A web page would overwrite {path}. End the name with .html.")
+    with writing(path), replacing(path) as draft:
+        draft.write_text(page, "utf-8")
     say(f"Wrote {path}.")
 
 

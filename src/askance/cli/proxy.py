@@ -8,9 +8,9 @@ from io import BufferedIOBase
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option, TyperException
-from typer.core import TyperCommand
 
 from askance.cli import options
+from askance.cli.commands import Command
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from askance.sites.enforcement.squid import Decide
 
 
-class FailingOpen(TyperCommand):
+class FailingOpen(Command):
     """Squid stops when its programs keep exiting, so even bad options must not end this one."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
@@ -57,7 +57,7 @@ def proxy(
     rulings = _rulings(database)
 
     def load() -> "Checker":
-        if comments == "-":
+        if "-" in (comments or ()):
             raise AskanceError("--comments needs a file: standard input carries the requests.")
         checker = options.build_checker(
             "cached", comments, text, concepts, None, date_order, without,

@@ -9,7 +9,7 @@ from rich.console import Console
 from rich.table import Table as Grid
 from rich.text import Text
 
-from askance.cli.console import ProgressBar, say
+from askance.cli.console import ProgressBar, mean_progress, say
 from askance.cli.kept import KeptColumns
 from askance.cli.printing import (
     say_written,
@@ -58,13 +58,13 @@ def write_list(
     batches: Batches,
     out: Path | None,
     format: Format,
-    table: Table | None,
+    tables: Sequence[Table],
     kept: KeptColumns | None = None,
 ) -> Counter[str]:
     columns = ["input", "verdict", "score", "why"]
     if format in SHEETS:
         columns = list(CSV_COLUMNS)
-    if table and "id" in table.columns:
+    if any("id" in table.columns for table in tables):
         columns.insert(0 if format in SHEETS else 1, "id")
     if kept:
         columns = [*kept.names, *columns]
@@ -76,7 +76,7 @@ def write_list(
             records = map(to_record, batch)
             with bar.hidden():
                 writer.write(map(kept.added_to, records) if kept else records)
-            bar.update(table.progress() if table else None, counted(outcomes.total(), "site"))
+            bar.update(mean_progress(tables), counted(outcomes.total(), "site"))
     if format == "table" or out:
         counts = ", ".join(f"{outcomes[name]:,} {name}" for name in STYLES if outcomes[name])
         say(f"Checked {counted(outcomes.total(), 'site')}" + (f": {counts}." if counts else "."))

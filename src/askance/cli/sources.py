@@ -2,18 +2,16 @@
 
 from typing import Annotated, Any
 
-from typer import Argument, Context, Typer
+from typer import Argument, Context
 
 from askance.cli import options
-from askance.cli.help import Group
+from askance.cli.commands import App
 from askance.cli.printing import (
     print_json,
     print_line,
 )
 
-app = Typer(
-    cls=Group, help="Show the online sources, with their terms and what they disclose, and choose."
-)
+app = App(help="Show the online sources, with their terms and what they disclose, and choose.")
 Names = Annotated[list[str], Argument(metavar="SOURCE...", help="As `askance sources` names them.")]
 
 

@@ -3,11 +3,12 @@
 from collections import Counter
 from dataclasses import replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 from askance.cli import reports
-from askance.cli.console import ProgressBar, say
+from askance.cli.console import ProgressBar, mean_progress, say
 from askance.cli.printing import (
     say_written,
 )
@@ -25,26 +26,31 @@ _CSV = [*_TABLE[:2], "score", *_TABLE[2:-1], "denied", "site_visits", "site_clie
 
 
 def report_log(
-    log: AccessLog, checker: Checker, out: Path | None, format: Format, every: bool, details: bool
+    logs: list[AccessLog],
+    checker: Checker,
+    out: Path | None,
+    format: Format,
+    every: bool,
+    details: bool,
 ) -> None:
     visits = Visits(checker)
     with ProgressBar("Reading") as bar:
-        for batch in batched(log, _BATCH):
+        for batch in batched(chain(*logs), _BATCH):
             visits.add(batch)
-            bar.update(log.progress(), counted(visits.requests, "request"))
+            bar.update(mean_progress(logs), counted(visits.requests, "request"))
     sites = visits.sites()
     shown = [site for site in sites if every or site.is_risky]
     if details:
         reports.print_cards([list(map(_card, shown))], in_full=True)
     elif shown or out or format != "table":
         columns = _CSV if format in SHEETS else _TABLE
-        with open_writer(out, format, columns, styles=reports.STYLES) as writer:
+        with open_writer(out, format, columns, styles=reports.STYLES, private=True) as writer:
             writer.write(map(_whole_record if format == "jsonl" else _flat_record, shown))
-    _sum_up(log, visits, sites, hidden=len(sites) - len(shown))
+    _sum_up(logs, visits, sites, hidden=len(sites) - len(shown))
     say_written(len(shown), out)
 
 
-def _sum_up(log: AccessLog, visits: Visits, sites: list[VisitedSite], hidden: int) -> None:
+def _sum_up(logs: list[AccessLog], visits: Visits, sites: list[VisitedSite], hidden: int) -> None:
     verdicts = Counter(site.worst.verdict for site in sites)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
     say(
@@ -52,14 +58,14 @@ def _sum_up(log: AccessLog, visits: Visits, sites: list[VisitedSite], hidden: in
         + (f": {counts}." if counts else ".")
         + (" Only risky sites are shown; --all shows the rest." if hidden else "")
     )
-    if left_out := log.without_address + visits.unusable:
+    if left_out := sum(log.without_address for log in logs) + visits.unusable:
         say(f"Left out {counted(left_out, 'request')} with no web address.")
     if trouble := next(filter(None, (list_failure(site.worst) for site in sites)), None):
         say(f"Warning: {trouble}")
-    if log.damaged:
+    for log in (log for log in logs if log.damaged):
         say(
             f"Warning: skipped {counted(log.damaged, 'damaged line')}, "
-            f"starting at line {log.first_damaged_line:,}."
+            f"starting at line {log.first_damaged_line:,} of {log.name}."
         )
 
 

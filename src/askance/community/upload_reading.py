@@ -9,20 +9,21 @@ import json
 import subprocess
 import sys
 import threading
+import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from askance.errors import AskanceError, TooOften
+from askance.errors import AskanceError, AskanceWarning, TooOften
 from askance.files.formats import Peeked, unpacked
 from askance.files.output import open_writer
-from askance.files.tables import explaining, open_table
+from askance.files.tables import explaining
 from askance.sites import Problem, Query
 from askance.sites.enforcement.access_log import is_log
-from askance.sites.features import ValueType, all_columns
-from askance.sites.inputs import SITE_COLUMNS, read_queries
+from askance.sites.features import ValueType
+from askance.sites.inputs import open_sites
 
 MOST_ROWS, LONGEST_ROW, LARGEST_UNPACKED = 10_000, 4000, 100 * 2**20
 _MOST_SECONDS, _MOST_MEMORY = 30, 2**30
@@ -34,10 +35,11 @@ class Sheet(NamedTuple):
     records: list[dict[str, Any]]  # The fields of a Query, or of a Problem.
     has_ids: bool
     facts: list[str]
+    notices: list[str]  # Of whatever was passed over.
 
 
 def read_sheet(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
-    """`column` holds the sites, if it is given. `types` are the model's further columns."""
+    """`column` holds the sites, if it is given. The columns in `types` are taken as facts."""
     if not _readers.acquire(blocking=False):
         raise TooOften("Other lists are being read. Try again in a moment.", 5)
     try:
@@ -61,18 +63,18 @@ def read_sheet(name: str, data: bytes, column: str, types: Mapping[str, ValueTyp
 def _read(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
     with explaining(name):
         _look_inside(data)
-    site_columns, features = [column] if column else SITE_COLUMNS, all_columns(types)
-    with open_table(
-        name, expect=[*site_columns, *features], plain=column or "domain", file=io.BytesIO(data)
-    ) as table:
-        records = list(
-            map(_record, islice(read_queries(table, types, site_columns), MOST_ROWS + 1))
-        )
+    with warnings.catch_warnings(record=True, action="ignore") as warned:
+        warnings.simplefilter("always", AskanceWarning)
+        with open_sites(name, types, column=column, file=io.BytesIO(data)) as sites:
+            records = list(map(_record, islice(sites.queries(), MOST_ROWS + 1)))
     if not records:
         raise AskanceError(f"{name} has no rows.")
     if len(records) > MOST_ROWS:
         raise AskanceError(f"{name} has over {MOST_ROWS:,} rows, which is the limit. {_ELSEWHERE}")
-    return Sheet(records, "id" in table.columns, [c for c in table.columns if c in features])
+    notices = [str(warning.message)[:LONGEST_ROW] for warning in warned]
+    if others := ", ".join(sites.passed_over):
+        notices.append(f"Passed over: {others}. If that is about the sites, name it on uploading.")
+    return Sheet(records, "id" in sites.table.columns, list(sites.facts), notices)
 
 
 def _look_inside(data: bytes) -> None:

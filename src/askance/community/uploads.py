@@ -31,6 +31,7 @@ def add(db: Session, owner: Account, name: str, sheet: Sheet) -> Upload:
         rows=len(sheet.records),
         has_ids=sheet.has_ids,
         facts=sheet.facts,
+        notices=sheet.notices,
         expires=now() + timedelta(days=KEPT_DAYS),
     )
     db.add(upload)

@@ -6,7 +6,7 @@ import os
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator, Set
+from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
@@ -17,7 +17,7 @@ from xopen import xopen
 from askance.errors import AskanceError
 from askance.files.delimited import read_delimited
 from askance.files.json_rows import read_json_document, read_json_lines
-from askance.files.rows import LONGEST_ROW, Contents, is_undecodable
+from askance.files.rows import LONGEST_ROW, Contents, Wanted, is_undecodable
 
 _HEAD_BYTES = 1 << 16
 _PARQUET, _ZIP = b"PAR1", b"PK\x03\x04"
@@ -34,11 +34,13 @@ _JSON_DOCUMENT = re.compile(r'\s*(\[\s*([{"\]]|$)|\{\s*\n)')
 _JSON_LINE = re.compile(r'\s*\{\s*("[^"]*"\s*:|\})')
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 _UNICODE = "ascii utf-8 utf-8-sig utf-16 utf-16-le utf-16-be".split()
-_CODE_PAGES = [*(f"cp{n}" for n in range(1250, 1259)), "cp874", "cp932", "gb18030", "cp949", "big5"]
+_CODE_PAGES = "cp1252 cp1250 cp1251 cp1253 cp1254 cp1255 cp1256 cp1257 cp1258 cp874".split()
+_CODE_PAGES += "cp932 gb18030 cp949 big5".split()
 # No code page uses these separators within a letter.
 _ACCENTED_CELL = re.compile(rb'(?<![^\n\r\t,;"])[^\n\r\t,;"\x80-\xff]*+[\x80-\xff][^\n\r\t,;"]*')
 # A lone à is as good a Hebrew or Russian word, so the commonest code page gets the doubt.
-_PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 2}
+_PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 2.25}
+_WIDE = re.compile(rb"(?s)\xff\xfe|\xfe\xff|.{0,200}?(\0[^\0]){2}")
 _MOST_CELLS, _EVIDENCE_BYTES = 1000, 4 << 20
 
 
@@ -89,15 +91,7 @@ def unpacked(raw: Peeked, stack: ExitStack) -> IO[bytes]:
     return stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0))
 
 
-def read_contents(
-    file: IO[bytes],
-    raw: Peeked,
-    stack: ExitStack,
-    expect: Set[str],
-    plain: str | None,
-    prose: bool,
-    marks: Set[str] = frozenset(),
-) -> Contents:
+def read_contents(file: IO[bytes], raw: Peeked, stack: ExitStack, wanted: Wanted) -> Contents:
     """Read `file`, whose bytes come through `raw`. Whatever needs closing goes on `stack`."""
     data = Peeked(unpacked(raw, stack))
     if data.head.startswith((_PARQUET, _ZIP)):
@@ -111,7 +105,7 @@ def read_contents(
             return read_parquet(file)
         from askance.files.workbooks import read_workbook
 
-        return read_workbook(file, expect, plain, marks)
+        return read_workbook(file, wanted)
 
     for signature, kind in _OTHER_KINDS.items():
         if re.match(signature, data.head):
@@ -124,10 +118,10 @@ def read_contents(
         raise AskanceError("it is empty.")
     text = open_text(data, stack)
     if _JSON_DOCUMENT.match(opening):
-        return Contents([], read_json_document(text, plain), keeps_empty_rows=True)
+        return Contents([], read_json_document(text, wanted.plain), keeps_empty_rows=True)
     if _is_json_lines(opening):
-        return Contents([], read_json_lines(_lines(text), plain), keeps_empty_rows=True)
-    return read_delimited(_lines(text), expect, plain, prose)
+        return Contents([], read_json_lines(_lines(text), wanted.plain), keeps_empty_rows=True)
+    return read_delimited(_lines(text), wanted.expect, wanted.plain, wanted.prose)
 
 
 def text_of(content: bytes, errors: str = "strict") -> str:
@@ -160,7 +154,7 @@ def decoded(pieces: Iterator[bytes], errors: str = "surrogateescape") -> Iterato
 
 def encoding_of(content: bytes) -> str:
     """chardet's choice. It sees only the cells that are not ASCII, or the rest would drown them."""
-    if b"\0" not in content[:_HEAD_BYTES]:  # As in UTF-16, which must stay aligned.
+    if not _WIDE.match(content):  # UTF-16 must stay aligned.
         cells = [cell[0] for cell in islice(_ACCENTED_CELL.finditer(content), _MOST_CELLS)]
         # A few damaged cells must not turn all the accents of a UTF-8 file into other letters.
         if 2 * sum(is_undecodable(c.decode(errors="surrogateescape")) for c in cells) <= len(cells):
@@ -168,9 +162,14 @@ def encoding_of(content: bytes) -> str:
         content = b"\n".join(cells)
     import chardet
 
-    allowed = _UNICODE + (os.environ.get("ASKANCE_CODE_PAGE", "").split() or _CODE_PAGES)
+    pages = os.environ.get("ASKANCE_CODE_PAGE", "").split() or _CODE_PAGES
     try:
-        guesses = chardet.detect_all(content, ignore_threshold=True, include_encodings=allowed)
+        guesses = chardet.detect_all(
+            content,
+            ignore_threshold=True,
+            no_match_encoding=pages[0],
+            include_encodings=_UNICODE + pages,
+        )
     except ValueError:
         raise AskanceError("ASKANCE_CODE_PAGE must name a code page, such as cp1251.") from None
     best = max(guesses, key=lambda g: g["confidence"] * _PRIOR_ODDS.get(g["encoding"], 1))

@@ -6,26 +6,30 @@ import io
 import json
 import math
 import re
+import shutil
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import date, time
 from decimal import Decimal
 from enum import Enum
+from functools import partial
 from pathlib import Path
-from typing import Any, Literal, Protocol
+from tempfile import TemporaryFile
+from typing import IO, Any, Literal, Protocol
 
 import orjson
 
 from askance.errors import AskanceError
-from askance.files.atomic import replacing, writing
-from askance.files.sheets import Rows, parquet_rows, xlsx_rows
+from askance.files.atomic import check_writable, is_device, replacing, writing
+from askance.files.sheets import MOST_SHEET_ROWS, SheetFull, packed, write_parquet, write_xlsx
 from askance.files.terminal import TextTable, printable
 
 __all__ = [
     "SHEETS",
     "Format",
     "Writer",
+    "before_csv",
     "csv_file",
     "format_of",
     "json_line",
@@ -49,7 +53,10 @@ _ORJSON = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NO
 # Legal in JSON strings, but terminals obey them and some readers split lines at them.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # Without it, Excel takes UTF-8 for the local code page.
-_FORMULA = re.compile(r"\s*[-=+@＝＋－＠]|[\t\n]")
+# Where a formula would begin. A spreadsheet that splits on semicolons ignores the cell's quotes,
+# so it also starts a cell after each semicolon and each line break.
+_SIGN = r'(?=(?:"|[^\S\n])*+[-=+@＝＋－＠])'
+_FORMULA, _DISARMED = re.compile(rf"[;\n]{_SIGN}"), re.compile(rf"(?<![^;\n])'{_SIGN}")
 
 
 class Writer(Protocol):
@@ -73,6 +80,7 @@ def open_writer(
     columns: Sequence[str],
     *,
     styles: Mapping[str, str] | None = None,
+    private: bool = False,
 ) -> Iterator[Writer]:
     """Write to standard output, or to a file that appears only if all goes well.
 
@@ -80,17 +88,15 @@ def open_writer(
     colours the table's cells by exact value, as in `{"suspicious": "bold yellow"}`.
     """
     with ExitStack() as stack:
+        emit: Callable[[bytes], None] = _emit_to_stdout
         if format in ("parquet", "xlsx"):
             assert destination, "only a file's name asks for these formats"
-            rows = parquet_rows if format == "parquet" else xlsx_rows
-            with writing(destination):
-                draft = stack.enter_context(replacing(destination))
-                add = stack.enter_context(rows(draft, columns, _flat))
-            yield _SheetWriter(writing(destination)(add), columns)
-            with writing(destination):
-                stack.close()  # These formats do most of their writing last.
+            save = partial(write_parquet if format == "parquet" else write_xlsx, columns, _flat)
+            spool = stack.enter_context(_spooled(destination, private, save))
+            yield _SheetWriter(spool, columns, MOST_SHEET_ROWS if format == "xlsx" else math.inf)
             return
-        emit = _emit_to_stdout if destination is None else _open_file(destination, stack)
+        if destination:
+            emit = stack.enter_context(_spooled(destination, private, _copy))
         if format == "jsonl":
             yield _JsonLinesWriter(emit)
         elif format == "csv":
@@ -143,11 +149,18 @@ class _CsvWriter:
 
 @dataclasses.dataclass
 class _SheetWriter:
-    add: Callable[[Rows], None]
+    emit: Callable[[bytes], None]
     columns: Sequence[str]
+    room: float
 
     def write(self, records: Records) -> None:
-        self.add([[_simplified(record.get(name)) for name in self.columns] for record in records])
+        rows = [[_simplified(record.get(name)) for name in self.columns] for record in records]
+        self.room -= len(rows)
+        if self.room < 0:
+            raise SheetFull(
+                f"An xlsx sheet holds {MOST_SHEET_ROWS:,} rows. Write .csv or .parquet instead."
+            )
+        self.emit(packed(rows))
 
 
 @dataclasses.dataclass
@@ -169,17 +182,33 @@ def _emit_to_stdout(data: bytes) -> None:
     sys.stdout.buffer.flush()
 
 
-def _open_file(path: Path, stack: ExitStack) -> Callable[[bytes], None]:
+@contextmanager
+def _spooled(
+    path: Path, private: bool, save: Callable[[IO[bytes], Path], None]
+) -> Iterator[Callable[[bytes], None]]:
+    """Results wait in a file with no name, so that a killed run leaves none of them behind."""
+    check_writable(path)
     with writing(path):
-        file = stack.enter_context(replacing(path)).open("wb")
-    stack.callback(writing(path)(file.close))
+        spool = TemporaryFile(dir=None if is_device(path) else path.resolve().parent)  # noqa: SIM115
 
     @writing(path)
     def emit(data: bytes) -> None:
-        file.write(data)
-        file.flush()
+        spool.write(data)
+        spool.flush()
 
-    return emit
+    try:
+        yield emit
+        spool.seek(0)
+        with writing(path), replacing(path, private=private) as draft:
+            save(spool, draft)
+    finally:
+        with suppress(OSError):  # On a full disk, closing fails too.
+            spool.close()
+
+
+def _copy(spool: IO[bytes], path: Path) -> None:
+    with path.open("wb") as file:
+        shutil.copyfileobj(spool, file)
 
 
 def json_line(record: object) -> bytes:
@@ -233,7 +262,12 @@ def _csv_cell(value: object) -> str | float:
         return cell
     if not cell.isprintable():
         cell = "\n".join(map(printable, cell.replace("\r\n", "\n").split("\n")))
-    return "'" + cell if _FORMULA.match(cell) else cell
+    return _FORMULA.sub(lambda start: f"{start[0]}'", f";{cell}")[1:]
+
+
+def before_csv(cell: str) -> str:
+    """Text that was read back, without the marks that kept it from being a formula."""
+    return _DISARMED.sub("", cell)
 
 
 def _table_cell(column: str, value: object) -> str:

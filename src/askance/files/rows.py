@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -19,6 +19,12 @@ class Row(NamedTuple):
     line: int
     cells: dict[str, Any]
     error: str | None = None
+    sheet: tuple[str, int] | None = None
+    """Its sheet and its line there, if several sheets are read: `line` counts on through them."""
+
+    @property
+    def place(self) -> str:
+        return "sheet {!r}, line {}".format(*self.sheet) if self.sheet else f"line {self.line}"
 
 
 class Contents(NamedTuple):
@@ -30,6 +36,17 @@ class Contents(NamedTuple):
     """The last row's number, for formats that know it at the start."""
     keeps_empty_rows: bool = False
     """True for formats that programs write, where a row with no values is still a record."""
+    unread_sheets: Sequence[str] = ()
+
+
+class Wanted(NamedTuple):
+    """What a caller knows of its table. `open_table` describes each field."""
+
+    expect: Set[str]
+    plain: str | None
+    prose: bool
+    marks: Set[str]
+    avoid: Set[str]
 
 
 @lru_cache(maxsize=4096)
@@ -37,6 +54,12 @@ def column_name(heading: str) -> str:
     """`TLS Issuer` and `tls-issuer` both name the column `tls_issuer`."""
     name = unicodedata.normalize("NFKC", heading).replace("\ufeff", "").strip().casefold()
     return re.sub(r"[\s-]+", "_", name)
+
+
+def columns_named(lists: Iterable[str]) -> list[str]:
+    """From lists as a user types them, with commas between the names."""
+    names = (column_name(name) for each in lists for name in each.split(","))
+    return list(dict.fromkeys(filter(None, names)))
 
 
 def column_names(headings: Iterable[object]) -> list[str]:

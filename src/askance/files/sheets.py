@@ -1,14 +1,15 @@
 """Writing Parquet and xlsx, the formats whose cells have types. Rows hold JSON's own types."""
 
 import marshal
+import os
 import sys
 import traceback
 import warnings
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from datetime import datetime
+from itertools import chain
 from pathlib import Path
-from tempfile import TemporaryDirectory, TemporaryFile
+from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from askance.errors import AskanceError, AskanceWarning
@@ -24,48 +25,45 @@ class SheetFull(AskanceError):
     """Trying again would end the same way."""
 
 
-@contextmanager
-def parquet_rows(
-    path: Path, columns: Sequence[str], flat: Flatten
-) -> Iterator[Callable[[Rows], None]]:
-    """Rows wait on disk, since the last of them may change a column's type."""
+def packed(rows: Rows) -> bytes:
+    """As the rows wait on disk. Version 2's size depends only on the values."""
+    return marshal.dumps(marshal.dumps(rows, 2))
+
+
+def write_parquet(columns: Sequence[str], flat: Flatten, spool: IO[bytes], path: Path) -> None:
     import pyarrow
     import pyarrow.parquet
 
     kinds: list[set[str]] = [set() for _ in columns]
-    with TemporaryFile(dir=path.parent if path.is_file() else None) as spool:
-
-        def add(rows: Rows) -> None:
-            for seen, cells in zip(kinds, zip(*rows, strict=True), strict=False):
-                seen.update(map(_kind, cells))
-            marshal.dump(marshal.dumps(rows, 2), spool)  # Version 2's size depends only on values.
-
-        yield add
-        # With no rows to go by, a column has Arrow's null type, which joins with any other.
-        types = [_arrow_type(seen) if seen else pyarrow.null() for seen in kinds]
-        schema = pyarrow.schema(zip(columns, (t or pyarrow.string() for t in types), strict=True))
-        with (
-            path.open("wb") as file,
-            pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer,
-        ):
-            for group in filter(None, _groups(spool)):
-                arrays = [
-                    pyarrow.array(cells if type else [_text(cell, flat) for cell in cells], field)
-                    for cells, type, field in zip(
-                        zip(*group, strict=True), types, schema.types, strict=True
-                    )
-                ]
-                writer.write_table(pyarrow.table(arrays, schema=schema))
+    for group in _groups(spool):  # The last row may change a column's type.
+        for seen, cells in zip(kinds, zip(*group, strict=True), strict=True):
+            seen.update(map(_kind, cells))
+    # With no rows to go by, a column has Arrow's null type, which joins with any other.
+    types = [_arrow_type(seen) if seen else pyarrow.null() for seen in kinds]
+    schema = pyarrow.schema(zip(columns, (t or pyarrow.string() for t in types), strict=True))
+    with (
+        path.open("wb") as file,
+        pyarrow.parquet.ParquetWriter(file, schema, compression="zstd") as writer,
+    ):
+        for group in _groups(spool):
+            arrays = [
+                pyarrow.array(cells if type else [_text(cell, flat) for cell in cells], field)
+                for cells, type, field in zip(
+                    zip(*group, strict=True), types, schema.types, strict=True
+                )
+            ]
+            writer.write_table(pyarrow.table(arrays, schema=schema))
 
 
 def _groups(spool: IO[bytes]) -> Iterator[Rows]:
-    end = spool.tell()
+    end = spool.seek(0, os.SEEK_END)
     spool.seek(0)
     while (start := spool.tell()) < end:
         group: Rows = []
         while spool.tell() < min(end, start + _GROUP_BYTES):
             group += marshal.loads(marshal.load(spool))
-        yield group
+        if group:
+            yield group
 
 
 def _kind(cell: Any) -> str:
@@ -99,44 +97,30 @@ def _text(cell: Any, flat: Flatten) -> str | None:
     return None if cell is None else str(flat(cell))
 
 
-@contextmanager
-def xlsx_rows(
-    path: Path, columns: Sequence[str], flat: Flatten
-) -> Iterator[Callable[[Rows], None]]:
+def write_xlsx(columns: Sequence[str], flat: Flatten, spool: IO[bytes], path: Path) -> None:
     from xlsxwriter import Workbook
 
-    written = shortened = 0
+    line = shortened = 0
     widths = [len(name) + 2 for name in columns]  # A heading shares its cell with the filter.
-
-    def add(rows: Rows) -> None:
-        nonlocal written, shortened
-        if written + len(rows) > MOST_SHEET_ROWS + 1:
-            raise SheetFull(
-                f"An xlsx sheet holds {MOST_SHEET_ROWS:,} rows. Write .csv or .parquet instead."
-            )
-        for row in rows:
-            for column, cell in enumerate(map(flat, row)):
-                widths[column] = max(widths[column], len(str(cell)))
-                # Excel keeps 15 digits, which would spoil a long id.
-                if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
-                    sheet.write_number(written, column, cell, style)
-                elif text := str(cell):
-                    shortened += len(text) > LONGEST_CELL
-                    _write_text(sheet, written, column, text, style)
-            written += 1
-
     with TemporaryDirectory(dir=path.parent if path.is_file() else None) as scratch:
         book = Workbook(path, {"constant_memory": True, "tmpdir": scratch, "use_zip64": True})
         book.set_properties({"created": datetime(1980, 1, 1)})  # One result, one file.
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
-        style = book.add_format({"bold": True})
-        add([list(columns)])
-        style = book.add_format({"text_wrap": True, "valign": "top"})
-        yield add
+        bold = book.add_format({"bold": True})
+        wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+        for line, row in enumerate(chain([columns], chain.from_iterable(_groups(spool)))):
+            for column, cell in enumerate(map(flat, row)):
+                widths[column] = max(widths[column], len(str(cell)))
+                # Excel keeps 15 digits, which would spoil a long id.
+                if isinstance(cell, float) or (isinstance(cell, int) and abs(cell) < 10**15):
+                    sheet.write_number(line, column, cell, wrapped)
+                elif text := str(cell):
+                    shortened += len(text) > LONGEST_CELL
+                    _write_text(sheet, line, column, text, wrapped if line else bold)
         for column, width in enumerate(widths):
             sheet.set_column(column, column, min(width + 2, _WIDEST_COLUMN))
-        sheet.autofilter(0, 0, written - 1, len(columns) - 1)
+        sheet.autofilter(0, 0, line, len(columns) - 1)
         _close(book)
     if shortened:
         message = f"{shortened:,} cells were cut to the {LONGEST_CELL:,} characters of Excel."

@@ -2,16 +2,17 @@
 
 import datetime
 import sys
-from collections.abc import Iterator, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, AskanceWarning
 from askance.files import values
 from askance.files.formats import Peeked, read_contents
-from askance.files.rows import LONGEST_ROW, Contents, Row, column_name
+from askance.files.rows import LONGEST_ROW, Contents, Row, Wanted, column_name
 from askance.files.values import DateOrder, DecimalMark
 
 __all__ = ["Row", "Table", "open_table"]
@@ -92,7 +93,7 @@ class Table:
         return {cell for cell in cells if isinstance(cell, str)}
 
     def _located(self, error: AskanceError, row: Row, column: str) -> AskanceError:
-        return AskanceError(f"{self.name}, line {row.line}, column {column!r}: {error}")
+        return AskanceError(f"{self.name}, {row.place}, column {column!r}: {error}")
 
     def _stream(self) -> Iterator[Row]:
         with explaining(self.name):
@@ -108,6 +109,7 @@ def open_table(
     *,
     expect: Sequence[str] = (),
     marks: Sequence[str] = (),
+    avoid: Sequence[str] = (),
     plain: str | None = None,
     prose: bool = False,
     date_order: DateOrder | None = None,
@@ -118,7 +120,8 @@ def open_table(
     `expect` holds column names that the caller knows, which tell the header from titles above
     it. `plain` names the column for a file that is only a list, one item a line. If the items
     are `prose`, commas and # are part of them. `file` is the source, if it is open already.
-    In a workbook, the sheet that is wanted has one of the columns in `marks`.
+    Of a workbook, each sheet is read that has one of the columns in `marks`, or else most of the
+    known columns of the first. Those with a column in `avoid` are read only for want of others.
     """
     from_stdin = str(source) == "-"
     name = "standard input" if from_stdin else str(source)
@@ -132,13 +135,23 @@ def open_table(
             )
             size = 0 if from_stdin or not path.is_file() else path.stat().st_size
             raw = Peeked(file)
-            marked = set(map(column_name, marks))
-            contents = read_contents(file, raw, stack, known, plain, prose, marked)
+            marked, avoided = (set(map(column_name, each)) for each in (marks, avoid))
+            contents = read_contents(file, raw, stack, Wanted(known, plain, prose, marked, avoided))
             table = Table(name, contents, raw, size, date_order)
             if not table.columns:
-                damage = next((f"line {row.line}: {row.error}." for row in table), None)
+                damage = next((f"{row.place}: {row.error}." for row in table), None)
                 raise AskanceError(damage or "it is empty.")
+        if unread := ", ".join(map(repr, contents.unread_sheets)):
+            message = f"{name}: sheets without the wanted columns are not read: {unread}."
+            warnings.warn(message, AskanceWarning, stacklevel=3)
         yield table
+
+
+def require_each(names: Iterable[str], tables: Sequence[Table]) -> None:
+    """Each of these columns must be in one of the tables at least."""
+    for name in names:
+        if not any(name in table.columns for table in tables):
+            tables[0].require(name)
 
 
 def _read_ahead(rows: Iterator[Row]) -> list[Row]:

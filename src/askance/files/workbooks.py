@@ -7,13 +7,13 @@ from array import array
 from collections.abc import Iterator, Set
 from functools import partial
 from itertools import chain, islice, pairwise
-from typing import IO, Any
+from typing import IO, Any, NamedTuple
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from askance.errors import AskanceError
 from askance.files.headers import TOP_ROWS, expected_header, extent, find_header, is_comment
-from askance.files.rows import Contents, Row, column_names, typed_cells
+from askance.files.rows import Contents, Row, Wanted, column_names, typed_cells
 
 LARGEST_EXPANSION = 1_000_000_000
 MOST_CELLS = 50_000_000
@@ -24,25 +24,54 @@ _SHARED_TEXTS = "xl/sharedStrings.xml"
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
 
 
-def read_workbook(
-    file: IO[bytes], expect: Set[str], plain: str | None, marks: Set[str]
-) -> Contents:
-    """The first visible sheet with an expected column and any mark; else the first with cells."""
-    first = Contents([], iter(()))
+class _Sheet(NamedTuple):
+    name: str
+    columns: list[str]
+    rows: Iterator[Row]
+    height: int
+    known: Set[str]  # The expected columns that its header has.
+
+
+def read_workbook(file: IO[bytes], wanted: Wanted) -> Contents:
+    """The visible sheets that have the wanted columns, one after another."""
     try:
         _check_size(file)
         workbook = CalamineWorkbook.from_filelike(file)
-        for entry in workbook.sheets_metadata:
-            if entry.visible == SheetVisibleEnum.Visible:
-                sheet = workbook.get_sheet_by_name(entry.name, load_merged_cells=False)
-                contents, found = _read_sheet(sheet, expect, plain)
-                if found and (not marks or marks & set(contents.columns)):
-                    return contents
-                if not first.columns:
-                    first = contents
+        visible = (
+            e.name for e in workbook.sheets_metadata if e.visible == SheetVisibleEnum.Visible
+        )
+        loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
+        sheets = [sheet for each in loaded if (sheet := _read_sheet(each, wanted))]
     except _DAMAGE as error:
         raise AskanceError("this workbook is damaged or cut off.") from error
-    return first
+    if not sheets:
+        return Contents([], iter(()))
+    usable = _usable(sheets, wanted)
+    chosen = [sheet for sheet in usable if not wanted.avoid & {*sheet.columns}] or usable
+    return Contents(
+        list(dict.fromkeys(name for sheet in chosen for name in sheet.columns)),
+        _joined(chosen) if chosen[1:] else chosen[0].rows,
+        trust_point=False,
+        length=sum(sheet.height for sheet in chosen),
+        unread_sheets=[sheet.name for sheet in sheets if sheet not in usable],
+    )
+
+
+def _usable(sheets: list[_Sheet], wanted: Wanted) -> list[_Sheet]:
+    marks = wanted.marks or {wanted.plain or ""}
+    if marked := [sheet for sheet in sheets if sheet.known & marks]:
+        return marked
+    if first := next((sheet for sheet in sheets if sheet.known), None):
+        return [sheet for sheet in sheets if 2 * len(sheet.known & first.known) > len(first.known)]
+    return [sheet for sheet in sheets if sheet.columns == sheets[0].columns]
+
+
+def _joined(sheets: list[_Sheet]) -> Iterator[Row]:
+    above = 0
+    for sheet in sheets:
+        for row in sheet.rows:
+            yield row._replace(line=above + row.line, sheet=(sheet.name, row.line))
+        above += sheet.height
 
 
 def _check_size(file: IO[bytes]) -> None:
@@ -54,13 +83,15 @@ def _check_size(file: IO[bytes]) -> None:
             raise AskanceError(f"it unpacks to over {LARGEST_EXPANSION:,} bytes. Save it as CSV.")
         if _SHARED_TEXTS in parts and _shared_bytes(archive) > LARGEST_EXPANSION:
             raise AskanceError(f"its cells hold over {LARGEST_EXPANSION:,} bytes. Save it as CSV.")
+        cells = 0
         for name in parts:
             with archive.open(name) as part:
-                if name.startswith("xl/worksheets/") and _area(part) > MOST_CELLS:
-                    raise AskanceError(
-                        f"a sheet spans over {MOST_CELLS:,} cells. "
-                        "Delete stray cells far from the table, or save it as CSV."
-                    )
+                cells += _area(part) if name.startswith("xl/worksheets/") else 0
+            if cells > MOST_CELLS:
+                raise AskanceError(
+                    f"its sheets span over {MOST_CELLS:,} cells. "
+                    "Delete stray cells far from the table, or save it as CSV."
+                )
     file.seek(0)
 
 
@@ -92,14 +123,14 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _read_sheet(sheet: CalamineSheet, expect: Set[str], plain: str | None) -> tuple[Contents, bool]:
-    """The sheet's table, and whether it has an expected column."""
+def _read_sheet(sheet: CalamineSheet, wanted: Wanted) -> _Sheet | None:
+    expect, plain = wanted.expect, wanted.plain
     grid = _filled_rows(sheet)
     start = list(islice(grid, TOP_ROWS))
     top = [[str(cell) for cell in row] for _, row in start]
     position = find_header(top, expect)
     if position is None:
-        return Contents([], iter(())), False
+        return None
     found = expected_header(top, expect) is not None
     if plain and not found and sheet.width == 1:
         columns = [plain]
@@ -116,7 +147,8 @@ def _read_sheet(sheet: CalamineSheet, expect: Set[str], plain: str | None) -> tu
             Row(line, typed_cells(zip(names, row, strict=True)))
             for line, row in chain(start[position + 1 :], grid)
         )
-    return Contents(columns, rows, trust_point=False, length=sheet.total_height + 1), found
+    known = expect & {*columns} if found else set()
+    return _Sheet(sheet.name, columns, rows, sheet.total_height + 1, known)
 
 
 def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:

@@ -54,6 +54,10 @@ class AdditiveModel:
     prior = PRIOR
 
     @property
+    def trained_on(self) -> tuple[str, ...]:
+        return ()
+
+    @property
     def columns(self) -> dict[str, ValueType]:
         return {}
 

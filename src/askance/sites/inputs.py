@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 from askance.errors import AskanceError
 from askance.files.rows import column_name
@@ -13,7 +14,8 @@ from askance.files.tables import Row, Table, open_table
 from askance.files.values import DateOrder, is_missing
 from askance.sites.checker import Query
 from askance.sites.comments import Comment
-from askance.sites.features import ValueType, all_columns, as_fact
+from askance.sites.features import FEATURES, ValueType, all_columns, as_fact
+from askance.sites.model import SiteModel
 from askance.sites.report import Problem
 
 SITE_COLUMNS = ("url", "domain", "site", "website")  # A row's fullest address comes first.
@@ -25,16 +27,57 @@ _STARS = re.compile("[★⭐☆\ufe0f]+")
 _Value = TypeVar("_Value")
 
 
-def read_queries(
-    table: Table,
-    columns: Mapping[str, ValueType],
-    site_columns: Sequence[str] = SITE_COLUMNS,
-    rows: Iterable[Row] | None = None,
-) -> Iterator[Query | Problem]:
-    """One item for each of the table's `rows`. `columns` and the features are read as known."""
-    table.require(*site_columns)
-    types, site_columns = all_columns(columns), [column_name(name) for name in site_columns]
-    return (query_of(row, table, types, site_columns) for row in (table if rows is None else rows))
+@dataclass(frozen=True)
+class SiteTable:
+    """A table of sites to check. `open_sites` makes one."""
+
+    table: Table
+    site_columns: Sequence[str]
+    facts: Mapping[str, ValueType]  # The columns that are taken as known.
+    passed_over: Sequence[str]  # Those that only bear the name of a fact.
+
+    def queries(self, rows: Iterable[Row] | None = None) -> Iterator[Query | Problem]:
+        """One for each row."""
+        for row in self.table if rows is None else rows:
+            yield query_of(row, self.table, self.facts, self.site_columns)
+
+
+def fact_columns(named: Iterable[str], model: SiteModel) -> dict[str, ValueType]:
+    """The columns to take as known: those named, and those that the model was trained on.
+
+    No other is, since a help desk's `created` dates the ticket and would make every site new.
+    """
+    types = all_columns(model.columns)
+    if unknown := [name for name in named if name not in types]:
+        raise AskanceError(f"There is no fact {unknown[0]!r}. The facts: {', '.join(types)}.")
+    return {name: types[name] for name in (*named, *model.trained_on)}
+
+
+@contextmanager
+def open_sites(
+    source: str | Path,
+    facts: Mapping[str, ValueType],
+    *,
+    column: str | None = None,
+    avoid: Sequence[str] = (),
+    date_order: DateOrder | None = None,
+    file: IO[bytes] | None = None,
+) -> Iterator[SiteTable]:
+    """`column` holds the sites, if it is given. The other settings are `open_table`'s."""
+    site_columns = [column_name(column)] if column else SITE_COLUMNS
+    with open_table(
+        source, expect=[*site_columns, *all_columns(facts)], marks=site_columns, avoid=avoid,
+        plain=column or "domain", date_order=date_order, file=file,
+    ) as table:  # fmt: skip
+        table.require(*site_columns)
+        taken = {name: facts[name] for name in table.columns if name in facts}
+        others = [name for name in table.columns if name in FEATURES and name not in facts]
+        yield SiteTable(table, site_columns, taken, others)
+
+
+def text_columns(text: str) -> Sequence[str]:
+    """Where a table of comments may have their text."""
+    return _TEXT_COLUMNS if text == "text" else (text,)
 
 
 def query_of(
@@ -43,10 +86,10 @@ def query_of(
     types: Mapping[str, ValueType],
     site_columns: Sequence[str] = SITE_COLUMNS,
 ) -> Query | Problem:
-    site, row_id = _site_of(row, site_columns), row.cells.get("id")
+    site, row_id = _first_of(row, site_columns), row.cells.get("id")
     if row.error or not site:
         reason = row.error or "the row names no site"
-        return Problem(site, f"{table.name}, line {row.line}: {reason}.", row_id)
+        return Problem(site, f"{table.name}, {row.place}: {reason}.", row_id)
     try:
         known = {
             name: _fact(table, row, name, types[name])
@@ -75,17 +118,19 @@ def read_comments(
             return None
 
     comments = []
-    texts = _TEXT_COLUMNS if text == "text" else (text,)
+    texts = text_columns(text)
     expect = [*SITE_COLUMNS, *_COMMENT_COLUMNS, *texts]
     with open_table(source, expect=expect, marks=texts, date_order=date_order) as table:
         subject, text = table.require(*_SUBJECT_COLUMNS), table.require(*texts)
-        for row in table:
-            if row.error or not (site := _text(row, subject)):
-                warn(f"{table.name}, line {row.line}: {row.error or 'the row names no site'}.")
+        for row in table:  # A workbook's sheets may differ in what they call these two.
+            if row.error or not (
+                site := _first_of(row, _SUBJECT_COLUMNS if row.sheet else [subject])
+            ):
+                warn(f"{table.name}, {row.place}: {row.error or 'the row names no site'}.")
                 continue
             comment = Comment(
                 site,
-                _text(row, text),
+                _first_of(row, [text, *texts] if row.sheet else [text]),
                 _text(row, "title") if text != "title" else "",
                 optional(table.date, row, "date"),
                 optional(partial(_rating, table), row, "rating"),
@@ -110,7 +155,7 @@ def _rating(table: Table, row: Row, column: str) -> float | None:
     return table.number(row, column)
 
 
-def _site_of(row: Row, columns: Sequence[str]) -> str:
+def _first_of(row: Row, columns: Sequence[str]) -> str:
     for column in columns:
         if column in row.cells and not is_missing(row.cells[column]):
             return str(row.cells[column])

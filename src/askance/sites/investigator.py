@@ -7,6 +7,7 @@ from contextlib import suppress
 from typing import Any, NamedTuple
 
 from askance.errors import AskanceError
+from askance.sites.added import AddedSource
 from askance.sites.address import Address, Kind
 from askance.sites.features import FEATURES, Case
 from askance.sites.listing import is_overtaken
@@ -101,18 +102,27 @@ class Investigator:
                 facts.pop("registered", None)
         if "name_servers" in facts:
             facts["parked"] = any(map(self._ownership.is_parking, facts["name_servers"]))
+            if facts.get("registered") is False:  # Then someone else keeps the name, as mod.uk's.
+                del facts["registered"]
+                statuses["registration"] = Status.NO_DATA
+                unchecked["registration"] = "the registry has no record, though the name is in use"
         if address.kind is Kind.IP:
             facts["private_address"] = not ipaddress.ip_address(address.host).is_global
         return Findings(Case(address, facts), statuses, unchecked)
 
 
 def _ask(source: Source, addresses: Sequence[Address]) -> Sequence[Answer]:
-    """A source that breaks spoils only its own answers."""
+    """Another's source that breaks spoils only its own answers. A verdict must never lack what
+    the user's own comments and lists say, so a failure to read those ends the check."""
+    if source.reach is Reach.NOBODY and not isinstance(source, AddedSource):
+        return source.ask(addresses)
     try:
         answers = source.ask(addresses)
         if len(answers) != len(addresses):
             raise ValueError("not one answer for each address")
         return answers
+    except MemoryError:
+        raise
     except Exception as error:
         reason = f"the source broke ({type(error).__name__})"
         return [Answer(Status.FAILED, reason=reason)] * len(addresses)

@@ -1,6 +1,6 @@
 """What any site model offers, and its file."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from datetime import date
 from functools import cache
 from pathlib import Path
@@ -25,6 +25,10 @@ class SiteModel(Protocol):
     @property
     def columns(self) -> Mapping[str, ValueType]:
         """The columns that it reads beyond the built-in features."""
+
+    @property
+    def trained_on(self) -> Collection[str]:
+        """The columns that a user's own training taught it to rely on."""
 
     def weigh(self, cases: Sequence[Case], today: date) -> list[list[Evidence]]:
         """For each case, evidence whose weights add up with the prior to its log-odds."""

@@ -10,7 +10,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
@@ -18,7 +17,7 @@ from filelock import FileLock
 from sqlalchemy.exc import OperationalError
 
 from askance.errors import AskanceError
-from askance.files.atomic import replacing, writing
+from askance.files.atomic import replacing, scratch_folder
 from askance.store.copying import copy_database
 from askance.store.database import Database, cause_of
 from askance.store.home import NOTE_ANSWERS, WATCH_KEY, home
@@ -39,33 +38,37 @@ class Contents(NamedTuple):
 
 def back_up(database: Database, path: Path, *, watch_key: bool = True) -> Contents:
     """The service may go on running."""
-    with writing(path):
-        folder = TemporaryDirectory(dir=path.parent)
-    with folder as scratch, replacing(path) as draft:
-        draft.chmod(0o600)
+    with replacing(path, private=True) as draft, scratch_folder(path.parent) as scratch:
         try:
-            with closing(Database(Path(scratch) / _DATABASE)) as copy:
+            with closing(Database(scratch / _DATABASE)) as copy:
                 rows = copy_database(database, copy)
         except (AskanceError, OperationalError) as error:  # The scratch file's name would not help.
             cause = cause_of(error.__cause__ or error)
             raise AskanceError(f"Cannot save {database.name} to {path}: {cause}") from error
         with ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr("backup.json", json.dumps({"format": FORMAT}))
-            archive.write(Path(scratch) / _DATABASE, _DATABASE)
+            archive.write(scratch / _DATABASE, _DATABASE)
             wanted = [name for name in _KEPT if watch_key or name != WATCH_KEY]
             names = [name for name in wanted if any(_files_of(name))]
             for name in names:
-                with FileLock(home() / lock if (lock := _KEPT[name]) else Path(scratch) / "lock"):
+                with FileLock(home() / lock if (lock := _KEPT[name]) else scratch / "lock"):
                     for file in _files_of(name):
                         archive.write(file, Path("home") / file.relative_to(home()))
     return Contents(database.name, rows, names, [])
 
 
+def is_backup(path: Path) -> bool:
+    try:
+        with ZipFile(path) as archive:
+            return "backup.json" in archive.namelist()
+    except (BadZipFile, OSError):
+        return False
+
+
 def restore(path: Path, place: str | Path | None = None) -> Contents:
     """Overwrites nothing: the database must be empty, and the home keeps the files that it has."""
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=home()) as folder:
-        scratch = Path(folder)
+    with scratch_folder(home()) as scratch:
         _unpack(path, scratch)
         _refuse_another_services_files(scratch / "home")
         with (

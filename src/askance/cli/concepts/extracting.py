@@ -33,7 +33,6 @@ def extract(
     from askance.concepts.results import describe_all
     from askance.files.output import SHEETS
 
-    options.protect_inputs(out, table, model)
     format = options.output_format(json, csv, out)
     load = partial(load_model, model, embeddings=embedding_model, offline=offline)
     columns = (

@@ -45,7 +45,6 @@ def fit(
     from askance.concepts.labelling.inputs import read_lexicons
     from askance.concepts.learning import ConceptLoop, fit_concepts
 
-    options.protect_inputs(out, table, answers, *concepts or ())
     if answers and not answers.exists():
         raise AskanceError(f"There is no file {answers}.")
     lexicons = read_lexicons(concepts, concept)

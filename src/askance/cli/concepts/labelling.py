@@ -37,7 +37,6 @@ def label(
 
     if table == "-":
         raise AskanceError("Your answers come from standard input, so the documents need a file.")
-    options.protect_inputs(answers, table, *concepts or ())
     lexicons = read_lexicons(concepts, concept)
     texts, labels = arguments.read_labelled(table, text, label, lexicons)
     journal = Journal(answers, Legend(texts))

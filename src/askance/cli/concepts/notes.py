@@ -30,12 +30,11 @@ def notes(
         raise AskanceError(f"Cannot write {out}. End its name with .jsonl.")
     if holds_answers(out):
         raise AskanceError(f"--out would overwrite the answers in {out}. Name another file.")
-    options.protect_inputs(out, database)
     written = labelled = 0
     with (
         closing(Database(database, must_exist=True)) as opened,
         opened.session() as db,
-        open_writer(out, "jsonl", ()) as writer,
+        open_writer(out, "jsonl", (), private=True) as writer,
     ):
         for note in labelled_notes(db, unlabelled=unlabelled):
             writer.write([note._asdict()])

@@ -64,7 +64,6 @@ def audit(
     if scored and subject:
         raise AskanceError("--scored reads `match`, which covers all subjects. Give the model.")
     audit.refuse_existing(out)
-    options.protect_inputs(out)
     model = None if scored else evaluation.Contestant.of(load_model(files.pop(0)), subject)
     sides = judging.truth_of(inside, outside, truth, near, recorded, model.forums if model else {})
     with reading("Drawing", files, text, forum) as posts:
@@ -93,7 +92,7 @@ def _report(
 
     if not key.exists():
         raise AskanceError(f"There is no key {key}. {_USAGE}")
-    options.check_chart(chart, key, *sheets)
+    options.check_chart(chart)
     items = audit.read_key(key)
     with warnings() as warn:
         report = audit.report_on(items, audit.read_labels(sheets, items, warn, columns))

@@ -50,7 +50,7 @@ def evaluate(
     from askance.sift import charts, evaluation, holdout, load_model
 
     paths = list(dict.fromkeys([model, *(compare or ())]))
-    options.check_chart(chart, *paths, *files)
+    options.check_chart(chart)
     if chart and len(paths) > charts.MOST_MODELS:
         raise AskanceError(f"A chart compares at most {charts.MOST_MODELS} models.")
     if held_out and any(name == "-" or Path(name).is_fifo() for name in files):

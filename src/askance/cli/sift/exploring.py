@@ -55,7 +55,6 @@ def explore(
 
     if bool(files) == bool(saved):
         raise AskanceError("Give either the posts or a saved --exploration.")
-    options.protect_inputs(out, *files or ())
     wanted = subjects.subjects_of(about, topics, inside, outside, ignore)
     found = sift.load_exploration(saved) if saved else None
     plan = subjects.plan_of(found, count, sample, seed, language)

@@ -7,7 +7,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from askance.cli.console import ProgressBar, say, warnings
-from askance.cli.options import Csv, DocumentText, Json, Results, output_format, protect_inputs
+from askance.cli.options import Csv, DocumentText, Json, Results, output_format
 from askance.cli.printing import say_next, say_written
 from askance.cli.sift.reading import Forum
 from askance.errors import AskanceError
@@ -41,7 +41,6 @@ def mentions(
     from askance.sites.mentions import MentionReader
     from askance.sites.mentions.table import COLUMNS, MentionTable, damage_of, is_match
 
-    protect_inputs(out, model, *files)
     format = output_format(json, csv, out)
     columns = COLUMNS[:4] if format == "table" else COLUMNS
     if subject and not model:

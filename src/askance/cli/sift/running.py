@@ -50,7 +50,6 @@ def run(
     from askance.sift.running import Job, open_run
 
     options.at_most_one({"--threads": threads, "--cluster": cluster})
-    options.protect_inputs(out, model, *files)
     for name in files:
         if out and out.resolve().is_relative_to(Path(name).resolve()):
             raise AskanceError(f"--out lies in {name}, and would be read as posts. Put it outside.")

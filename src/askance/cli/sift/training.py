@@ -52,7 +52,6 @@ def train(
     """Train a detector for a subject, with forums as its labels."""
     from askance import sift
 
-    options.protect_inputs(out, *files, *adapt or (), saved)
     options.at_most_one({"--paper": paper, "--adapt": adapt})
     if "-" in files and "-" in (adapt or ()):
         raise AskanceError("Standard input (-) can be read only once.")

@@ -25,13 +25,13 @@ def rename(
     json: options.Json = False,
 ) -> None:
     """Name a topic."""
-    fitted, [id] = _load(model, out, topic)
+    fitted, [id] = _load(model, topic)
     _save(fitted.rename(id, name), out or model, [id], json)
 
 
 def split(model: Model, topic: Topic, out: Copy = None, json: options.Json = False) -> None:
     """Separate the two main themes in a topic. No other topic changes."""
-    fitted, [id] = _load(model, out, topic)
+    fitted, [id] = _load(model, topic)
     _save(fitted, out or model, [id, fitted.split(id)], json)
 
 
@@ -43,15 +43,14 @@ def merge(
     json: options.Json = False,
 ) -> None:
     """Merge topics into the first one named. No other topic changes."""
-    fitted, ids = _load(model, out, into, *others)
+    fitted, ids = _load(model, into, *others)
     _save(fitted.merge(*ids), out or model, ids, json)
 
 
-def _load(model: Path, out: Path | None, *topics: str) -> tuple["TopicModel", list[int]]:
+def _load(model: Path, *topics: str) -> tuple["TopicModel", list[int]]:
     from askance.topics import load_model
     from askance.topics.guide_file import topic_key
 
-    options.protect_inputs(out)
     fitted = load_model(model)
     return fitted, [fitted.state_.id_of(topic_key(topic)) for topic in topics]
 

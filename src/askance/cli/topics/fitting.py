@@ -73,7 +73,6 @@ def fit(
     from askance.topics import LDA, AdaptiveLDA, TextRules
     from askance.topics.guide_file import read_guide
 
-    options.protect_inputs(out, table, guide, stop_words)
     guidance = read_guide(guide) if guide else {}
     if not label and (label_strength or "label_topics" in guidance):
         raise AskanceError("--label-strength and a guide's label_topics need --label.")
@@ -112,7 +111,6 @@ def train(
     from askance.topics import load_model
     from askance.topics.guide_file import read_guide
 
-    options.protect_inputs(out, table, guide)
     fitted = load_model(model).set_params(sweeps=sweeps, threads=threads)
     guidance = read_guide(guide) if guide else {}
     if "label_topics" in guidance:

@@ -39,7 +39,6 @@ def show(
     from askance.topics import load_model
     from askance.topics.guide_file import topic_key
 
-    options.protect_inputs(out, model)
     format, fitted = options.output_format(json, csv, out), load_model(model)
     found = fitted.topics(words, documents)
     found = [found[fitted.state_.column(topic_key(topic))] for topic in topics or ()] or found
@@ -86,7 +85,6 @@ def report(
     from askance.topics.report import render_report
 
     fitted, out = load_model(model), out or model.with_suffix(".html")
-    options.protect_inputs(out, model)
     write_page(out, render_report(fitted, f"Topics of {model.name}"))
 
 
@@ -105,7 +103,6 @@ def apply(
     from askance.topics import load_model
     from askance.topics.results import describe
 
-    options.protect_inputs(out, model, table)
     format = options.output_format(json, csv, out)
     fitted = load_model(model).set_params(threads=threads)
     names, labels = fitted.topic_names_, ["labels"] * bool(fitted.state_.label_topics)

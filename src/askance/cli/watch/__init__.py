@@ -1,12 +1,9 @@
 """`askance watch`"""
 
-from typer import Typer
-
-from askance.cli.help import Group, Sectioned
+from askance.cli.commands import App
 from askance.cli.watch import alerts, comparing, explaining, people, proposing, scanning, training
 
-app = Typer(
-    cls=Group,
+app = App(
     no_args_is_help=True,
     help="Tell when searches and documents stray from an assignment.",
 )
@@ -21,4 +18,4 @@ for _command in (
     explaining.explain,
     comparing.compare,
 ):
-    app.command(cls=Sectioned, no_args_is_help=_command is not alerts.alerts)(_command)
+    app.command(no_args_is_help=_command is not alerts.alerts)(_command)

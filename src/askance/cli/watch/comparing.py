@@ -44,7 +44,7 @@ def compare(
     from askance.watch.documents.chart import comparison_chart
     from askance.watch.knowledge import FrameReader
 
-    options.check_chart(chart, table, test, off_topic, test_off_topic)
+    options.check_chart(chart)
     if test_off_topic and not test:
         raise AskanceError("--test-off-topic needs --test, for the on-topic documents.")
     reader = FrameReader(ontology or (), level=area_level, names=names, spacy=spacy)

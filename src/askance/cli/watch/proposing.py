@@ -48,7 +48,6 @@ def propose(
     from askance.watch.profiles.proposing import histories
     from askance.watch.storage import load_model
 
-    options.protect_inputs(out, log, model, profiles)
     if out and out.is_file():
         raise AskanceError(f"{out} exists, and may have been edited. Name another file.")
     layout = Layout(user, text, date_order, zone_named(zone), files)
@@ -74,7 +73,7 @@ def propose(
     else:
         written = _CAUTION + yaml.safe_dump(document, sort_keys=False, allow_unicode=True)
     if out:
-        with replacing(out) as draft:
+        with replacing(out, private=True) as draft:
             draft.write_text(written, encoding="utf-8")
     else:
         sys.stdout.buffer.write(written.encode())

@@ -72,7 +72,6 @@ def scan(
     options.at_most_one({"--follow": follow, "--out": out})
     for name, value in {"--opensearch": opensearch, "--webhook": webhook}.items():
         options.at_most_one({"--offline": offline, name: value})
-    options.protect_inputs(out, log, model, profiles, *ontology or ())
     format = options.output_format(json, csv, out)
     layout = Layout(user, text, date_order, zone_named(zone), files)
     destinations = recording.destinations_of(ocsf, cef, webhook, log, out)
@@ -102,7 +101,9 @@ def scan(
         columns = rows.TABLE if format == "table" else rows.SHEET
         format = "jsonl" if prints_alerts and not out else format  # Which prints no header.
         row_of = rows.table_row if format == "table" else rows.record_of
-        writer = stack.enter_context(open_writer(out, format, columns, styles=rows.STYLES))
+        writer = stack.enter_context(
+            open_writer(out, format, columns, styles=rows.STYLES, private=True)
+        )
         bar = stack.enter_context(ProgressBar("Scanning"))
         for events in batches:
             batch = scanner.scan(events)

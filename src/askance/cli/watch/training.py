@@ -44,7 +44,6 @@ def train(
     from askance.concepts.embeddings import DEFAULT
     from askance.watch.storage import save_model
 
-    options.protect_inputs(out, table, collection, taxonomy, off_topic, names, *ontology or ())
     for_assignment: dict[str, object]
     for_assignment = {"--on-topic": on_topic, "--off-topic": off_topic, "--area": area}
     for_assignment |= {"--ontology": ontology, "--names": names, "--spacy": spacy}

@@ -10,9 +10,11 @@ from askance.community import uploads
 from askance.community.upload_reading import LARGEST_UNPACKED, MOST_ROWS, read_sheet
 from askance.errors import AskanceError
 from askance.files.output import printable
+from askance.files.rows import columns_named
 from askance.server.access import Db, Id, Member, Scoring, SignedIn, database_of
 from askance.server.guards import LARGEST_UPLOAD
 from askance.server.rendering import render, see
+from askance.sites.inputs import fact_columns
 from askance.store.tables.accounts import Account
 
 router = APIRouter(prefix="/lists")
@@ -31,16 +33,21 @@ def upload_list(
     scorer: Scoring,
     file: UploadFile | None = None,
     column: Annotated[str, Form()] = "",
+    facts: Annotated[str, Form(max_length=1000)] = "",
 ) -> Response:
     try:
         if not (file and file.filename):
             raise AskanceError("Choose a file.")
         uploads.UPLOADS.spend(database_of(request), str(owner.id))
         name = printable(PureWindowsPath(file.filename).name)[-60:] or "The file"
-        sheet = read_sheet(name, file.file.read(), column.strip(), scorer.model.columns)
+        named = columns_named([facts])
+        known = fact_columns(named, scorer.model)
+        sheet = read_sheet(name, file.file.read(), column.strip(), known)
+        if absent := [each for each in named if each not in sheet.facts]:
+            raise AskanceError(f"{name} has no column named {absent[0]!r}.")
         return see(f"/lists/{uploads.add(db, owner, name, sheet).id}")
     except AskanceError as error:
-        return _overview(request, db, owner, error, column)
+        return _overview(request, db, owner, error, column, facts)
 
 
 @router.get("/{upload_id}")
@@ -93,12 +100,14 @@ def _overview(
     owner: Account,
     error: AskanceError | None = None,
     column: str = "",
+    facts: str = "",
 ) -> Response:
     return render(
         request,
         "lists/all.html",
         error,
         column=column,
+        facts=facts,
         uploads=[(u, uploads.outcomes(db, u).total()) for u in uploads.of_owner(db, owner)],
         most_rows=MOST_ROWS,
         largest=LARGEST_UPLOAD >> 20,

@@ -71,7 +71,7 @@ def read_key(path: str | Path) -> list[Item]:
                 items.append(Item(str(cells["item"]), str(cells["forum"]), match, posts, side))
             except (KeyError, TypeError, ValueError):
                 raise AskanceError(
-                    f"{path}, line {row.line} is not a row of a key. "
+                    f"{path}, {row.place} is not a row of a key. "
                     "Give --key the .key.jsonl file that was written beside the sheet."
                 ) from None
     drawn = Counter((item.forum, item.match) for item in items)
@@ -118,9 +118,7 @@ def _answers(
     unread = [name for name in table.columns if name not in (*columns, *_COLUMNS, *_WHO)]
     for row in table:
         if row.error:
-            raise AskanceError(
-                f"{table.name}, line {row.line}: {row.error}. Mend it, or delete it."
-            )
+            raise AskanceError(f"{table.name}, {row.place}: {row.error}. Mend it, or delete it.")
         item = str(row.cells.get("item", "")).casefold()
         if item not in known:
             _check_stray(table, row, columns, warn)
@@ -136,7 +134,7 @@ def _answers(
                 continue
             if (answer := answer_in(cell)) is None:
                 raise AskanceError(
-                    f"{table.name}, line {row.line}: {str(cell)[:40]!r} under {column!r} is "
+                    f"{table.name}, {row.place}: {str(cell)[:40]!r} under {column!r} is "
                     "neither yes nor no. Write one of those, or leave it blank."
                 )
             who = [person.casefold() or table.name, *([column] if len(columns) > 1 else [])]
@@ -152,7 +150,7 @@ def _check_stray(
     is_post = "text" in row.cells or "title" in row.cells or len(item) == len("bcdfghj")
     if labelled and is_post:
         raise AskanceError(
-            f"{table.name}, line {row.line}: the item {item[:40]!r} is not in the key. "
+            f"{table.name}, {row.place}: the item {item[:40]!r} is not in the key. "
             "Is this the key that was drawn with this sheet?"
         )
-    warn(f"{table.name}, line {row.line} is passed over: it is no item of the key.")
+    warn(f"{table.name}, {row.place} is passed over: it is no item of the key.")

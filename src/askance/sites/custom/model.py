@@ -45,6 +45,10 @@ class CustomModel:
     def prior(self) -> float:
         return float(self._log_odds(np.zeros((1, len(self.encoder.features))))[0])
 
+    @property
+    def trained_on(self) -> list[str]:
+        return [*(name for name in self._groups if name in FEATURES), *self.columns]
+
     def encode(self, cases: Sequence[Case], today: date) -> predictors.Matrix:
         rows = describe(cases, all_columns(self.columns), today)
         for feature, model in self.names.items():

@@ -37,11 +37,11 @@ class AccessLog:
     """Requests to be read once, in order. The counts are complete when they have been."""
 
     def __init__(self, name: str, data: IO[str], raw: Peeked, size: int) -> None:
-        self._name, self._data, self._raw, self._size = name, data, raw, size
+        self.name, self._data, self._raw, self._size = name, data, raw, size
         self.damaged = self.first_damaged_line = self.without_address = 0
 
     def __iter__(self) -> Iterator[Request]:
-        with explaining(self._name):
+        with explaining(self.name):
             for number, line in enumerate(_lines(self._data), 1):
                 if not (request := _parse(line)):
                     if line.strip():

@@ -9,10 +9,10 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from urllib.parse import urlsplit
 
 from askance.errors import AskanceError
+from askance.files.atomic import scratch_folder
 from askance.sites.knowledge import Knowledge
 from askance.sites.lists.catalogue import catalogue, switched_on
 from askance.sites.lists.damage import check_readable, check_whole, has_halved
@@ -143,7 +143,7 @@ class Keeper:
         is_intact = bool(last and _is_intact(last))
         kept = last if is_intact and not anew else None
         today = date.today()
-        with TemporaryDirectory(prefix=".draft-", dir=made_folder()) as scratch:
+        with scratch_folder(made_folder()) as scratch:
             raw, text, draft = (Path(scratch, part) for part in ("raw", "text", "index"))
             try:
                 reply = None

@@ -6,6 +6,7 @@ from datetime import date
 from pathlib import Path
 
 from askance.errors import AskanceError, AskanceWarning
+from askance.files.output import before_csv
 from askance.files.tables import open_table
 from askance.sites.links import links_or_address
 from askance.sites.lists.entries import HOST, VERBATIM, Entry, page_of
@@ -27,18 +28,18 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
         columns = [table.require(name) for name in ("input", "site", "verdict")]
         for row in table:
             if row.error:
-                raise AskanceError(f"{table.name}, line {row.line}: {row.error}.")
-            text, site, verdict = (str(row.cells.get(column, "")) for column in columns)
+                raise AskanceError(f"{table.name}, {row.place}: {row.error}.")
+            text, site, verdict = (before_csv(str(row.cells.get(column, ""))) for column in columns)
             verdict = "-".join(verdict.lower().split())
             if verdict not in (*Verdict, ERROR, ""):
                 raise AskanceError(
-                    f"{table.name}, line {row.line}: {verdict!r} is not a verdict. "
+                    f"{table.name}, {row.place}: {verdict!r} is not a verdict. "
                     f"Write one of {', '.join(Verdict)}."
                 )
             blocks = verdict == Verdict.LIKELY_SCAM
             if site and is_scam.setdefault(text, blocks) != blocks:
                 raise AskanceError(
-                    f"{table.name}, line {row.line}: {site} is likely-scam in only some of its "
+                    f"{table.name}, {row.place}: {site} is likely-scam in only some of its "
                     "rows. Give them all one verdict."
                 )
             if not blocks:
@@ -52,5 +53,5 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
             if len(set(entries)) <= 1 or (is_one_owner and condemns_the_owner(summary)):
                 yield from entries
             else:  # A message gets its worst link's verdict, and the others may be harmless.
-                message = f"{table.name}, line {row.line} is left out: it has several links to "
+                message = f"{table.name}, {row.place} is left out: it has several links to "
                 warnings.warn(f"{message}{site}. Check each by itself.", AskanceWarning, 2)

@@ -65,7 +65,7 @@ def read_examples(
             if isinstance(findings, Problem):
                 warn(f"{findings.error} The row is left out.")
             elif is_missing(row.cells.get(label)):
-                warn(f"{table.name}, line {row.line} has no {label}, and is left out.")
+                warn(f"{table.name}, {row.place} has no {label}, and is left out.")
             else:
                 cases.append(findings.case)
                 labels.append(column_name(str(row.cells[label])))

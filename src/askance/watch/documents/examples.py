@@ -79,7 +79,7 @@ def _read(
                     "To ignore it, add --all-on-topic."
                 )
             for document in documents:
-                place = f"line {document.row.line}"
+                place = f"{document.row.place}"
                 cell = document.row.cells.get(column) if column else side
                 answer = answer_in(cell)
                 if document.row.error or not document.text.strip():

@@ -165,7 +165,7 @@ def _read_table(source: str | Path, content: bytes) -> list[Entry]:
                     problem = f"{country!r} is no known place; use its English name or ISO code"
                 country = ""
             if problem:
-                raise AskanceError(f"{table.name}, line {row.line}: {problem}.")
+                raise AskanceError(f"{table.name}, {row.place}: {problem}.")
             aliases, parents = _listed(cells["aliases"]), _listed(cells["parents"])
             entry = Entry(_row_id(name), name, aliases, parents, str(cells["gloss"]), country)
             rows.append((str(row.cells.get("id", "")), entry))

@@ -84,7 +84,7 @@ def read_names(source: str | Path) -> dict[str, str]:
         for row in table:
             if row.error or not (name in row.cells and place in row.cells):
                 problem = row.error or f"it needs both `{name}` and `{place}`"
-                raise AskanceError(f"{table.name}, line {row.line}: {problem}.")
+                raise AskanceError(f"{table.name}, {row.place}: {problem}.")
             names[" ".join(str(row.cells[name]).split())] = str(row.cells[place])
     return names
 

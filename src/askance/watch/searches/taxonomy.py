@@ -30,7 +30,7 @@ def read_taxonomy(path: str | Path) -> dict[str, list[str]]:
             pairs = []
             for row in table:
                 if row.error:
-                    raise AskanceError(f"{table.name}, line {row.line}: {row.error}.")
+                    raise AskanceError(f"{table.name}, {row.place}: {row.error}.")
                 if (cells := (row.cells.get(child), row.cells.get(parent))).count(None) == 0:
                     pairs.append((str(cells[0]), str(cells[1])))
     if not (taxonomy := _grouped(pairs)):
