@@ -39,7 +39,7 @@ _CODE_PAGES += "cp932 gb18030 cp949 big5".split()
 # No code page uses these separators within a letter.
 _ACCENTED_CELL = re.compile(rb'(?<![^\n\r\t,;"])[^\n\r\t,;"\x80-\xff]*+[\x80-\xff][^\n\r\t,;"]*')
 # A lone à is as good a Hebrew or Russian word, so the commonest code page gets the doubt.
-_PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 2.25}
+_PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 2.5}
 _WIDE = re.compile(rb"(?s)\xff\xfe|\xfe\xff|.{0,200}?(\0[^\0]){2}")
 _MOST_CELLS, _EVIDENCE_BYTES = 1000, 4 << 20
 
