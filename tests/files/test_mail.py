@@ -6,7 +6,8 @@ import random
 import pytest
 
 from askance.files import office
-from askance.files.mail import decoded, header, parse
+from askance.files.decoding import labelled_text
+from askance.files.mail import header, parse
 from askance.files.posts import open_posts
 from askance.sites.mail import message_text
 
@@ -77,6 +78,8 @@ def test_a_bare_from_in_a_body_starts_none(tmp_path, body):
         ("utf-7", "utf-7", "Thé vert"),
         ("utf-16", "utf-16", "Thé vert"),
         ("us-ascii", "utf-8", "Thé vert"),
+        ("koi8-r", "utf-8-sig", "Thé vert"),
+        ("unicode_escape", "utf-8", "Thé vert"),
         ("unknown-8bit", "utf-8", "Thé vert"),
         ("unknown-8bit", "cp1251", "Ваша посылка ждёт вас на почте"),
         ("utf-8", "cp1252", "Un thé à la crème, très sucré"),
@@ -95,7 +98,7 @@ def test_a_label_is_read_as_mail_programs_mean_it(tmp_path, label, codec, words)
 
 def test_a_stray_byte_spoils_one_character():
     content = "荷物が届きました".encode("euc-jp") + b"\xff"
-    assert decoded(content, "euc-jp") == ("荷物が届きました\ufffd", False)
+    assert labelled_text(content, "euc-jp") == ("荷物が届きました\ufffd", False)
 
 
 @pytest.mark.parametrize(

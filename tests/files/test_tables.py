@@ -8,6 +8,7 @@ import os
 import random
 import sys
 import tracemalloc
+from contextlib import ExitStack
 from datetime import date
 from itertools import pairwise
 
@@ -19,7 +20,7 @@ from xopen import xopen
 
 from askance.errors import AskanceError, AskanceWarning
 from askance.files import workbooks
-from askance.files.formats import decoded
+from askance.files.decoding import decoded, open_text
 from askance.files.rows import LONGEST_ROW
 from askance.files.tables import Row, open_table
 
@@ -368,6 +369,14 @@ def test_text_is_decoded_alike_wherever_its_pieces_are_cut():
         for _ in range(20):
             cuts = [0, *sorted(rng.sample(range(8, len(data)), 9)), len(data)]
             assert "".join(decoded(data[a:b] for a, b in pairwise(cuts))) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+@pytest.mark.parametrize(("last", "lost"), [("e", 1), ("é", 1), ("🍵", 1), ("🍵", 2)])
+def test_utf16_cut_in_a_character_is_a_clear_error(encoding, last, lost):
+    cut = io.BytesIO(f"name\nsome green tea {last}".encode(encoding)[:-lost])
+    with ExitStack() as stack, pytest.raises(AskanceError, match=r"UTF-16.*middle of a character"):
+        open_text(cut, stack).read()
 
 
 @pytest.mark.parametrize(("text", "page"), [("Ž", "cp1257"), ("Łódź", "cp1250")])

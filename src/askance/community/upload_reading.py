@@ -17,8 +17,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from askance.errors import AskanceError, AskanceWarning, TooOften
-from askance.files.formats import Peeked, unpacked
 from askance.files.output import open_writer
+from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining
 from askance.sites import Problem, Query
 from askance.sites.enforcement.access_log import is_log

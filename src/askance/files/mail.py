@@ -3,16 +3,13 @@
 import codecs
 import re
 from collections.abc import Iterator
-from contextlib import suppress
 from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
 from typing import NamedTuple, cast
 
-import webencodings
-
-from askance.files.formats import text_of
+from askance.files.decoding import labelled_text
 
 # Many programs leave a body's "From " unescaped, so a message starts only where the line is
 # shaped like an envelope and headers follow. Moving mail between boxes adds escaped envelopes.
@@ -32,10 +29,6 @@ _ENVELOPES = re.compile(rb"\s*(?:>*From (?!\s*:)[^\n]*\n\s*)*")
 _HEADER = re.compile(rb"(?im)^(from|subject|date|message-id|newsgroups|received|mime-version):")
 _ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]+\?[BbQq]\?[ ->@-~]*\?=(?: (?==\?))?)+")
 _LONGEST_HEADER = 20_000
-# Where Python's codec is narrower than what mail programs write under the label.
-_WIDER = {"gbk": "gb18030", "iso2022_jp": "iso2022_jp_ext"}
-_ASCII = ("us-ascii", "ascii", "ansi_x3.4-1968")
-_DEFAULTS = ("utf-8", "cp1252")  # Programs claim these without looking.
 
 
 class Part(NamedTuple):
@@ -68,7 +61,7 @@ class Part(NamedTuple):
         return cast(bytes, self.message.get_payload(decode=True) or b"")
 
     def text(self) -> tuple[str, bool]:
-        return decoded(self.content(), self.message.get_content_charset())
+        return labelled_text(self.content(), self.message.get_content_charset())
 
 
 def is_mailbox(opening: bytes) -> bool:
@@ -111,37 +104,8 @@ def walk(message: Message, attached: bool = False) -> Iterator[Part]:
 
 def header(message: Message, name: str) -> str:
     raw = next((value for key, value in message.raw_items() if key.lower() == name), "")
-    text = decoded(raw[:_LONGEST_HEADER].replace("\0", "").encode(errors="surrogateescape"))[0]
-    return _ENCODED_WORDS.sub(_plain_words, " ".join(text.split()))
-
-
-def decoded(content: bytes, charset: str | None = None) -> tuple[str, bool]:
-    """The text, and whether it was in the encoding that it claimed or seemed to be in."""
-    codec = None
-    try:
-        codec = _codec(charset, content) if charset else None
-        text, intact = content.decode(codec) if codec else text_of(content), True
-        text.encode()  # UTF-7 can hold half a character.
-    except (LookupError, ValueError):  # Senders invent charsets, and mistake their own.
-        text, intact = _mended(content, codec), False
-    return text.removeprefix("\ufeff").replace("\r\n", "\n"), intact
-
-
-def _codec(label: str, content: bytes) -> str:
-    """As a browser reads the label, or else as Python does: UTF-7, for one, is only in mail."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    known = webencodings.lookup("utf-8" if label in _ASCII else label)
-    is_text = known and known.name not in ("replacement", "x-user-defined")
-    name = (known.codec_info if is_text else codecs.lookup(label)).name
-    return _WIDER.get(name, name)
-
-
-def _mended(content: bytes, codec: str | None) -> str:
-    if codec and codec not in _DEFAULTS:
-        with suppress(LookupError, ValueError):
-            return content.decode(codec, "replace").encode(errors="replace").decode()
-    return text_of(content, "replace")
+    written = raw[:_LONGEST_HEADER].replace("\0", "").encode(errors="surrogateescape")
+    return _ENCODED_WORDS.sub(_plain_words, " ".join(labelled_text(written)[0].split()))
 
 
 def _plain_words(found: re.Match[str]) -> str:
@@ -151,7 +115,7 @@ def _plain_words(found: re.Match[str]) -> str:
     except HeaderParseError:
         return found[0]
     # A language may follow the charset, as in utf-8*en.
-    return "".join(decoded(run, (label or "").partition("*")[0])[0] for run, label in runs)
+    return "".join(labelled_text(run, (label or "").partition("*")[0])[0] for run, label in runs)
 
 
 def _has_prose(parts: list[Part]) -> bool:

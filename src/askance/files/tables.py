@@ -11,8 +11,9 @@ from typing import IO
 
 from askance.errors import AskanceError, AskanceWarning
 from askance.files import values
-from askance.files.formats import Peeked, read_contents
+from askance.files.formats import read_contents
 from askance.files.rows import LONGEST_ROW, Contents, Row, Wanted, column_name
+from askance.files.streams import Peeked
 from askance.files.values import DateOrder, DecimalMark
 
 __all__ = ["Row", "Table", "open_table"]

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError
-from askance.files.formats import text_of
+from askance.files.decoding import text_of
 from askance.files.rows import DEEPEST_NESTING
 
 Kind = tuple[Any, str]  # A type, and how to describe it.

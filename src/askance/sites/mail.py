@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 
 from askance.errors import AskanceError
-from askance.files.mail import Part, decoded, header, parse, walk
+from askance.files.decoding import labelled_text
+from askance.files.mail import Part, header, parse, walk
 from askance.sites.links import refuse_if_too_long
 
 # Not "From" or "Subject": typed text has those too, and there "https://..." passes for a header.
@@ -17,7 +18,7 @@ def message_text(saved: bytes) -> str:
     try:
         mail = parse(saved)
         if not any(name in mail for name in _MAIL_HEADERS):
-            return decoded(saved)[0]
+            return labelled_text(saved)[0]
         return "\n".join(text for part in walk(mail) for text in _texts(part))
     except RecursionError:
         raise AskanceError("Cannot read the e-mail: its parts are nested too deeply.") from None

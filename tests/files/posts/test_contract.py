@@ -201,7 +201,7 @@ def test_a_damaged_archive_is_read_or_refused_clearly(write, pack, path):
 
 def test_memory_is_flat(write, path, monkeypatch):
     monkeypatch.setattr("askance.files.tables.ROWS_AHEAD", 50)
-    monkeypatch.setattr("askance.files.formats._EVIDENCE_BYTES", 5000)
+    monkeypatch.setattr("askance.files.decoding._EVIDENCE_BYTES", 5000)
     peaks = []
     for count in (2000, 8000):
         path.write_text(write(made_up(count)))

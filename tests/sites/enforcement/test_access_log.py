@@ -82,6 +82,20 @@ def test_a_cut_off_archive_is_an_error(tmp_path):
         list(log)
 
 
+@pytest.mark.parametrize(
+    ("encoding", "junk"),
+    [
+        *((name, b"") for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")),
+        *(("utf-8", junk) for junk in (b"\0" * 99, b"\0a\0b\n", b"\n" * 300 + b"\xe9\0a\0" * 99)),
+    ],
+)
+def test_neither_its_encoding_nor_stray_bytes_spoil_a_log(tmp_path, encoding, junk):
+    text = "\n" + line("http://shop.example/café") * 3
+    (tmp_path / "log").write_bytes(junk + text.encode(encoding))
+    with open_if_log(str(tmp_path / "log")) as log:
+        assert [request.target.decode() for request in log] == ["http://shop.example/café"] * 3
+
+
 def test_the_recorded_formats_agree(real_data):
     def read(name):
         with open_if_log(str(real_data / "../services/samples/squid" / name)) as log:

@@ -185,7 +185,9 @@ def test_encodings():
         (offer.encode("utf-16"), None),
         (offer.encode("cp1252"), None),
         (offer.encode("utf-8-sig"), "ISO-8859-1"),
-        *((offer.encode(), name) for name in ("made-up", "punycode", "zlib", "\0")),
+        (f"<meta charset=utf-16>{offer}".encode(), None),
+        (offer.encode("utf-16-le"), "utf-16"),
+        *((offer.encode(), name) for name in ("made-up", "punycode", "zlib", "cp037", "\0")),
     ]:
         assert reading(body, charset=charset).facts["payment_methods"] == ["bank-transfer"]
 

@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from askance.files.mail import decoded, is_message
+from askance.files.decoding import labelled_text
+from askance.files.mail import is_message
 from askance.files.posts.mail import message_posts
 from askance.files.posts.markup import html_text, markdown_text, plain_text
 from askance.files.posts.post import Origin, Post
@@ -47,7 +48,7 @@ def file_posts(
             yield post._replace(id=name, forum=origin.forum)
         return
     is_binary = content.startswith(_NOT_TEXT)
-    text, intact = ("", True) if is_binary else decoded(content)
+    text, intact = ("", True) if is_binary else labelled_text(content)
     if is_binary or len(_CONTROL.findall(text)) > max(4, len(text) // 20):
         counts["other"] += 1
         return

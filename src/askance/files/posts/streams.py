@@ -1,19 +1,19 @@
 """Unpacking a file as far as it goes, and cutting it into blocks of whole records."""
 
 import codecs
-import io
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from itertools import chain
 from typing import IO, Any
 
-from askance.files.formats import Peeked, text_of, unpacked
+from askance.files.decoding import UTF16_MARKS, decoded, text_of
 from askance.files.posts.post import CHUNK_BYTES
+from askance.files.streams import PIECE_BYTES, Joined, Peeked, unpacked
 
 LONGEST_RECORD = 64 << 20
 LINE_END = re.compile(rb"\n")
-_PIECE = 1 << 16
 _BOUNDARY_BYTES = 1024
 
 
@@ -27,7 +27,7 @@ def as_utf8(block: bytes) -> bytes:
     return block
 
 
-class Unpacked(io.RawIOBase):
+class Unpacked(Joined):
     """A file's content. Where an archive is damaged it ends, and `loss` says why."""
 
     def __init__(self, file: IO[bytes], stack: ExitStack) -> None:
@@ -37,20 +37,12 @@ class Unpacked(io.RawIOBase):
         stream: Any = unpacked(self.packed, stack)
         # A buffer in between would lose what it had gathered when the damage is met.
         inner = getattr(stream, "raw", None)
-        self._pieces = self._unpack(inner if hasattr(inner, "read1") else stream)
+        pieces = self._unpack(inner if hasattr(inner, "read1") else stream)
         head = bytearray()
-        while len(head) < _PIECE and (piece := next(self._pieces, b"")):
+        while len(head) < PIECE_BYTES and (piece := next(pieces, b"")):
             head += piece
-        self.head = self._unread = bytes(head)
-
-    def readable(self) -> bool:
-        return True
-
-    def readinto(self, buffer: Any) -> int:
-        data = self._unread or next(self._pieces, b"")
-        size = min(len(data), len(buffer))
-        buffer[:size], self._unread = data[:size], data[size:]
-        return size
+        self.head = bytes(head)
+        super().__init__(chain([self.head], pieces))
 
     def opening(self) -> bytes:
         """The first bytes, as `blocks` will give them."""
@@ -65,7 +57,7 @@ class Unpacked(io.RawIOBase):
         that lacks its `closing` was cut off.
         """
         held, line, searched, skipping = bytearray(), 1, CHUNK_BYTES, False
-        for piece in self._narrowed(iter(partial(self.read, _PIECE), b"")):
+        for piece in self._narrowed(iter(partial(self.read, PIECE_BYTES), b"")):
             held += piece
             while len(held) > searched and (found := boundary.search(held, searched)):
                 block = bytes(held[: found.end()])
@@ -89,15 +81,15 @@ class Unpacked(io.RawIOBase):
 
     def _narrowed(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
         """With ASCII as single bytes, so that boundaries can be found."""
-        if self.head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-            yield from map(str.encode, codecs.iterdecode(pieces, "utf-16", "replace"))
+        if self.head.startswith(UTF16_MARKS):
+            yield from map(str.encode, decoded(pieces, "replace"))
         else:
             yield next(pieces, b"").removeprefix(codecs.BOM_UTF8)
             yield from pieces
 
     def _unpack(self, stream: Any) -> Iterator[bytes]:
         try:
-            yield from iter(partial(stream.read1, _PIECE), b"")
+            yield from iter(partial(stream.read1, PIECE_BYTES), b"")
         except MemoryError:
             raise
         except Exception as error:  # Each decompressor has exceptions of its own.

@@ -1,6 +1,5 @@
 """Reading Squid's access log, in its native format or as `common` or `combined`."""
 
-import codecs
 import io
 import re
 import sys
@@ -11,11 +10,11 @@ from functools import lru_cache
 from pathlib import Path
 from typing import IO, NamedTuple
 
-from askance.files.formats import Peeked, unpacked
+from askance.files.decoding import open_text, text_of
+from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining
 
 LONGEST_LINE = 1 << 17
-_UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _NATIVE = re.compile(
     rb"\s*(?P<time>\d{9,10})\.\d{3} +-?\d+ +(?P<client>\S+) +(?P<result>[A-Z_]+)/\d+ +\d+"
     rb" +\S+ +(?P<target>\S+) .* [A-Z_]+/\S+ +\S"
@@ -71,21 +70,14 @@ def open_if_log(source: str) -> Iterator[AccessLog | IO[bytes] | None]:
             raw = Peeked(file)
             data = Peeked(unpacked(raw, stack))
         if is_log(data.head):
-            encoding = _encoding(data.head)
-            text = io.TextIOWrapper(io.BufferedReader(data, LONGEST_LINE), encoding, "replace")
-            yield AccessLog(name, text, raw, size)
+            yield AccessLog(name, open_text(data, stack, "replace"), raw, size)
         else:
             yield None if size else io.BufferedReader(data)
 
 
 def is_log(head: bytes) -> bool:
     """One good line is enough: a damaged log, taken for a list, would be looked up online."""
-    return any(map(_parse, head.decode(_encoding(head), "replace").encode().splitlines()))
-
-
-def _encoding(head: bytes) -> str:
-    """Squid writes UTF-8, but PowerShell saves a copy as UTF-16."""
-    return "utf-16" if head.startswith(_UTF16_MARKS) else "utf-8-sig"
+    return any(map(_parse, text_of(head, "replace").encode().splitlines()))
 
 
 def _lines(data: IO[str]) -> Iterator[bytes]:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from askance.errors import AskanceError
-from askance.files.formats import Peeked, unpacked
+from askance.files.streams import Peeked, unpacked
 
 if TYPE_CHECKING:
     import httpx

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError
-from askance.files.formats import open_text, text_of
+from askance.files.decoding import open_text, text_of
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import date_readings, number_readings, parse_date
 from askance.sites.lists import address_data, index, listings, ranks

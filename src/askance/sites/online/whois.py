@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from typing import Any, TypeVar
 
-from askance.files.formats import text_of
+from askance.files.decoding import text_of
 from askance.sites.online.client import DAY, Client, read_capped
 from askance.sites.online.network import Server
 from askance.sites.online.outcomes import NoData

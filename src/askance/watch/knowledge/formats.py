@@ -10,7 +10,8 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError
-from askance.files.formats import Peeked, text_of, unpacked
+from askance.files.decoding import text_of
+from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining, open_table
 from askance.files.values import is_missing
 from askance.watch.knowledge.gazetteer import Gazetteer

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from askance.errors import AskanceError
-from askance.files.formats import text_of
+from askance.files.decoding import eager_decoder, text_of
 from askance.files.headers import TOP_ROWS
 from askance.files.rows import LONGEST_ROW, Row, column_names, is_undecodable
 from askance.files.tables import open_table
@@ -111,13 +111,10 @@ class _GrowingTable:
             raise AskanceError(f"{self._name} has a line of over {LONGEST_ROW:,} characters.")
 
     def _decoded(self, data: bytes) -> str:
-        """Only UTF-16 needs decoding to find the lines. Other bytes pass through as they are."""
         if data and not self._decoder:
             if data.startswith(_PACKED):
                 raise AskanceError(f"Cannot follow {self._name}: it is not CSV or JSON Lines.")
-            encoding = "utf-16" if data.startswith((b"\xff", b"\xfe")) else "utf-8-sig"
-            errors = "replace" if encoding == "utf-16" else "surrogateescape"
-            self._decoder = codecs.getincrementaldecoder(encoding)(errors)
+            self._decoder = eager_decoder(data)
         # A writer that keeps its place in a truncated file leaves zeros before it.
         return self._decoder.decode(data).replace("\0", "") if self._decoder else ""
 

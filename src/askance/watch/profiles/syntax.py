@@ -10,7 +10,7 @@ import yaml
 
 from askance.errors import AskanceError
 from askance.files.aliases import BoundedLoader
-from askance.files.formats import text_of
+from askance.files.decoding import text_of
 
 _LARGEST = 50_000_000
 _NOTHING = (None, "", "~", "null")

@@ -8,7 +8,7 @@ from typing import Any
 import yaml
 
 from askance.errors import AskanceError
-from askance.files.formats import text_of
+from askance.files.decoding import text_of
 from askance.files.tables import explaining, open_table
 from askance.watch.profiles.syntax import parse_document
 

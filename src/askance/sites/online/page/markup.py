@@ -1,13 +1,10 @@
-"""Bytes made into markup that is cheap to parse.
+"""Markup made cheap to parse.
 
 The HTML algorithm takes quadratic time in the depth of the tree and in a tag's attributes, and
 quadratic memory in unclosed formatting tags, which it copies into each later paragraph.
 """
 
-import codecs
 import re
-
-from askance.files.formats import text_of
 
 MOST_TAGS = 20_000
 _MOST_ATTRIBUTES = 64
@@ -25,22 +22,6 @@ _TOKEN = re.compile(
 _PLAINER = dict.fromkeys("a b big code em font i nobr s small strike strong tt u".split(), "span")
 _PLAINER |= {"select": "ul", "option": "li"}  # Each option makes the parser revisit the others.
 _MERGED = {"html", "body"}  # Repeats pile their attributes onto the first.
-_DECLARED = re.compile(rb"""(?i)<meta[^<>]{1,200}?charset=["']?([\w-]{1,30})""")
-# Python has codecs, such as punycode, that no browser has and that take quadratic time.
-_WEB_CODEC = re.compile(r"utf-8|cp\d+|iso8859|iso2022|koi8|euc_|shift_jis|gb|big5|tis")
-
-
-def decoded(body: bytes, charset: str | None) -> str:
-    """By its label, which a byte order mark outranks, as in a browser."""
-    if body.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return text_of(body, "replace")
-    if not charset and (declared := _DECLARED.search(body[:4096])):
-        charset = declared[1].decode()
-    try:
-        codec = codecs.lookup(charset or "").name
-    except (LookupError, ValueError):
-        codec = ""
-    return body.decode(codec, "replace") if _WEB_CODEC.match(codec) else text_of(body, "replace")
 
 
 def tamed(markup: str) -> tuple[str, bool]:

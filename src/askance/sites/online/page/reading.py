@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 
 from ada_url import URL
 
+from askance.files.decoding import page_text
 from askance.sites.knowledge import Knowledge
 from askance.sites.online.page.brands import claimed_brand
 from askance.sites.online.page.contacts import contact_facts
 from askance.sites.online.page.document import Document
 from askance.sites.online.page.download import Download, resolve
-from askance.sites.online.page.markup import decoded
 from askance.sites.online.page.payments import payment_facts
 from askance.sites.online.page.words import WORDS, any_of
 
@@ -26,7 +26,7 @@ class Reading(NamedTuple):
 
 
 def read(reply: Download, url: URL, knowledge: Knowledge) -> Reading:
-    page = Document(decoded(reply.body, reply.charset))
+    page = Document(page_text(reply.body, reply.charset))
     page.is_whole &= reply.is_whole
     # A password form is what matters, whatever else the page says or does.
     if not page.has_password:
