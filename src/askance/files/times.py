@@ -7,9 +7,8 @@ from datetime import UTC, datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from askance.errors import AskanceError
-from askance.files.values import DateOrder, is_missing, parse_date
+from askance.files.values import DateOrder, counted_time, is_missing, parse_date
 
-_EXCEL_EPOCH = datetime(1899, 12, 30)
 _COUNT = re.compile(r"\d+([.,]\d*)?|\d[.,]\d{9,}[Ee]\+?\d+")
 _ROUNDED = re.compile(r"[\d.,]+[Ee]\+?\d+")  # A spreadsheet's 1.72E+12 has lost the day.
 _COMPACT = re.compile(r"((?:19|20)\d{6})(\d{6})?")
@@ -55,7 +54,7 @@ def _as_written(text: str, order: DateOrder | None, zone: tzinfo) -> datetime:
     if compact := _COMPACT.fullmatch(text):
         return datetime.fromisoformat(f"{compact[1]}T{compact[2] or '00'}")
     if _COUNT.fullmatch(text):
-        return _counted(float(text.replace(",", ".")))
+        return counted_time(text)
     with suppress(ValueError):
         return datetime.fromisoformat(text)
     text = _WEB_LOG.sub(" ", text.strip("[]"))
@@ -90,12 +89,3 @@ def _zone_of(clock: re.Match[str], local: datetime) -> tzinfo | None:
     if name not in _HOURS_EAST:
         raise AskanceError(f"the zone {name} is unclear. Name it with --zone, like Europe/London.")
     return timezone(timedelta(hours=_HOURS_EAST[name]))
-
-
-def _counted(count: float) -> datetime:
-    if 10_000 <= count < 100_000:  # A spreadsheet's days, which are too coarse for milliseconds.
-        return _EXCEL_EPOCH + timedelta(seconds=round(count * 86_400))
-    for per_second in (1, 1e3, 1e6, 1e9):
-        if 1e8 <= count / per_second < 1e10:
-            return datetime.fromtimestamp(count / per_second, UTC)
-    raise ValueError(count)

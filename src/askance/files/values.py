@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from datetime import date, datetime, timedelta
+from datetime import UTC, date, datetime, timedelta
 from decimal import Decimal
 from typing import Literal, TypeVar
 
@@ -28,8 +28,7 @@ _TIME = r"\.?(?:,?[ T]+\d{1,2}[:.]\d\d.*| \d{1,2} ?[AaPp][Mm])?"
 _YEAR_FIRST = re.compile(r"(\d{4})[-/.年] ?(\d\d?)[-/.月] ?(\d\d?)日?" + _TIME)
 _YEAR_LAST = re.compile(r"(\d\d?)[-/. ] ?(\d\d?)[-/. ] ?(\d{4}|\d\d)" + _TIME)
 _MONTH_NAME = re.compile("jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec", re.IGNORECASE)
-_EXCEL_EPOCH = date(1899, 12, 30)
-_UNIX_EPOCH = date(1970, 1, 1)
+_EXCEL_EPOCH = datetime(1899, 12, 30)
 
 # Groups of two digits are India's: 12,34,567.
 _NUMBER = (
@@ -157,6 +156,17 @@ def number_readings(value: object) -> dict[DecimalMark, float]:
     return readings
 
 
+def counted_time(text: str) -> datetime:
+    """Excel counts days and Unix counts seconds. For real dates their ranges lie far apart."""
+    count = float(text.replace(",", "."))
+    if 10_000 <= count < 100_000:  # Days are too coarse for milliseconds, and name no zone.
+        return _EXCEL_EPOCH + timedelta(seconds=round(count * 86_400))
+    for per_second in (1, 1e3, 1e6, 1e9):
+        if 1e8 <= count / per_second < 1e10:
+            return datetime.fromtimestamp(count / per_second, UTC)
+    raise ValueError(count)
+
+
 def _unambiguous_date(text: str) -> date:
     if parts := _YEAR_FIRST.fullmatch(text):
         return date(*map(int, parts.groups()))
@@ -164,7 +174,7 @@ def _unambiguous_date(text: str) -> date:
         return _date_in_words(text)
     if re.fullmatch(r"(19|20)\d{6}(T\d.*)?", text):
         return datetime.fromisoformat(text).date()
-    return _counted_date(float(text.replace(",", ".")))
+    return counted_time(text).date()
 
 
 def _date_in_words(text: str) -> date:
@@ -177,16 +187,6 @@ def _date_in_words(text: str) -> date:
     if one != other:
         raise ValueError(text)
     return one
-
-
-def _counted_date(count: float) -> date:
-    """Excel counts days and Unix counts seconds. For real dates their ranges lie far apart."""
-    if 10_000 <= count < 100_000:
-        return _EXCEL_EPOCH + timedelta(days=count)
-    for per_second in (1, 1e3, 1e6, 1e9):
-        if 1e8 <= count / per_second < 1e10:
-            return _UNIX_EPOCH + timedelta(seconds=count / per_second)
-    raise ValueError(count)
 
 
 def _plain(value: object) -> str:

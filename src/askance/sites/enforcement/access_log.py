@@ -102,6 +102,7 @@ def _parse(line: bytes) -> Request | None:
 def _seconds(time: bytes) -> int:
     if time.isdigit():
         return int(time)
+    # The form is fixed, and `parse_time` takes eight times as long.
     moment = datetime.strptime(time.decode(), "%d/%b/%Y:%H:%M:%S %z")
     if not 1970 < moment.year < 9999:
         raise ValueError(time)

@@ -2,39 +2,27 @@
 
 import re
 from collections.abc import Mapping
-from datetime import date
 from typing import Any
 
 from ada_url import idna_to_ascii
 
-_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_MONTH = rf"(?P<m>{'|'.join(_MONTHS)})[a-z]*"
-# 03/04/2020 is left out on purpose: its order cannot be told.
-_DATE_FORMS = [
-    re.compile(rf"(?<!\d){form}(?!\d)")
-    for form in (
-        r"(?P<y>\d{4})[-./] ?(?P<m>\d\d?)[-./] ?(?P<d>\d\d?)",
-        r"(?P<d>\d\d?)\.(?P<m>\d\d?)\.(?P<y>\d{4})",
-        rf"(?P<d>\d\d?)[- ]{_MONTH}[- ](?P<y>\d{{4}})",
-        rf"{_MONTH} +(?P<d>\d\d?),? (?P<y>\d{{4}})",
-        r"(?P<y>\d{4})(?P<m>\d\d)(?P<d>\d\d)",
-    )
-]
+from askance.files.values import date_readings
+
+# A date amid other text. 03/04/2020 is left out on purpose: its order cannot be told.
+_DATE = re.compile(
+    r"(?<!\d)(?:\d{4}[-./] ?\d\d?[-./] ?\d\d?|(?:19|20)\d{6}"
+    r"|(?:\d\d?\.\d\d?\.|\d\d?[- ][a-z]{3}[- ]|\b[a-z]{3} +\d\d?,? )[1-9]\d{3})(?!\d)"
+)
 _FIRST_DOMAIN_YEAR = 1985  # Anything earlier is a placeholder, such as 1970-01-01.
 _LONGEST_NAME = 100
 
 
 def iso_date(text: object) -> str | None:
     """The day as written, without regard to time zone."""
-    for form in _DATE_FORMS:
-        if match := form.search(str(text).lower()):
-            month = _MONTHS.index(match["m"]) + 1 if match["m"] in _MONTHS else int(match["m"])
-            try:
-                day = date(int(match["y"]), month, int(match["d"]))
-            except ValueError:
-                return None
-            return day.isoformat() if day.year >= _FIRST_DOMAIN_YEAR else None
-    return None
+    # Three letters tell the month, even of a "Januar".
+    found = _DATE.search(re.sub("(?<=[a-z]{3})[a-z]+", "", str(text).lower()))
+    day = date_readings(found[0]).get("dmy") if found else None
+    return day.isoformat() if day and day.year >= _FIRST_DOMAIN_YEAR else None
 
 
 def plain_name(text: object) -> str | None:
