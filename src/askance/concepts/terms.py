@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from askance.concepts.phrases.matcher import CLAUSE_ENDS
 from askance.concepts.phrases.stance import NEGATIONS
+from askance.text.tfidf import columns_of, idf_of, unit_rows, weighted
 from askance.text.tokens import ENGLISH_STOP_WORDS
 
 if TYPE_CHECKING:
@@ -111,22 +112,14 @@ class TermTable:
         support = spread / np.where(is_pair, _PAIR_SUPPORT, 1)
         kept = np.sort(np.argsort(-support, kind="stable")[:most])
         kept = kept[support[kept] >= fewest_documents]
-        rarity = (1 + np.log((1 + len(terms)) / (1 + spread[kept]))) * np.where(
-            is_pair[kept], _PAIR_WEIGHT, 1
-        )
+        rarity = idf_of(spread[kept], len(terms)) * np.where(is_pair[kept], _PAIR_WEIGHT, 1)
         return cls(keys[kept], rarity.astype(np.float32))
 
     def columns(self, terms: Terms) -> NDArray[np.intp]:
-        if not len(self.keys):
-            return np.full(terms.keys.shape, -1)
-        found = np.searchsorted(self.keys, terms.keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[found] == terms.keys, found, -1)
+        return columns_of(terms.keys, self.keys)
 
     def weigh(self, terms: Terms, columns: NDArray[np.intp] | None = None) -> "csr_array":
         """Tf-idf, with rows of about length 1."""
         matrix = terms.counts(self.columns(terms) if columns is None else columns, len(self.keys))
-        matrix.data = (1 + np.log(matrix.data)) * self.rarity[matrix.indices]
         # As if each text had one more rare word, so that one word alone is not decisive.
-        lengths = np.sqrt(matrix.power(2).sum(axis=1) + self.rarity.max(initial=1) ** 2 / 2)
-        matrix.data /= np.repeat(lengths, np.diff(matrix.indptr))
-        return matrix
+        return unit_rows(weighted(matrix, self.rarity), self.rarity.max(initial=1) ** 2 / 2)

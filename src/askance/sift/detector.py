@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from askance.files.models import Stored
 from askance.sift.base import BaseDetector, Labels, Scores, strongest
 from askance.sift.lexicon import Lexicon
+from askance.text.tfidf import idf_of, unit_rows
 
 
 class Detector(BaseDetector):
@@ -92,8 +93,6 @@ def _tf_idf(lexicon: Lexicon, texts: Sequence[str]) -> tuple[Any, NDArray[np.flo
     from scipy.sparse import csr_array
 
     found = lexicon.find(texts)
-    spread = np.bincount(found.terms, minlength=lexicon.term_count)
-    idf = np.log((1 + len(texts)) / (1 + spread)) + 1
-    values, rows = idf[found.terms], found.rows
-    values /= np.sqrt(np.bincount(rows, values**2))[rows]
-    return csr_array((values, found.terms, found.offsets), (len(texts), len(idf))), idf
+    idf = idf_of(np.bincount(found.terms, minlength=lexicon.term_count), len(texts))
+    rows = csr_array((idf[found.terms], found.terms, found.offsets), (len(texts), len(idf)))
+    return unit_rows(rows), idf

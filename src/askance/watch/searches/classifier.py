@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
-from askance.watch.searches.terms import Terms, Vocabulary, keys_of, unit_rows
+from askance.text.tfidf import columns_of, unit_rows
+from askance.watch.searches.terms import Terms, Vocabulary, keys_of
 
 _COST, _TOLERANCE = 0.3, 0.1  # The SVM's.
 _NEGLIGIBLE = 0.01  # Dropping such weights keeps a model of many categories small.
@@ -48,13 +49,13 @@ class TextClassifier:
         return np.stack(scores, axis=2)
 
     def knows(self, words: Sequence[str]) -> NDArray[np.bool_]:
-        return self.vocabularies_[0].places(keys_of(words)) >= 0
+        return columns_of(keys_of(words), self.vocabularies_[0].keys) >= 0
 
     def support(self, words: Sequence[str], categories: NDArray[Any]) -> NDArray[np.float64]:
         """How much each known word speaks for the category in the same place."""
         if not words:
             return np.empty(0)
-        places = self.vocabularies_[0].places(keys_of(words))
+        places = columns_of(keys_of(words), self.vocabularies_[0].keys)
         return np.asarray(self.weights_[0][places, categories] * self.vocabularies_[0].idf[places])
 
     def arrays(self) -> dict[str, NDArray[Any]]:

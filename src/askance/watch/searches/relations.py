@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from askance.text.tfidf import columns_of
 from askance.watch.searches.calibration import Blend, checksums
 from askance.watch.searches.classifier import TextClassifier
-from askance.watch.searches.terms import Counts, Keys, Terms, Vocabulary
+from askance.watch.searches.terms import Counts, Keys, Terms
 
 KEYWORD_PERCENT = 90
 _FOLDS, _MOST_DOCUMENTS = 3, 20_000
@@ -27,7 +28,7 @@ def keywords(words: Counts, labels: NDArray[Any]) -> Keys:
 
 def count_keywords(words: Counts, keys: Keys) -> NDArray[np.int32]:
     """How many keywords each text has, with repeats."""
-    is_keyword = Vocabulary(keys, np.empty(0, np.float32)).places(words.keys) >= 0
+    is_keyword = columns_of(words.keys, keys) >= 0
     return np.asarray(words.matrix @ is_keyword.astype(np.float32), np.int32)
 
 

@@ -11,6 +11,7 @@ import Stemmer
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from askance.text.tfidf import columns_of, idf_of, weighted
 from askance.text.tokens import ENGLISH_STOP_WORDS, is_word, split
 
 Keys = NDArray[np.uint64]
@@ -72,31 +73,19 @@ class Vocabulary(NamedTuple):
         kept = np.flatnonzero(uses > repeated)
         if repeated:
             kept = np.sort(kept[np.argsort(-uses[kept], kind="stable")[:_MOST_PAIRS]])
-        idf = 1 + np.log((1 + counts.matrix.shape[0]) / (1 + uses[kept]))
+        idf = idf_of(uses[kept], counts.matrix.shape[0])
         return cls(counts.keys[kept], idf.astype(np.float32))
 
-    def places(self, keys: Keys) -> NDArray[np.intp]:
-        """Each key's column, or -1."""
-        if not len(self.keys):
-            return np.full(len(keys), -1)
-        places = np.searchsorted(self.keys, keys).clip(max=len(self.keys) - 1)
-        return np.where(self.keys[places] == keys, places, -1)
-
     def weigh(self, counts: Counts) -> csr_array:
-        places = self.places(counts.keys)
+        places = columns_of(counts.keys, self.keys)
         known = np.flatnonzero(places >= 0)
         found = counts.matrix[:, known]
         found.sort_indices()  # One order of summing, whatever else is in the batch.
         columns = places[known].astype(np.int32)[found.indices]
-        weights = (1 + np.log(found.data)) * self.idf[columns]
         shape = (found.shape[0], len(self.keys))
-        return csr_array((weights, columns, found.indptr.astype(np.int32)), shape)
-
-
-def unit_rows(matrix: csr_array) -> csr_array:
-    lengths = np.sqrt(matrix.power(2).sum(axis=1))
-    weights = matrix.data / np.repeat(lengths, np.diff(matrix.indptr))
-    return csr_array((weights, matrix.indices, matrix.indptr), matrix.shape)
+        return weighted(
+            csr_array((found.data, columns, found.indptr.astype(np.int32)), shape), self.idf
+        )
 
 
 def content_words(text: str) -> list[str]:
