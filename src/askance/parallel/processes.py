@@ -1,7 +1,8 @@
 """Worker processes, each at the end of its own pipe.
 
 The standard library's pool outlives a parent that is killed, hears its Ctrl-C, and either forks
-a threaded program or runs the caller's script again. A worker here ends when its pipe does.
+a threaded program or runs the caller's script again. loky's, too, outlives a killed parent.
+A worker here ends when its pipe does.
 """
 
 import gc

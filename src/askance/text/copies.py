@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from itertools import chain, pairwise
 
 # Chinese and Japanese have no spaces, so there each character counts as a word.
+# `plain_words` would do, but with it the search takes a third longer.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
 _NEGATIONS = frozenset(["no", "not", "never", "isnt", "dont", "didnt"])
 # The share of the longer text's words and word pairs that a copy must have.

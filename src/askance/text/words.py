@@ -1,4 +1,7 @@
-"""Casual English as plain words, with the way back to what was written."""
+"""Casual English as plain words, with the way back to what was written.
+
+Not `tokens.split`, which is for subjects and so drops the "n't" that reverses a review.
+"""
 
 import re
 from bisect import bisect_left, bisect_right

@@ -23,6 +23,7 @@ FUNCTION_WORDS = frozenset(
 )
 LONGEST_NAME = 24  # In words. It keeps matching linear in the text.
 BREAK = "\n"
+# Names need their case, dots and places, which `text.tokens` drops.
 _TOKEN = re.compile(
     r"""(?:https?://|www\.)\S+ | \w[\w.+]{0,63}@[\w.-]+  # An address names no place.
     | (?:[A-Za-z]\.){1,5}[A-Za-z]\b\.?  # U.S.
