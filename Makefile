@@ -42,9 +42,9 @@ benchmarks: .venv-benchmarks/ready
 	.venv-benchmarks/bin/python -m benchmarks
 
 model: .venv-test/ready
-	.venv-test/bin/askance model rebuild "$${ASKANCE_DATA:?name the folder of data}" --out $(MODEL)
-	.venv-test/bin/askance concepts rebuild "$$ASKANCE_DATA" --out $(CONCEPTS)
-	.venv-test/bin/python recipes/word_lists.py "$$ASKANCE_DATA" $(WORD_LISTS)
+	.venv-test/bin/python -m recipes.site_model "$${ASKANCE_DATA:?name the folder of data}" $(MODEL)
+	.venv-test/bin/python -m recipes.concept_model "$$ASKANCE_DATA" $(CONCEPTS)
+	.venv-test/bin/python -m recipes.word_lists "$$ASKANCE_DATA" $(WORD_LISTS)
 
 EXTRAS_test = [dev]
 EXTRAS_benchmarks = [benchmarks]

@@ -19,7 +19,6 @@ from askance.concepts import load_model
 from askance.concepts.embeddings import Embedder
 from askance.concepts.labelling import Journal, Session, learning_curve
 from askance.concepts.learning import fit_concepts, seeded, selection
-from askance.concepts.learning.default import fit_default, unlabelled_comments
 from askance.concepts.learning.knowledge import marks_of
 from askance.concepts.model import Reading
 from askance.topics import LabeledLDA
@@ -32,6 +31,7 @@ from benchmarks.common import (
     run_parts,
     texts,
 )
+from recipes.concept_model import fit_default, unlabelled_comments
 
 
 def f1(truth, found):

@@ -16,11 +16,11 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from askance.sites import Checker, Comment, Report, Verdict
-from askance.sites.training.default import SHOPS_SEEN_ON, held_out
 from askance.sites.training.evaluation import compare, recall_at_precision
 from askance.sites.training.examples import read_examples
 from askance.sites.training.fitting import folds_by_site
 from benchmarks.common import data_file, print_table, read_rows
+from recipes.site_model import SHOPS_SEEN_ON, held_out
 
 TODAY = date(2026, 12, 31)
 HEADER = ["Measure", "Target", "Askance", "Baseline"]

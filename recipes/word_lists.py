@@ -5,6 +5,7 @@ import re
 import sys
 import zlib
 from collections import Counter
+from collections.abc import Iterable, Iterator
 from math import log10
 from pathlib import Path
 
@@ -25,7 +26,7 @@ HEADER = (
 )
 
 
-def texts(data, sources):
+def texts(data: Path, sources: Iterable[str]) -> Iterator[str]:
     for source in sources:
         [path] = data.glob(f"*/{source}.*")
         with open_table(path) as table:
@@ -35,9 +36,9 @@ def texts(data, sources):
                     yield cells.get("text", "")
 
 
-def ordinary_and_familiar(data):
+def ordinary_and_familiar(data: Path) -> tuple[set[str], set[str]]:
     """The words by which "Reading" and "Play" are told from names."""
-    lower, capital = Counter(), Counter()
+    lower, capital = Counter[str](), Counter[str]()
     for text in texts(data, SOURCES):
         words = set(MID_SENTENCE.findall(text.replace("\n", " ")))
         lower.update(word for word in words if word.islower())
@@ -46,7 +47,7 @@ def ordinary_and_familiar(data):
     return ordinary, {word for word, n in (lower + capital).items() if n >= FAMILIAR} - ordinary
 
 
-def everyday(data, ordinary):
+def everyday(data: Path, ordinary: set[str]) -> dict[str, float]:
     """The frequencies by which an assignment discounts everyday words."""
     uses = Counter(word for text in texts(data, EVERYDAY_SOURCES) for word in split(text))
     total, known = uses.total(), sorted(uses.keys() & (ordinary | FUNCTION_WORDS))
@@ -54,7 +55,7 @@ def everyday(data, ordinary):
     return {word: value for word, value in zipf.items() if value > RAREST}
 
 
-def main(data, out):
+def main(data: Path, out: Path) -> None:
     ordinary, familiar = ordinary_and_familiar(data)
     (out / ORDINARY_FILE.name).write_text(HEADER + "\n".join(sorted(ordinary)) + "\n")
     # These include people's names, so only their checksums are kept.

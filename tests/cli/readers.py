@@ -65,7 +65,6 @@ OTHERS = {
     "members reviewer, members vouch, members password, members remove, watch alerts, "
     "watch unmask, watch erase, concepts notes",
     "read again what `lists add` did": "lists update",
-    "read the maintainers' folder of data": "model rebuild, concepts rebuild",
     "never end, and are tried in tests/server": "serve",
 }
 

@@ -13,9 +13,9 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 from askance.concepts import ConceptReader, Stance, load_model, save_model
 from askance.concepts.embeddings import Embedder
 from askance.concepts.learning import fit_concepts, seeded
-from askance.concepts.learning.default import build_default_model, unlabelled_comments
 from askance.concepts.terms import Terms
 from askance.errors import AskanceError, AskanceWarning
+from recipes.concept_model import build_default_model, unlabelled_comments
 from tests.topics.planted import THEMES, planted
 
 TEXTS, LABELS = planted()

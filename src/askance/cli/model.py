@@ -148,18 +148,3 @@ def evaluate(
     print_section("difference", "Differences in AUC, paired by fold", differences, json)
     if compare and checker.comments:
         report_on_comments(examples, checker.comments, folds, seed, json)
-
-
-@app.command(no_args_is_help=True)
-def rebuild(
-    data: options.DataFolder,
-    out: options.Out,
-) -> None:
-    """Build the built-in model again."""
-    from askance.cli.console import ProgressBar, say
-    from askance.sites import save_model
-    from askance.sites.training.default import build_default_model
-
-    with ProgressBar("Training"):
-        save_model(build_default_model(data), out)
-    say(f"Saved {out}.")

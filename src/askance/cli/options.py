@@ -37,9 +37,6 @@ Embeddings = Annotated[
 EmbeddingModel = Annotated[
     Path | None, Option(metavar="FOLDER", help="Take sentence embeddings from this ONNX model.")
 ]
-DataFolder = Annotated[
-    Path, Argument(metavar="FOLDER", help="The data that the model card describes.")
-]
 Documents = Annotated[
     str, Argument(metavar="TABLE", help="Documents: a table with `text`, or one a line.")
 ]

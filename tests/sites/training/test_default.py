@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from askance.sites.model import DEFAULT_MODEL, default_model
-from askance.sites.training.default import build_default_model
+from recipes.site_model import build_default_model
 
 
 def test_the_shipped_model_is_small_and_the_issuer_weighs_little():

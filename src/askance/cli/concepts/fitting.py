@@ -1,4 +1,4 @@
-"""`askance concepts fit` and `rebuild`"""
+"""`askance concepts fit`"""
 
 from collections.abc import Sequence
 from itertools import chain
@@ -74,20 +74,6 @@ def fit(
     _print_concepts(fitted, json)
     rule = " Each label named one concept, so each text will get one." * fitted.model.exclusive
     say(f"Saved {out}.{rule}")
-
-
-def rebuild(
-    data: options.DataFolder,
-    out: options.Out,
-) -> None:
-    """Build the built-in model again."""
-    from askance.cli.console import ProgressBar, say
-    from askance.concepts import save_model
-    from askance.concepts.learning.default import build_default_model
-
-    with ProgressBar("Training"):
-        save_model(build_default_model(data), out)
-    say(f"Saved {out}.")
 
 
 def _print_concepts(fitted: "Fitted", json: bool) -> None:

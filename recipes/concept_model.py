@@ -1,12 +1,17 @@
-"""The recipe for the built-in concept model. docs/check/model-card.md describes its data."""
+"""Rebuilds the built-in concept model. Give the folder of data, and the file to write.
+
+docs/check/model-card.md describes the data.
+"""
 
 import random
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
+from askance.concepts import save_model
 from askance.concepts.learning.fitting import fit_concepts
 from askance.concepts.model import ConceptModel
 from askance.concepts.phrases.lexicon import BUILT_IN, read_lexicon
@@ -61,3 +66,8 @@ def unlabelled_comments(data: Path) -> list[str]:
 def _documents(data: Path, name: str) -> list[Document]:
     with open_documents(next(data.glob(f"*/{name}.*"), data / name)) as (_, documents):
         return list(documents)
+
+
+if __name__ == "__main__":
+    data, out = map(Path, sys.argv[1:])
+    save_model(build_default_model(data), out)

@@ -1,7 +1,11 @@
-"""The recipe for the default model. docs/check/model-card.md describes its data."""
+"""Rebuilds the default site model. Give the folder of data, and the file to write.
+
+docs/check/model-card.md describes the data.
+"""
 
 import math
 import random
+import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +22,7 @@ from sklearn.linear_model import LogisticRegression
 
 from askance.errors import AskanceError
 from askance.files.tables import open_table
+from askance.sites import save_model
 from askance.sites.additive import AdditiveModel, Weights, doublings
 from askance.sites.address import NAMED, Address
 from askance.sites.features import is_free_issuer
@@ -222,3 +227,8 @@ def _fit_beside(known: ArrayLike, features: ArrayLike, scam: list[bool]) -> list
         return float(balance @ misses + weights @ weights / 2)
 
     return [round(weight, 3) for weight in minimize(loss, np.zeros(matrix.shape[1])).x.tolist()]
+
+
+if __name__ == "__main__":
+    data, out = map(Path, sys.argv[1:])
+    save_model(build_default_model(data), out)
