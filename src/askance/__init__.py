@@ -1,1 +1,27 @@
-"""Askance reads what people write and answers security questions, with reasons."""
+"""Askance reads what people write and answers security questions, with reasons.
+
+Each job is one call. Its code is imported at first use, so that `askance --help` stays quick.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+_PACKAGES = ("concepts", "errors", "sift", "sites", "topics", "watch")
+_HOMES = {
+    "find_concepts": "concepts.results",
+}
+
+if TYPE_CHECKING:
+    from askance.concepts.results import find_concepts as find_concepts
+else:
+    __all__ = list(_HOMES)
+
+    def __getattr__(name: str) -> object:
+        if name in _PACKAGES:
+            return import_module(f"{__name__}.{name}")
+        if name in _HOMES:
+            return getattr(import_module(f"{__name__}.{_HOMES[name]}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *_PACKAGES, *_HOMES})

@@ -2,15 +2,25 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from askance.concepts.mentions import asserted
+from askance.concepts.mentions import Mention, asserted
 from askance.concepts.model import ConceptModel
+from askance.concepts.phrases.stance import Stance
+from askance.concepts.storage import load_model
 from askance.parallel import core_count, ordered_map
 
 Records = list[dict[str, Any]]
 Loader = Callable[[], ConceptModel]
 _MOST_PROCESSES = 8  # More would wait for the one that reads and writes.
+
+
+def find_concepts(text: str, model: ConceptModel | str | Path | None = None) -> list[Mention]:
+    """What the text asserts, the surest first. With no `model`, the built-in one reads."""
+    mentions = (model if isinstance(model, ConceptModel) else load_model(model)).read(text)
+    said = {each.concept: each for each in mentions if each.stance is Stance.ASSERTED}
+    return [said[concept] for concept in asserted(mentions)]
 
 
 def describe(model: ConceptModel, texts: Sequence[str]) -> Records:
