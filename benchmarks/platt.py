@@ -37,11 +37,11 @@ def outcomes(task):
     names = [
         {name for name, is_in in zip(categories, row, strict=True) if is_in} for row in allowed
     ]
-    kin = model.kin_
+    relations = model.relations_
     accepted = {
         rule: allowed
         | [
-            [bool(kin.excuse(name, each, Voting(**options))) for name in categories]
+            [bool(relations.excuse(name, each, Voting(**options))) for name in categories]
             for each in names
         ]
         for rule, options in RULES.items()

@@ -13,7 +13,7 @@ from askance.store.tables.accounts import Account, AuditEntry
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, AlertState, Person, WatchedEvent
 from askance.watch.alerts import Recorder
-from askance.watch.review import decisions, people, reading, timeline, trail
+from askance.watch.review import decisions, people, queries, timeline, trail
 from tests.serving import add_account, sqlite_only
 from tests.watched import START, USER, raise_alert, searches
 
@@ -115,7 +115,7 @@ def test_of_two_decisions_at_once_one_is_saved(database, alert):
     def decide(state):
         try:
             with database.transaction() as db:
-                account, read = db.get(Account, reviewer), reading.alert(db, alert.id)
+                account, read = db.get(Account, reviewer), queries.alert(db, alert.id)
                 both_have_read.wait(20)
                 decisions.decide(db, account, read, state, "At once")
         except Conflict:
@@ -198,11 +198,11 @@ def test_erasure_takes_one_person_for_good(database, alert):
 def test_the_service_expires_events_and_reasons(start, database, alert):
     people.unmask(database, None, alert.person.pseudonym, "Case 41")
     with database.transaction() as db:
-        reviewer, read = add_account(db, "rita", "reviewer"), reading.alert(db, alert.id)
+        reviewer, read = add_account(db, "rita", "reviewer"), queries.alert(db, alert.id)
         decisions.decide(db, reviewer, read, AlertState.CONFIRMED, "It quotes a search")
         db.execute(update(WatchedEvent).values(recorded=now() - timedelta(days=91)))
         db.execute(update(AuditEntry).values(created=now() - timedelta(days=91)))
-        assert not reading.events(db, read).items
+        assert not queries.events(db, read).items
     start()
     deadline = time.monotonic() + 30
     while acts(database) != [("unmask", "Case 41"), ("confirm alert 1", "")]:

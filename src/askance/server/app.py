@@ -23,7 +23,7 @@ from askance.server.pages import openid, site
 from askance.server.settings import Settings
 from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
-from askance.watch.review.upkeep import Upkeep
+from askance.watch.review.expiry import PeriodicExpiry
 
 
 @asynccontextmanager
@@ -33,7 +33,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.database, partial(messages.check_rows, app.state.scorer)
     )
     experts = app.state.experts.in_background(app.state.database)
-    expiry = background.repeating("expiry", Upkeep(app.state.database))
+    expiry = background.repeating("expiry", PeriodicExpiry(app.state.database))
     with scores.in_background(app.state.scorer), lists, experts, expiry, closing(app.state.checks):
         yield
     app.state.database.close()

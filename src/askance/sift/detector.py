@@ -35,13 +35,13 @@ class Detector(BaseDetector):
         table[:, ~has_words[: len(texts)]] = -1
         self._require_both_sides(table, "with words")
         names = np.array([""] * len(texts) if forums is None else forums, str)
-        lines = []
+        models = []
         for row in table:
             kept = np.flatnonzero(row >= 0)
             numbers = np.unique(names[kept], return_inverse=True)[1]
-            lines.append(learn(rows[kept], row[kept], numbers, unlabelled))
-        self.weights_, self.masses_ = np.array([line.weights * idf for line in lines]), idf**2
-        self.biases_ = np.array([line.bias for line in lines])
+            models.append(learn(rows[kept], row[kept], numbers, unlabelled))
+        self.weights_, self.masses_ = np.array([model.weights * idf for model in models]), idf**2
+        self.biases_ = np.array([model.bias for model in models])
         return self
 
     def scores(self, texts: Sequence[str]) -> Scores:

@@ -18,14 +18,14 @@ _HELD_OUT = "Each model was trained afresh on 80% of the posts, and tested on th
 _ORDER = {"in": 0, "out": 1}
 
 
-class Contestant(NamedTuple):
+class SubjectDetector(NamedTuple):
     """A fitted detector, and which of its subjects is judged."""
 
     model: BaseDetector
     subject: str
 
     @classmethod
-    def of(cls, model: BaseDetector, subject: str | None = None) -> "Contestant":
+    def of(cls, model: BaseDetector, subject: str | None = None) -> "SubjectDetector":
         subjects = list(model.subjects_)
         if subject in subjects:
             return cls(model, str(subject))
@@ -95,18 +95,18 @@ def long_enough(posts: Iterable[Post], words: int) -> Iterator[Post]:
 
 
 def judged(
-    contestants: Iterable[Contestant], posts: Iterable[Post]
+    detectors: Iterable[SubjectDetector], posts: Iterable[Post]
 ) -> Iterator[tuple[Post, tuple[bool, ...]]]:
-    """Each post with any text, and whether each contestant matches it."""
-    usable, contestants = (post for post in posts if post.has_text), list(contestants)
+    """Each post with any text, and whether each detector matches it."""
+    usable, detectors = (post for post in posts if post.has_text), list(detectors)
     for batch in batched(usable, _BATCH):
         texts = [post.document for post in batch]
-        verdicts = zip(*(each.matches(texts) for each in contestants), strict=True)
+        verdicts = zip(*(each.matches(texts) for each in detectors), strict=True)
         yield from zip(batch, verdicts, strict=True)
 
 
 def evaluate(
-    contestants: Mapping[str, Contestant],
+    detectors: Mapping[str, SubjectDetector],
     posts: Iterable[Post],
     truth: Truth,
     *,
@@ -115,7 +115,7 @@ def evaluate(
     """Judge every model on the same posts by the same truth, in one pass."""
     tallies: Counter[tuple[str, str, tuple[bool, ...]]] = Counter()
     spelling: dict[str, str] = {}
-    for post, verdicts in judged(contestants.values(), posts):
+    for post, verdicts in judged(detectors.values(), posts):
         forum = spelling.setdefault(forum_key(post.forum), post.forum or NO_FORUM)
         tallies[forum, truth.mark(post), verdicts] += 1
     if not tallies:
@@ -132,9 +132,9 @@ def evaluate(
                 for row in order
             ]
         )
-        for at, name in enumerate(contestants)
+        for at, name in enumerate(detectors)
     }
-    notes = [_HELD_OUT] if held_out else list(_overlaps(contestants, spelling))
+    notes = [_HELD_OUT] if held_out else list(_overlaps(detectors, spelling))
     if absent := truth.absent(spelling):
         notes.append(f"No post is from {_some(absent)}. Check the spelling.")
     if lacking := [side for side in _ORDER if side not in sides.values()]:
@@ -145,10 +145,10 @@ def evaluate(
     return Evaluation(scores, source, notes)
 
 
-def _overlaps(contestants: Mapping[str, Contestant], seen: Mapping[str, str]) -> Iterator[str]:
+def _overlaps(detectors: Mapping[str, SubjectDetector], seen: Mapping[str, str]) -> Iterator[str]:
     trained = {
         forum_key(forum)
-        for each in contestants.values()
+        for each in detectors.values()
         for side in _ORDER
         for forum in each.forums.get(side, ())
     }

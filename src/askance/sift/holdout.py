@@ -7,7 +7,7 @@ from typing import Any
 from askance.errors import AskanceError
 from askance.files.posts import Post
 from askance.sift.choice import SIDES, Choice, Placed
-from askance.sift.evaluation import Contestant
+from askance.sift.evaluation import SubjectDetector
 from askance.sift.exploration import Plan
 from askance.sift.training import fit_to_choices
 
@@ -18,10 +18,10 @@ def is_held_out(post: Post, seed: int) -> bool:
     return int.from_bytes(blake2b(words, digest_size=8, salt=str(seed).encode()).digest()) % 5 == 0
 
 
-def retrained(contestant: Contestant, posts: Iterable[Post], seed: int = 0) -> Contestant:
+def retrained(detector: SubjectDetector, posts: Iterable[Post], seed: int = 0) -> SubjectDetector:
     """The model anew, with its own settings and forums, from the posts that are not held out."""
-    model, subject = contestant
-    forums = [Placed(name, side, 0) for side in SIDES for name in contestant.forums.get(side, ())]
+    model, subject = detector
+    forums = [Placed(name, side, 0) for side in SIDES for name in detector.forums.get(side, ())]
     twin: Any = type(model)()
     vars(twin).update({key: value for key, value in vars(model).items() if key[-1] != "_"})
     usable = (post for post in posts if not is_held_out(post, seed))
@@ -31,4 +31,4 @@ def retrained(contestant: Contestant, posts: Iterable[Post], seed: int = 0) -> C
         raise AskanceError(
             f"{error} --held-out needs posts from the forums that the model was trained on."
         ) from error
-    return Contestant(twin, subject)
+    return SubjectDetector(twin, subject)

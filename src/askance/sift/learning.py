@@ -22,7 +22,7 @@ _FEWEST_TO_HOLD_OUT = 40  # On each side. Fewer tell little of wrong labels, or 
 _MOST_WRONG = 0.4
 
 
-class Line(NamedTuple):
+class LinearModel(NamedTuple):
     """Log-odds, with in and out equally likely beforehand."""
 
     weights: Vector
@@ -32,7 +32,9 @@ class Line(NamedTuple):
         return np.asarray(rows @ self.weights + self.bias)
 
 
-def learn(rows: csr_array, labels: NDArray[Any], forums: NDArray[Any], target: csr_array) -> Line:
+def learn(
+    rows: csr_array, labels: NDArray[Any], forums: NDArray[Any], target: csr_array
+) -> LinearModel:
     """`labels` are 1 or 0, `forums` are numbers, and `target` has any number of unlabelled rows."""
     beliefs, slope, shift = labels.astype(float), 1.0, 0.0
     if np.bincount(labels).min() >= _FEWEST_TO_HOLD_OUT:
@@ -40,24 +42,24 @@ def learn(rows: csr_array, labels: NDArray[Any], forums: NDArray[Any], target: c
             beliefs = _cleaned(rows, labels, beliefs)
         slope, shift = _calibration(rows, beliefs, forums)
 
-    weights, bias = _line(rows, beliefs)
-    line = Line(slope * weights, slope * bias + shift)
+    weights, bias = _linear(rows, beliefs)
+    model = LinearModel(slope * weights, slope * bias + shift)
     if target.shape[0]:
         # Guesses teach only the Bayes part: the regression would learn their mistakes by heart.
         regression, both = weights - _log_ratios(rows, beliefs), vstack([rows, target], "csr")
         for _ in range(_ADAPTING_ROUNDS):
-            ratios = _log_ratios(both, np.r_[beliefs, _guesses(line(target))])
-            line = Line(slope * (ratios + regression), line.bias)
-    return line
+            ratios = _log_ratios(both, np.r_[beliefs, _guesses(model(target))])
+            model = LinearModel(slope * (ratios + regression), model.bias)
+    return model
 
 
-def _line(rows: csr_array, beliefs: Vector) -> Line:
+def _linear(rows: csr_array, beliefs: Vector) -> LinearModel:
     """Naive Bayes, which carries over to short and foreign posts, plus a logistic regression,
     which tells near subjects apart. The regression may lean most on the terms that Bayes does."""
     ratios = _log_ratios(rows, beliefs)
     freedom = np.abs(ratios)
     weights, bias = _logistic(rows.multiply(freedom).tocsr(), beliefs)
-    return Line(ratios + freedom * weights, bias)
+    return LinearModel(ratios + freedom * weights, bias)
 
 
 def _log_ratios(rows: csr_array, beliefs: Vector) -> Vector:
@@ -67,20 +69,20 @@ def _log_ratios(rows: csr_array, beliefs: Vector) -> Vector:
     return np.asarray(np.log((inside / inside.sum() + floor) / (outside / outside.sum() + floor)))
 
 
-def _logistic(rows: Any, beliefs: Vector) -> Line:
+def _logistic(rows: Any, beliefs: Vector) -> LinearModel:
     """Ridge logistic regression, on uncertain labels, with both sides weighing the same."""
     inside, outside = (side / side.mean() / 2 for side in (beliefs, 1 - beliefs))
 
-    def loss_and_gradient(line: Vector) -> tuple[float, Vector]:
-        weights = line[:-1]
-        odds = rows @ weights + line[-1]
+    def loss_and_gradient(values: Vector) -> tuple[float, Vector]:
+        weights = values[:-1]
+        odds = rows @ weights + values[-1]
         loss = (inside + outside) @ np.logaddexp(0, odds) - inside @ odds + weights @ weights / 2
         errors = (inside + outside) * expit(odds) - inside
         return loss, np.r_[errors @ rows + weights, errors.sum()]
 
     start = np.zeros(rows.shape[1] + 1)
     best = minimize(loss_and_gradient, start, jac=True, method="L-BFGS-B", options={"maxiter": 40})
-    return Line(best.x[:-1], best.x[-1])
+    return LinearModel(best.x[:-1], best.x[-1])
 
 
 def _cleaned(rows: csr_array, labels: NDArray[Any], beliefs: Vector) -> Vector:
@@ -117,7 +119,7 @@ def _calibration(rows: csr_array, beliefs: Vector, forums: NDArray[Any]) -> tupl
         folds = list(_folds(beliefs > 0.5))  # Too few forums to spare any.
     odds = np.zeros(len(beliefs))
     for held in folds:
-        odds[held] = _line(rows[~held], beliefs[~held])(rows[held])
+        odds[held] = _linear(rows[~held], beliefs[~held])(rows[held])
     [slope], shift = _logistic(odds[:, None], beliefs)
     return max(slope, 0.01), shift
 

@@ -14,8 +14,8 @@ from askance.text.rules import TextRules
 from askance.topics import editing, training
 from askance.topics.fitted import FittedModel
 from askance.topics.guidance import Seeds, Words, guide_words, set_priors
+from askance.topics.inputs import CorpusReader
 from askance.topics.priors import LARGEST, SMALLEST, Priors
-from askance.topics.reading import Reader
 from askance.topics.sampling.tables import UNASSIGNED
 from askance.topics.state import State, TopicKey, check_shape
 from askance.topics.training import Progress, Schedule
@@ -133,13 +133,13 @@ class TopicModel(FittedModel):
         set_priors(self._changing(), documents, words)
         return self
 
-    def _begin(self, X: Any, topics: int, keep: Iterable[str] = ()) -> tuple[State, Reader]:
+    def _begin(self, X: Any, topics: int, keep: Iterable[str] = ()) -> tuple[State, CorpusReader]:
         """Read the documents, and leave every token without a topic. The model is untouched."""
         for name in ("sweeps", "threads"):
             _check_count(name, getattr(self, name))
         _check_count("n_topics", topics)
         check_shape(0, topics)
-        reader = Reader(self.text_rules or TextRules())
+        reader = CorpusReader(self.text_rules or TextRules())
         corpus, words = reader.extend(X, keep), len(reader.words)
         if not len(corpus.words):
             raise AskanceError(f"No words are left to model in the {len(corpus):,} documents.")
@@ -161,7 +161,7 @@ class TopicModel(FittedModel):
         )
         return state, reader
 
-    def _train_anew(self, state: State, reader: Reader, on_sweep: OnSweep) -> Self:
+    def _train_anew(self, state: State, reader: CorpusReader, on_sweep: OnSweep) -> Self:
         """An error brings back the earlier fit, if there was one. Ctrl-C keeps the new."""
         earlier = (self.state_, self.reader_) if hasattr(self, "state_") else (state, reader)
         self.state_, self.reader_ = state, reader

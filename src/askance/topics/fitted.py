@@ -11,8 +11,8 @@ from askance.errors import AskanceError
 from askance.text.corpus import Corpus
 from askance.topics import quality, training
 from askance.topics.inference import Inference
+from askance.topics.inputs import CorpusReader
 from askance.topics.quality import Topic
-from askance.topics.reading import Reader
 from askance.topics.state import State
 
 
@@ -25,7 +25,7 @@ class FittedModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     threads: int | None
     state_: State
-    reader_: Reader
+    reader_: CorpusReader
     _inference: Inference | None = None
 
     def transform(self, X: Any) -> NDArray[np.float64]:

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csc_array, sparray
 
 from askance.text.association import pairwise_npmi
-from askance.topics.reading import Reader
+from askance.topics.inputs import CorpusReader
 from askance.topics.state import State
 
 COHERENCE_WORDS = 10
@@ -34,7 +34,7 @@ class Topic:
     documents: list[TypicalDocument]
 
 
-def describe(state: State, reader: Reader, words: int, documents: int) -> list[Topic]:
+def describe(state: State, reader: CorpusReader, words: int, documents: int) -> list[Topic]:
     counts, spelled = state.word_counts(), reader.words
     best = _top_words(state, counts, max(words, COHERENCE_WORDS))
     coherences = coherence(

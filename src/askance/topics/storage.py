@@ -15,9 +15,9 @@ from askance.text.rules import TextRules
 from askance.text.vocabulary import Vocabulary
 from askance.topics.base import TopicModel
 from askance.topics.guided import AdaptiveLDA, LabeledLDA
+from askance.topics.inputs import CorpusReader
 from askance.topics.lda import LDA
 from askance.topics.priors import Priors
-from askance.topics.reading import Reader
 from askance.topics.sampling.tables import weights_of
 from askance.topics.state import State
 
@@ -84,7 +84,7 @@ def from_stored(stored: models.Stored) -> TopicModel:
     vocabulary = (
         Vocabulary(rules, *(texts[name] for name in _WORD_LISTS)) if "terms" in texts else None
     )
-    model.reader_ = Reader(
+    model.reader_ = CorpusReader(
         rules, vocabulary, settings["numbered_words"], texts["ids"], texts["excerpts"]
     )
     model.state_ = State(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from askance.errors import AskanceError
-from askance.topics import rehearsal
+from askance.topics import annealing
 from askance.topics.likelihood import Likelihood
 from askance.topics.sampling.sampler import Sampler
 from askance.topics.sampling.tables import EXCLUDED
@@ -44,8 +44,8 @@ def train(state: State, schedule: Schedule) -> None:
     # A random start lets labels and seeds claim their topics. Otherwise the first sweep draws
     # each token from the topics so far, which spares it a document spread over hundreds.
     scatter = not state.sweeps and priors.is_guided()
-    if not state.sweeps and rehearsal.needs_rehearsal(state):
-        rehearsal.rehearse(state, schedule.sweeps, schedule.threads)
+    if not state.sweeps and annealing.is_needed(state):
+        annealing.initialise(state, schedule.sweeps, schedule.threads)
         scatter = False
     tokens = state.corpus, state.assignments
     can_optimise = len(state.corpus.words) >= _FEWEST_TO_OPTIMISE * len(state.ids)

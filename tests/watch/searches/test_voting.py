@@ -4,7 +4,15 @@ import pytest
 from askance.errors import AskanceError
 from askance.watch.searches.relations import commonest_mistakes, count_keywords, keywords
 from askance.watch.searches.terms import Terms, keys_of
-from askance.watch.searches.voting import Ballots, Kin, Voting, likeliest, select, verdict, vote
+from askance.watch.searches.voting import (
+    Ballots,
+    Relations,
+    Voting,
+    likeliest,
+    select,
+    verdict,
+    vote,
+)
 
 # Three segments: results 0 and 5; results 1, 3 and 4; result 2.
 CLASSES = np.array([[0, 1, 2], [3, 1, 2], [2, 3, 4], [3, 2, 1], [1, 3, 2], [0, 2, 1]])
@@ -43,8 +51,8 @@ def test_bad_choices_are_refused(options):
 
 
 def judged(allowed, outside, **options):
-    voting, kin = Voting(**options), Kin({"a": ["b"], "b": ["a"]}, {"a": "c", "d": "a"})
-    return verdict(Ballots(CLASSES, KEYWORDS), outside, NAMES, allowed, kin, voting)
+    voting, relations = Voting(**options), Relations({"a": ["b"], "b": ["a"]}, {"a": "c", "d": "a"})
+    return verdict(Ballots(CLASSES, KEYWORDS), outside, NAMES, allowed, relations, voting)
 
 
 def test_the_vote_picks_the_side_and_the_probability_the_level():

@@ -8,7 +8,7 @@ from typer import Argument, Option
 from askance.cli import options
 from askance.cli.printing import print_json, print_table, say_next, write_page
 from askance.cli.sift import judging
-from askance.cli.sift.reading import Forum, reading
+from askance.cli.sift.inputs import Forum, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -64,7 +64,7 @@ def audit(
     if scored and subject:
         raise AskanceError("--scored reads `match`, which covers all subjects. Give the model.")
     audit.refuse_existing(out)
-    model = None if scored else evaluation.Contestant.of(load_model(files.pop(0)), subject)
+    model = None if scored else evaluation.SubjectDetector.of(load_model(files.pop(0)), subject)
     sides = judging.truth_of(inside, outside, truth, near, recorded, model.forums if model else {})
     with reading("Drawing", files, text, forum) as posts:
         verdicts = (

@@ -14,7 +14,7 @@ from askance.cli.printing import (
     write_page,
 )
 from askance.cli.sift import judging
-from askance.cli.sift.reading import FILES, Forum, Model, reading
+from askance.cli.sift.inputs import FILES, Forum, Model, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -57,7 +57,9 @@ def evaluate(
         raise AskanceError("--held-out reads the posts again, so it needs files and not a pipe.")
     distinct = len({path.name for path in paths}) == len(paths)
     models = {
-        path.name if distinct else str(path): evaluation.Contestant.of(load_model(path), subject)
+        path.name if distinct else str(path): evaluation.SubjectDetector.of(
+            load_model(path), subject
+        )
         for path in paths
     }
     first = next(iter(models.values()))

@@ -14,7 +14,7 @@ from askance.cli.printing import (
     print_line,
 )
 from askance.cli.sift import subjects
-from askance.cli.sift.reading import FILES, Forum
+from askance.cli.sift.inputs import FILES, Forum
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from askance.cli.console import ProgressBar, say, warnings
 from askance.cli.options import Csv, DocumentText, Json, Results, output_format
 from askance.cli.printing import say_next, say_written
-from askance.cli.sift.reading import Forum
+from askance.cli.sift.inputs import Forum
 from askance.errors import AskanceError
 from askance.files.batches import batched
 from askance.files.wording import counted
@@ -80,9 +80,9 @@ def mentions(
 
 def _load(model: Path, subject: str | None) -> Callable[[list[str]], list[bool]]:
     from askance.sift import load_model
-    from askance.sift.evaluation import Contestant
+    from askance.sift.evaluation import SubjectDetector
 
     detector = load_model(model)
     if subject:
-        return Contestant.of(detector, subject).matches
+        return SubjectDetector.of(detector, subject).matches
     return lambda texts: [bool(row.any()) for row in detector.matches(detector.scores(texts))]

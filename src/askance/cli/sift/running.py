@@ -12,7 +12,7 @@ from askance.cli import options
 from askance.cli.printing import (
     say_written,
 )
-from askance.cli.sift.reading import FILES, Forum, Model
+from askance.cli.sift.inputs import FILES, Forum, Model
 from askance.errors import AskanceError
 from askance.files.wording import opening
 

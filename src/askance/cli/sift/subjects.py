@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
-from askance.cli.sift.reading import reading
+from askance.cli.sift.inputs import reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:

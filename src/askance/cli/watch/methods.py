@@ -74,7 +74,7 @@ def choose(model: object, method: str | None, **choices: Any) -> None:
         if given.get("selection", "top") != "top" and voting.depth == Voting.depth:
             given.setdefault("depth", Voting.depth // 2)  # Selecting all would select nothing.
         searches.voting = replace(voting, **given)
-        if searches.voting.siblings and not any(searches.kin_.siblings.values()):
+        if searches.voting.siblings and not any(searches.relations_.siblings.values()):
             raise AskanceError("No category has a sibling. Train with --taxonomy FILE.")
 
 

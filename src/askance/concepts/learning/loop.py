@@ -14,7 +14,7 @@ from askance.concepts.learning.round import Round
 from askance.concepts.learning.updates import SelfTraining, Update
 from askance.errors import AskanceError
 from askance.topics import AdaptiveLDA, TextRules, Topic
-from askance.topics.reading import Reader
+from askance.topics.inputs import CorpusReader
 
 _NOVEL_SHARE, _NOVEL_COHERENCE, _NOVEL_LIFT = 0.01, 0.1, 0.8
 
@@ -110,7 +110,7 @@ class ConceptLoop:
         total, rows = max(self.concept_topics or 0, len(known.concepts)), known.labelled
         counts = None
         if self.allotment == "confusion":
-            reader = Reader(self.text_rules)
+            reader = CorpusReader(self.text_rules)
             counts = reader.extend(X).counts(len(reader.words))[rows]
         sizes = graph.allot(
             total, known.truth[rows], counts, self.allotment, self.inverse_allotment

@@ -12,7 +12,7 @@ from askance.server.rendering import render, see
 from askance.store.tables.accounts import Account
 from askance.store.tables.watch import Alert, AlertState, Person
 from askance.watch.judgement import LEVELS
-from askance.watch.review import decisions, people, reading, timeline, trail
+from askance.watch.review import decisions, people, queries, timeline, trail
 
 router = APIRouter(prefix="/watch")
 PageNumber = Annotated[int, Query(ge=1, le=1_000_000)]
@@ -26,7 +26,7 @@ def alerts_page(
     state: AlertState = AlertState.OPEN,
     before: Before = None,
 ) -> Response:
-    alerts, counts = reading.queue(db, state, before), reading.counts(db)
+    alerts, counts = queries.queue(db, state, before), queries.counts(db)
     return render(request, "watch/queue.html", alerts=alerts, counts=counts, state=state)
 
 
@@ -34,7 +34,7 @@ def alerts_page(
 def alert_page(
     request: Request, db: Db, reviewer: Reviewer, alert_id: Id, page: PageNumber = 1
 ) -> Response:
-    return _alert(request, db, reading.alert(db, alert_id), page)
+    return _alert(request, db, queries.alert(db, alert_id), page)
 
 
 @router.post("/alerts/{alert_id}")
@@ -48,14 +48,14 @@ def decide_alert(
     reason: Typed = "",
     seen: Typed = "",
 ) -> Response:
-    alert = reading.alert(db, alert_id)
+    alert = queries.alert(db, alert_id)
     try:
         if isinstance(action, AlertState):
             decisions.decide(db, reviewer, alert, action, reason, seen)
         else:
             decisions.widen(db, reviewer, alert, subject, reason, seen)
     except AskanceError as error:
-        return _alert(request, db, reading.alert(db, alert_id), error=error, reason=reason)
+        return _alert(request, db, queries.alert(db, alert_id), error=error, reason=reason)
     return see(f"/watch/alerts/{alert_id}")
 
 
@@ -63,14 +63,14 @@ def decide_alert(
 def timeline_page(
     request: Request, db: Db, reviewer: Reviewer, pseudonym: str, page: PageNumber = 1
 ) -> Response:
-    return _person(request, db, reading.person(db, pseudonym), page)
+    return _person(request, db, queries.person(db, pseudonym), page)
 
 
 @router.post("/people/{pseudonym}/unmask")
 def unmask_by_form(
     request: Request, db: Db, reviewer: Reviewer, pseudonym: str, reason: Typed = ""
 ) -> Response:
-    person = reading.person(db, pseudonym)
+    person = queries.person(db, pseudonym)
     try:
         name = people.unmask(database_of(request), reviewer, pseudonym, reason)
     except AskanceError as error:
@@ -90,7 +90,7 @@ def undo_widening(
     widening_id: Id,
     reason: Typed = "",
 ) -> Response:
-    person = reading.person(db, pseudonym)
+    person = queries.person(db, pseudonym)
     try:
         decisions.narrow(db, reviewer, person, widening_id, reason)
     except AskanceError as error:
@@ -119,7 +119,7 @@ def _alert(
         request, "watch/alert.html", error, **_events(db, alert, page),
         alert=alert, reason=reason, seen=decisions.version(alert),
         decider=alert.reviewer_id and db.get(Account, alert.reviewer_id),
-        subjects=reading.subjects(db, alert), widenings=reading.widenings(db, alert.person),
+        subjects=queries.subjects(db, alert), widenings=queries.widenings(db, alert.person),
     )  # fmt: skip
 
 
@@ -131,17 +131,17 @@ def _person(
     error: AskanceError | None = None,
     reason: str = "",
 ) -> Response:
-    alerts = reading.alerts_of(db, person)
+    alerts = queries.alerts_of(db, person)
     threshold = alerts[0].threshold if alerts else None
     chart = charts.risk_chart(timeline.of(db, person, threshold), threshold)
     return render(
         request, "watch/person.html", error, **_events(db, person, page),
         person=person, alerts=alerts, chart=chart, reason=reason,
-        widenings=reading.widenings(db, person),
+        widenings=queries.widenings(db, person),
         trail=trail.page(db, decisions=True, pseudonym=person.pseudonym),
     )  # fmt: skip
 
 
 def _events(db: Session, of: Alert | Person, page: int) -> dict[str, Any]:
-    events = reading.events(db, of, page)
-    return {"events": events, "levels": reading.levels(db, of), "level_names": LEVELS}
+    events = queries.events(db, of, page)
+    return {"events": events, "levels": queries.levels(db, of), "level_names": LEVELS}

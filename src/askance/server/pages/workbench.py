@@ -34,7 +34,7 @@ def workbench_of(app: FastAPI) -> "Workbench":
     return bench
 
 
-class Desk:
+class WorkbenchView:
     """One person's view of the workbench, for one request."""
 
     def __init__(
@@ -72,14 +72,14 @@ class Desk:
         defaults = {"sent": None, "waiting": False, "obstacle": None}
         return render(
             self.request, "workbench/index.html", refusal,
-            desk=self, question=question, earlier=earlier, answers=answers,
+            view=self, question=question, earlier=earlier, answers=answers,
             key=digest(question.text) if question and question.text is not None else "",
             concepts=self.bench.concepts(journal), last=journal.last_own(),
             curve=learning_curve(journal), **defaults | values,
         )  # fmt: skip
 
 
-AtDesk = Annotated[Desk, Depends()]
+Viewing = Annotated[WorkbenchView, Depends()]
 
 
 class Reply(BaseModel):
@@ -96,58 +96,58 @@ class Reply(BaseModel):
 
 
 @router.get("")
-def workbench(desk: AtDesk) -> Response:
-    if not any(map(str.strip, desk.journal.legend.texts.values())):
-        return desk.show()
+def workbench(view: Viewing) -> Response:
+    if not any(map(str.strip, view.journal.legend.texts.values())):
+        return view.show()
     try:
-        question, waiting = desk.next_question()
+        question, waiting = view.next_question()
     except AskanceError as error:
-        return desk.show(obstacle=error)
-    page = desk.show(question, waiting=waiting)
+        return view.show(obstacle=error)
+    page = view.show(question, waiting=waiting)
     if waiting:
         page.headers["Refresh"] = "2"
     return page
 
 
 @router.post("/answers")
-def answer_in_workbench(desk: AtDesk, reply: Annotated[Reply, Form()]) -> Response:
-    question = _asked(desk.journal, reply)
+def answer_in_workbench(view: Viewing, reply: Annotated[Reply, Form()]) -> Response:
+    question = _asked(view.journal, reply)
     try:
-        concepts = _chosen(reply, desk.bench.concepts(desk.journal))
+        concepts = _chosen(reply, view.bench.concepts(view.journal))
         misfits = [word for word in reply.word if word in reply.misfit]
         answer = question.answered(concepts, relevance=reply.relevance, misfits=misfits)
-        desk.journal.add(answer, reply.seen)
+        view.journal.add(answer, reply.seen)
     except AskanceError as error:
-        return desk.show(question, error, sent=reply)
-    return see(f"/workbench{desk.query}")
+        return view.show(question, error, sent=reply)
+    return see(f"/workbench{view.query}")
 
 
 @router.post("/undo")
-def undo_in_workbench(desk: AtDesk, line: Annotated[int, Form()]) -> Response:
+def undo_in_workbench(view: Viewing, line: Annotated[int, Form()]) -> Response:
     try:
-        desk.journal.undo(line)
+        view.journal.undo(line)
     except Conflict as error:
-        return desk.show(refusal=error)
-    return see(f"/workbench{desk.query}")
+        return view.show(refusal=error)
+    return see(f"/workbench{view.query}")
 
 
 @router.get("/answers")
-def review_answers(desk: AtDesk, before: Annotated[int | None, Query(ge=1)] = None) -> Response:
-    answers = [answer for answer in desk.journal.answers if not before or answer.line < before]
+def review_answers(view: Viewing, before: Annotated[int | None, Query(ge=1)] = None) -> Response:
+    answers = [answer for answer in view.journal.answers if not before or answer.line < before]
     answers.sort(key=lambda answer: -answer.line)
     following = answers[_PAGE - 1].line if answers[_PAGE:] else None
     return render(
-        desk.request, "workbench/answers.html", desk=desk, answers=answers[:_PAGE], next=following
+        view.request, "workbench/answers.html", view=view, answers=answers[:_PAGE], next=following
     )
 
 
 @router.get("/change")
-def change_answer(desk: AtDesk, line: int) -> Response:
+def change_answer(view: Viewing, line: int) -> Response:
     from askance.concepts.labelling import Session
 
-    if not (answer := next((a for a in desk.journal.history if a.line == line), None)):
+    if not (answer := next((a for a in view.journal.history if a.line == line), None)):
         raise NotFound("That answer has been undone, or its document is gone.")
-    return desk.show(Session.again(answer)._replace(suggested=()))
+    return view.show(Session.again(answer)._replace(suggested=()))
 
 
 def _asked(journal: "Journal", reply: Reply) -> "Question":

@@ -1,6 +1,6 @@
 """A sample stratified by forum and verdict, drawn in one pass and bounded memory.
 
-Every post gets a random ticket, and every stratum gives the posts with its lowest tickets.
+Every post gets a random key, and every stratum gives the posts with its lowest keys.
 However many those are, they are a simple random sample of that stratum.
 """
 
@@ -39,8 +39,8 @@ class Item(NamedTuple):
     line: int = 0
 
 
-class _Ticket(NamedTuple):
-    rank: float  # The ticket, negated, so that a heap gives up its highest first.
+class _Candidate(NamedTuple):
+    rank: float  # A random key, negated, so that a heap gives up its highest first.
     position: int
     forum: str
     mark: str
@@ -71,39 +71,39 @@ def draw_sample(
     """`size` posts in random order: half of them matches, and some of each verdict and forum."""
     if not SMALLEST <= size <= LARGEST:
         raise AskanceError(f"A sample holds from {SMALLEST} to {LARGEST:,} posts, not {size:,}.")
-    urn, truth = _Urn(size, seed), truth or Truth()
+    reservoir, truth = _Reservoir(size, seed), truth or Truth()
     for post, match in verdicts:
-        urn.add(post, match, truth.mark(post))
-    if not urn.counts:
+        reservoir.add(post, match, truth.mark(post))
+    if not reservoir.counts:
         raise AskanceError("There are no posts to draw from.")
-    groups, drawn = urn.groups(), urn.draw()
+    groups, drawn = reservoir.groups(), reservoir.draw()
     sizes: Counter[tuple[str, bool]] = Counter()
-    for (forum, match), count in urn.counts.items():
+    for (forum, match), count in reservoir.counts.items():
         sizes[groups[forum], match] += count
-    sides, _ = truth.settle({(ticket.post.forum, ticket.mark) for ticket, _ in drawn})
+    sides, _ = truth.settle({(candidate.post.forum, candidate.mark) for candidate, _ in drawn})
     # Codes depend on the whole sample, so that the key of another draw fits no row.
-    content = [(ticket.position, ticket.post.document, match) for ticket, match in drawn]
+    content = [(candidate.position, candidate.post.document, match) for candidate, match in drawn]
     shuffler = random.Random(hashlib.sha256(ascii((seed, content)).encode()).digest())
     shuffler.shuffle(drawn)
     sample = []
-    for (ticket, match), number in zip(
+    for (candidate, match), number in zip(
         drawn, shuffler.sample(range(19**7), len(drawn)), strict=True
     ):
-        post, group = ticket.post, groups[ticket.forum]
+        post, group = candidate.post, groups[candidate.forum]
         code = "".join(_LETTERS[number // 19**place % 19] for place in range(7))
-        side = sides[post.forum, ticket.mark]
+        side = sides[post.forum, candidate.mark]
         item = Item(code, group, match, sizes[group, match], side, post.id, post.source, post.line)
         sample.append((item, post))
     return sample
 
 
-class _Urn:
+class _Reservoir:
     def __init__(self, size: int, seed: int) -> None:
         self.size, self.random = size, random.Random(seed)
         self.counts: Counter[tuple[str, bool]] = Counter()
         self.forums: dict[str, str] = {}
-        self.by_verdict: dict[bool, list[_Ticket]] = {True: [], False: []}
-        self.by_stratum: dict[tuple[str, bool], list[_Ticket]] = defaultdict(list)
+        self.by_verdict: dict[bool, list[_Candidate]] = {True: [], False: []}
+        self.by_stratum: dict[tuple[str, bool], list[_Candidate]] = defaultdict(list)
         self.position = 0
 
     def add(self, post: Post, match: bool, mark: str) -> None:
@@ -123,7 +123,7 @@ class _Urn:
             if len(heap) < room or rank > heap[0].rank:
                 post = post._replace(title=_cut(post.title), text=_cut(post.text), cells={})
                 keep = heapq.heappush if len(heap) < room else heapq.heapreplace
-                keep(heap, _Ticket(rank, self.position, forum, mark, post))
+                keep(heap, _Candidate(rank, self.position, forum, mark, post))
 
     def groups(self) -> dict[str, str]:
         """The largest forums stand alone, as many as the sample can cover. The rest are pooled."""
@@ -135,7 +135,7 @@ class _Urn:
             largest = set(posts)
         return {forum: forum if forum in largest else OTHER_FORUMS for forum in posts}
 
-    def draw(self) -> list[tuple[_Ticket, bool]]:
+    def draw(self) -> list[tuple[_Candidate, bool]]:
         groups = self.groups()
         floor = self._floor(len(set(groups.values())))
         matches = min(
@@ -143,15 +143,15 @@ class _Urn:
         )
         drawn = []
         for match, quota in (True, matches), (False, self.size - matches):
-            pools: dict[str, list[_Ticket]] = defaultdict(list)
+            pools: dict[str, list[_Candidate]] = defaultdict(list)
             for forum, group in groups.items():
                 pools[group] += self.by_stratum[forum, match]
-            chosen = {t.position: t for pool in pools.values() for t in heapq.nlargest(floor, pool)}
+            chosen = {c.position: c for pool in pools.values() for c in heapq.nlargest(floor, pool)}
             # The rest go in proportion to size, which keeps the weights even.
-            for ticket in sorted(self.by_verdict[match], reverse=True):
+            for candidate in sorted(self.by_verdict[match], reverse=True):
                 if len(chosen) < quota:
-                    chosen[ticket.position] = ticket
-            drawn += [(ticket, match) for ticket in chosen.values()]
+                    chosen[candidate.position] = candidate
+            drawn += [(candidate, match) for candidate in chosen.values()]
         return drawn
 
     def _floor(self, forums: int) -> int:

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from askance.watch.documents.reading import commonest, listed
+from askance.watch.documents.counts import commonest, listed
 
 # A document names no area, only others, ours in passing, or ours above all.
 NOWHERE, ELSEWHERE, IN_PASSING, MAINLY = range(4)

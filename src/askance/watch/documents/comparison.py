@@ -12,8 +12,8 @@ from sklearn.svm import LinearSVC
 
 from askance.errors import AskanceError
 from askance.watch.documents.bisection import Similarity, bisect_repeatedly, similarity
+from askance.watch.documents.counts import Reading, Space, read_all, spellings
 from askance.watch.documents.examples import Example
-from askance.watch.documents.reading import Reading, Space, read_all, spellings
 from askance.watch.knowledge import FrameReader
 
 FOLDS = 5

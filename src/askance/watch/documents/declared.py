@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import prod
 
 from askance.watch.documents.areas import ELSEWHERE, AreaScore, standing
-from askance.watch.documents.reading import (
+from askance.watch.documents.counts import (
     NO_WORDS,
     Reading,
     commonest,

@@ -13,7 +13,7 @@ from askance.estimators import Classifier
 from askance.files.answers import answer_in
 from askance.files.models import Stored
 from askance.watch.documents.areas import AreaScore
-from askance.watch.documents.reading import (
+from askance.watch.documents.counts import (
     NO_WORDS,
     Reading,
     Space,

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from askance.errors import AskanceError
-from askance.watch.documents.reading import Reading, Space
+from askance.watch.documents.counts import Reading, Space
 from askance.watch.knowledge.wording import DATA
 
 EVERYDAY_FILE = DATA / "everyday.json"  # From recipes/word_lists.py.

@@ -6,9 +6,9 @@ from pathlib import Path
 
 from askance.files.tables import open_table
 from askance.watch.events import Event
+from askance.watch.logs.event_reader import EventReader, Layout
 from askance.watch.logs.following import follow_log
 from askance.watch.logs.keys import Keys
-from askance.watch.logs.reading import EventReader, Layout
 
 __all__ = ["Layout", "follow_log", "in_batches", "open_log"]
 

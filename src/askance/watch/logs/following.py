@@ -17,8 +17,8 @@ from askance.files.headers import TOP_ROWS
 from askance.files.rows import LONGEST_ROW, Row, column_names, is_undecodable
 from askance.files.tables import open_table
 from askance.watch.events import Event
+from askance.watch.logs.event_reader import TIMES, EventReader, Layout
 from askance.watch.logs.keys import Keys
-from askance.watch.logs.reading import TIMES, EventReader, Layout
 
 _PIECE = 1 << 20
 _REMEMBERED = 1024  # Bytes that must still be there, unless the file was emptied and refilled.

@@ -8,7 +8,7 @@ from askance.store.database import upsert
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, AlertState, Person, Widening
-from askance.watch.review import reading, trail
+from askance.watch.review import queries, trail
 
 _ACTIONS = {
     AlertState.CONFIRMED: "confirm",
@@ -48,7 +48,7 @@ def widen(
     db: Session, reviewer: Account, alert: Alert, name: str, reason: str, seen: str = ""
 ) -> None:
     """Dismisses the alert, and adds one of its subjects to the profile for later scans."""
-    if name not in reading.subjects(db, alert):  # A model would not know a mistyped one.
+    if name not in queries.subjects(db, alert):  # A model would not know a mistyped one.
         raise AskanceError("Choose one of the subjects of this alert's evidence.")
     decide(db, reviewer, alert, AlertState.DISMISSED, reason, seen)
     row = {"person_id": alert.person_id, "name": name, "reviewer_id": reviewer.id}

@@ -9,14 +9,14 @@ from askance.store.tables.accounts import Account
 from askance.store.tables.watch import ExpiredEvent, Person, WatchedEvent, WatchSettings
 from askance.watch.alerts.expiry import take_turn
 from askance.watch.alerts.pseudonyms import Pseudonyms
-from askance.watch.review import reading, trail
+from askance.watch.review import queries, trail
 
 
 def unmask(database: Database, actor: Account | None, pseudonym: str, reason: str) -> str:
     """The name, once its own transaction has put the unmasking on record."""
     reason = trail.checked(reason)
     with database.transaction() as db:
-        sealed = reading.person(db, pseudonym).sealed_name
+        sealed = queries.person(db, pseudonym).sealed_name
         name = Pseudonyms.load(db).unseal(sealed)
         trail.record(db, actor, trail.UNMASK, pseudonym, reason)
     return name
@@ -33,7 +33,7 @@ def erase(db: Session, actor: Account | None, pseudonym: str, reason: str) -> in
     """Deletes a person with their events, alerts and widenings, and counts the events."""
     reason = trail.checked(reason)
     take_turn(db)
-    person = reading.person(db, pseudonym)
+    person = queries.person(db, pseudonym)
     theirs = WatchedEvent.person_id == person.id
     count = db.scalar(select(func.count(WatchedEvent.id)).where(theirs)) or 0
     # Or scanning the same log again would bring them back.

@@ -9,7 +9,7 @@ from sqlalchemy.orm import Session
 
 from askance.store.tables.watch import Person, WatchedEvent
 from askance.watch.alerts.risk import HALF_LIFE, Risk, Step
-from askance.watch.review import reading
+from askance.watch.review import queries
 
 
 class Point(NamedTuple):
@@ -23,7 +23,7 @@ class Point(NamedTuple):
 
 def of(db: Session, person: Person, threshold: float | None = None) -> list[Point]:
     query = select(*(getattr(WatchedEvent, name) for name in Step._fields))
-    query = query.where(reading.kept(db, person)).order_by(WatchedEvent.time, WatchedEvent.id)
+    query = query.where(queries.kept(db, person)).order_by(WatchedEvent.time, WatchedEvent.id)
     risk, points = Risk(threshold or math.inf), []
     for step in map(Step._make, db.execute(query)):
         risk.add(step)

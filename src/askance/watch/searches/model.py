@@ -15,14 +15,14 @@ from askance.watch.events import Event, Profile
 from askance.watch.judgement import Judgement
 from askance.watch.searches.calibration import Floats
 from askance.watch.searches.categories import Categories
-from askance.watch.searches.electorate import Electorate
 from askance.watch.searches.evidence import learn
+from askance.watch.searches.inference import SearchReader
 from askance.watch.searches.meaning import Embed
-from askance.watch.searches.reading import Reader
 from askance.watch.searches.reasons import Reading, judgement
+from askance.watch.searches.result_classifier import ResultClassifier
 from askance.watch.searches.retrieval import EmbeddedIndex, Retriever
 from askance.watch.searches.taxonomy import Taxonomy, implied_taxonomy
-from askance.watch.searches.voting import Kin, Voting, verdict
+from askance.watch.searches.voting import Relations, Voting, verdict
 
 MOST_CATEGORIES = 500
 _BATCH = 500
@@ -88,8 +88,10 @@ class SearchModel(Classifier):
             ["" if id is None else id for id in ids],
             self.embed,
         )
-        self.electorate_ = Electorate.fit(texts, self.experts_, self.blends_.hit)
-        self.kin_ = Kin.of(self.categories_, self.taxonomy_, self.electorate_.related)
+        self.result_classifier_ = ResultClassifier.fit(texts, self.experts_, self.blends_.hit)
+        self.relations_ = Relations.of(
+            self.categories_, self.taxonomy_, self.result_classifier_.related
+        )
         self.collection_: EmbeddedIndex | None = None
         return self
 
@@ -97,8 +99,8 @@ class SearchModel(Classifier):
         """From now on search these documents, which need no labels, and not the training ones."""
         texts = list(texts)
         self.collection_ = EmbeddedIndex(texts, [""] * len(texts) if ids is None else ids)
-        classes, counts = self.electorate_.classify(texts, self.experts_, self.blends_.hit)
-        self.electorate_ = self.electorate_._replace(classes=classes, counts=counts)
+        classes, counts = self.result_classifier_.classify(texts, self.experts_, self.blends_.hit)
+        self.result_classifier_ = self.result_classifier_._replace(classes=classes, counts=counts)
         return self
 
     @cached_property
@@ -122,8 +124,8 @@ class SearchModel(Classifier):
 
     def read(self, events: Sequence[Event]) -> list[Reading]:
         """The slow half of `judge` and `probability_in`, for a caller who wants both."""
-        parts = self.experts_, self.blends_, self.electorate_, self.collection_
-        reader = Reader(*parts, self.retriever, self.embed, with_ballots=bool(self.voting))
+        parts = self.experts_, self.blends_, self.result_classifier_, self.collection_
+        reader = SearchReader(*parts, self.retriever, self.embed, with_ballots=bool(self.voting))
         return [reading for batch in batched(events, _BATCH) for reading in reader.read(batch)]
 
     def judge_readings(
@@ -162,4 +164,6 @@ class SearchModel(Classifier):
             return Judgement.undetermined(reading.note)
         allowed = {self.categories_[number] for number in np.flatnonzero(inside)}
         outside = float(reading.probabilities[~inside].sum())
-        return verdict(reading.ballots, outside, self.categories_, allowed, self.kin_, self.voting)
+        return verdict(
+            reading.ballots, outside, self.categories_, allowed, self.relations_, self.voting
+        )

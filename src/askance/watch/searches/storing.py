@@ -9,12 +9,12 @@ from askance.files.models import Stored
 from askance.watch.searches.calibration import Blend
 from askance.watch.searches.categories import Categories
 from askance.watch.searches.classifier import TextClassifier
-from askance.watch.searches.electorate import Electorate
 from askance.watch.searches.evidence import Blends, Experts
 from askance.watch.searches.meaning import Network
 from askance.watch.searches.model import SearchModel
+from askance.watch.searches.result_classifier import ResultClassifier
 from askance.watch.searches.retrieval import EmbeddedIndex
-from askance.watch.searches.voting import Kin, Voting
+from askance.watch.searches.voting import Relations, Voting
 
 
 def stored(model: SearchModel) -> Stored:
@@ -32,7 +32,7 @@ def stored(model: SearchModel) -> Stored:
         "classifier": classifier.arrays(),
         "index": stored_index.arrays,
         "collection": collection.arrays,
-        "electorate": model.electorate_._asdict(),
+        "electorate": model.result_classifier_._asdict(),  # Its name in model files.
         "network": network._asdict() if network else {},
         **{name: blend._asdict() for name, blend in model.blends_._asdict().items()},
     }
@@ -57,8 +57,10 @@ def restored(stored: Stored, *, offline: bool) -> SearchModel:
     )
     model.blends_ = Blends(*(Blend(**part(name)) for name in Blends._fields))
     model.voting = Voting(**settings["voting"]) if settings["voting"] else None
-    model.electorate_ = Electorate(**part("electorate"))
-    model.kin_ = Kin.of(model.categories_, model.taxonomy_, model.electorate_.related)
+    model.result_classifier_ = ResultClassifier(**part("electorate"))
+    model.relations_ = Relations.of(
+        model.categories_, model.taxonomy_, model.result_classifier_.related
+    )
     collection = Stored(settings["collection"], part("collection"))
     model.collection_ = EmbeddedIndex.restore(collection) if collection.settings else None
     return model

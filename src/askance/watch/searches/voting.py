@@ -47,7 +47,7 @@ class Vote(NamedTuple):
     counts: NDArray[np.intp]  # By category.
 
 
-class Kin(NamedTuple):
+class Relations(NamedTuple):
     siblings: Mapping[str, Sequence[str]]
     related: Mapping[str, str]
 
@@ -104,7 +104,7 @@ def verdict(
     outside: float,
     categories: Sequence[str],
     allowed: Collection[str],
-    kin: Kin,
+    relations: Relations,
     voting: Voting,
 ) -> Judgement:
     """The vote decides the side, and the calibrated probability `outside` the level within it."""
@@ -116,6 +116,6 @@ def verdict(
     if winner in allowed:
         return Judgement.of(min(outside, _MOST_ON), [f"{tally} {winner}, in the profile."])
     reason = f"{tally} {winner}, outside the profile."
-    if excuse := kin.excuse(winner, allowed, voting):
+    if excuse := relations.excuse(winner, allowed, voting):
         return Judgement.of(min(outside, _MOST_ON), [reason, excuse], winner)
     return Judgement.of(max(outside, _LEAST_OFF), [reason], winner)

@@ -16,7 +16,7 @@ from askance.watch.searches.voting import Ballots, likeliest
 _BATCH = 5_000
 
 
-class Electorate(NamedTuple):
+class ResultClassifier(NamedTuple):
     keywords: Keys
     related: NDArray[Any]  # For each category, the one that it is mistaken for, or -1.
     classes: NDArray[Any]  # These two are the indexed documents' `Ballots`.

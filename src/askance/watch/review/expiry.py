@@ -7,7 +7,7 @@ from askance.watch.alerts.expiry import expire
 from askance.watch.review import trail
 
 
-class Upkeep:
+class PeriodicExpiry:
     """A step to call as often as one likes. It works at first, and then every `seconds`."""
 
     def __init__(self, database: Database, seconds: float = 60) -> None:

@@ -54,7 +54,10 @@ def test_siblings_and_relations_excuse(stored):
     assert judge(voter(stored), "home/garden", "dough").is_off
     assert not judge(voter(stored, siblings=True), "home/garden", "dough").is_off
     model = voter(stored, relations=True)
-    assert model.kin_.related == {"work/network": "work/security", "work/security": "work/network"}
+    assert model.relations_.related == {
+        "work/network": "work/security",
+        "work/security": "work/network",
+    }
     assert judge(model, "home/garden", "dough").is_off
     assert judge(voter(stored), "work/network", "exploit").is_off
     assert not judge(model, "work/network", "exploit").is_off

@@ -25,12 +25,12 @@ _LEAST_SHARE, _LEAST_TOKENS, _LEAST_DOCUMENTS_A_TOPIC = 1 / 8, 100_000, 10
 _COOLING = np.geomspace(0.5, 0.1, 8)
 
 
-def needs_rehearsal(state: State) -> bool:
+def is_needed(state: State) -> bool:
     labels_decide = len(state.label_topics) == len(state.ids) and state.priors.document_rows.all()
     return len(state.ids) <= _MOST_TOPICS and not labels_decide
 
 
-def rehearse(state: State, to_follow: int | None, threads: int | None) -> None:
+def initialise(state: State, to_follow: int | None, threads: int | None) -> None:
     """Give topics to the sample's tokens, in proportion to the sweeps that are `to_follow`."""
     inside = np.repeat(_sample(state), state.corpus.lengths)
     if not inside.any():

@@ -11,19 +11,19 @@ from scipy.special import softmax
 from askance.errors import AskanceError
 from askance.watch.events import Event
 from askance.watch.searches.calibration import Floats
-from askance.watch.searches.electorate import Electorate
 from askance.watch.searches.evidence import Blends, Experts, opinions_of
 from askance.watch.searches.meaning import Embed
 from askance.watch.searches.reasons import Reading
+from askance.watch.searches.result_classifier import ResultClassifier
 from askance.watch.searches.retrieval import EmbeddedIndex, Failed, Hit, Retriever, results_of
 from askance.watch.searches.terms import content_words
 from askance.watch.searches.vagueness import is_diffuse, only_asks
 
 
-class Reader(NamedTuple):
+class SearchReader(NamedTuple):
     experts: Experts
     blends: Blends
-    electorate: Electorate
+    result_classifier: ResultClassifier
     collection: EmbeddedIndex | None
     retriever: Retriever | None
     embed: Embed | None
@@ -35,7 +35,7 @@ class Reader(NamedTuple):
         searches = [event for event, wanted in zip(events, is_search, strict=True) if wanted]
         found = iter(self._retrieve(searches))
         results = [next(found) if wanted else [] for wanted in is_search]
-        labels = self.electorate.classes[:, 0] if self.collection else self.experts.labels
+        labels = self.result_classifier.classes[:, 0] if self.collection else self.experts.labels
         tallies = self.experts._replace(labels=labels).tally(results, self._classified(results))
         opinions, lengths = self.experts.of_texts(texts, self.embed)
         has_words, has_hits = lengths > 0, tallies[:, :, 0].sum(axis=1) > 0
@@ -58,7 +58,7 @@ class Reader(NamedTuple):
             note = f"Its results are missing: {hits.reason}" if isinstance(hits, Failed) else ""
             readings.append(Reading(chances[row], words[row], tallies[row, :, 0], doubt, note))
         if self.with_ballots:
-            ballots = self.electorate.ballots(results, self.experts, self.blends.hit)
+            ballots = self.result_classifier.ballots(results, self.experts, self.blends.hit)
             for row in np.flatnonzero(is_search).tolist():
                 readings[row] = readings[row]._replace(ballots=ballots[row])
         return readings
@@ -99,7 +99,7 @@ class Reader(NamedTuple):
             raise AskanceError("To search another collection, give its texts to `index`.")
         if not self.collection or self.retriever:
             return results_of(searches, self.retriever or self.experts.retriever)
-        is_legible = self.electorate.classes[:, 0] >= 0
+        is_legible = self.result_classifier.classes[:, 0] >= 0
         return [
             [hit for hit in hits if hit.row is None or is_legible[hit.row]]
             for hits in results_of(searches, self.collection)

@@ -16,7 +16,7 @@ _EXCERPT = 160
 
 
 @dataclass
-class Reader:
+class CorpusReader:
     """A model reads either texts or numbered words. Those go by their numbers, as "0" and "1"."""
 
     rules: TextRules
@@ -31,7 +31,7 @@ class Reader:
             return list(map(str, range(self.numbered_words)))
         return self.vocabulary.words
 
-    def copy(self) -> "Reader":
+    def copy(self) -> "CorpusReader":
         known = self.vocabulary
         vocabulary = known and replace(known, terms=[*known.terms], words=[*known.words])
         return replace(self, vocabulary=vocabulary, ids=[*self.ids], excerpts=[*self.excerpts])
