@@ -9,10 +9,18 @@ from typing import TYPE_CHECKING
 _PACKAGES = ("concepts", "errors", "sift", "sites", "topics", "watch")
 _HOMES = {
     "find_concepts": "concepts.results",
+    "fit_topics": "topics.fitting",
+    "scan_log": "watch.loading",
+    "sift_posts": "sift.running.run",
+    "train_detector": "sift.training",
 }
 
 if TYPE_CHECKING:
     from askance.concepts.results import find_concepts as find_concepts
+    from askance.sift.running.run import sift_posts as sift_posts
+    from askance.sift.training import train_detector as train_detector
+    from askance.topics.fitting import fit_topics as fit_topics
+    from askance.watch.loading import scan_log as scan_log
 else:
     __all__ = list(_HOMES)
 

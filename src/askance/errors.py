@@ -1,6 +1,10 @@
 """The error and the warning that users are meant to read."""
 
 import sys
+import warnings
+from collections.abc import Callable
+
+Warn = Callable[[str], None]
 
 
 class AskanceError(Exception):
@@ -31,6 +35,11 @@ class TooOften(AskanceError):
     def __init__(self, message: str, wait_seconds: int) -> None:
         super().__init__(message)
         self.wait_seconds = wait_seconds
+
+
+def warn_user(message: str) -> None:
+    """How a job warns when its caller has given no other way."""
+    warnings.warn(message, AskanceWarning, stacklevel=2)
 
 
 def missing_extra(feature: str, extra: str) -> AskanceError:

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from askance.cli.sift.subjects import subjects_of
 from askance.errors import AskanceError
+from askance.sift.subjects import subjects_of
 
 POSTS = Path(__file__).parents[2] / "examples" / "posts.csv"
 

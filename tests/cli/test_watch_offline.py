@@ -27,5 +27,6 @@ def test_offline_reaches_the_embedding_model(tmp_path, monkeypatch, command):
 
 @pytest.mark.parametrize("option", ["--opensearch", "--webhook"])
 def test_offline_refuses_a_server(askance, option):
-    done = askance("watch", "scan", "log.csv", "--offline", option, "http://127.0.0.1:1", status=2)
+    server = [option, "http://127.0.0.1:1", *["--index", "library"] * (option == "--opensearch")]
+    done = askance("watch", "scan", "log.csv", "--offline", *server, status=2)
     assert "--offline" in done.stderr and option in done.stderr

@@ -4,6 +4,8 @@ and the guards against a repeated option and an overwritten input."""
 import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import wraps
+from inspect import Parameter, Signature, signature
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
@@ -72,6 +74,33 @@ class Command(TyperCommand):
 def editing(parameter: str) -> type[Command]:
     """For a command whose very job is to change the file that this parameter names."""
     return type("Editing", (Command,), {"outputs": (*Command.outputs, parameter)})
+
+
+def taking(**groups: Callable[..., Any]) -> Callable[[Callable[..., None]], Callable[..., None]]:
+    """Lets commands share options. A group is a function whose parameters are options: they take
+    the place of the command's parameter of that name, which gets what the function returns."""
+
+    def decorate(command: Callable[..., None]) -> Callable[..., None]:
+        shared = {name: signature(group).parameters for name, group in groups.items()}
+
+        @wraps(command)
+        def run(**given: Any) -> None:
+            made = {
+                name: groups[name](**{option: given.pop(option) for option in options})
+                for name, options in shared.items()
+            }
+            command(**given, **made)
+
+        parameters = [
+            each.replace(kind=Parameter.KEYWORD_ONLY)
+            for name, own in signature(command).parameters.items()
+            for each in shared.get(name, {name: own}).values()
+        ]
+        run.__signature__ = Signature(parameters)  # type: ignore[attr-defined]
+        run.__annotations__ = {each.name: each.annotation for each in parameters}
+        return run
+
+    return decorate
 
 
 class App(Typer):

@@ -2,37 +2,20 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
-from askance.cli.console import ProgressBar, warnings
+from askance.cli.console import ProgressBar
 from askance.cli.printing import (
     say_written,
 )
 from askance.files.batches import batched
 from askance.files.documents import Document, open_documents
 from askance.files.output import Format, open_writer
-from askance.files.tables import Table
 from askance.files.wording import counted
 
 Record = dict[str, Any]
 _BATCH = 2_000
-
-
-@contextmanager
-def read_documents(
-    source: str, text: str, *further: str
-) -> Iterator[tuple[Table, Iterator[Document]]]:
-    """A damaged row draws a warning, and stays as an empty document."""
-
-    def checked(document: Document) -> Document:
-        if problem := document.record().get("error"):
-            warn(f"{table.name}, {problem}.")
-        return document
-
-    with open_documents(source, text, *further) as (table, documents), warnings() as warn:
-        yield table, map(checked, documents)
 
 
 def write_results(

@@ -9,7 +9,7 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, Warn, warn_user
 from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import is_missing
@@ -54,6 +54,21 @@ def open_documents(
             rows = with_titles_alone(table, rows, further)
         columns = dict.fromkeys(["title", found])
         yield table, (_document(row, columns) for row in rows)
+
+
+@contextmanager
+def read_documents(
+    source: str | Path, text: str, *further: str, warn: Warn = warn_user
+) -> Iterator[tuple[Table, Iterator[Document]]]:
+    """A damaged row draws a warning, and stays as an empty document."""
+
+    def checked(document: Document) -> Document:
+        if problem := document.record().get("error"):
+            warn(f"{table.name}, {problem}.")
+        return document
+
+    with open_documents(source, text, *further) as (table, documents):
+        yield table, map(checked, documents)
 
 
 def with_titles_alone(table: Table, rows: Iterator[Row], used: Collection[str]) -> Iterator[Row]:

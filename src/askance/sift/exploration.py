@@ -1,7 +1,7 @@
 """The topics of a sample of posts, and how much each forum concentrates them."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -216,3 +216,14 @@ def load_exploration(path: str | Path) -> Exploration:
     except (KeyError, TypeError, ValueError) as error:
         raise AskanceError(f"The exploration {path} is damaged: {error}.") from error
     return found
+
+
+def plan_of(saved: Exploration | None, **settings: Any) -> Plan:
+    """`settings` are fields of a plan, which must agree with a saved exploration's."""
+    plan = replace(saved.plan if saved else Plan(), **settings)
+    if saved and plan != saved.plan:
+        raise AskanceError(
+            "The exploration was made with another -k, --sample, --seed or --language. "
+            "Leave those out, or explore again."
+        )
+    return plan

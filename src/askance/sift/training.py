@@ -1,6 +1,7 @@
 """From posts and subjects to a detector, with forums as its labels."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 
@@ -9,12 +10,46 @@ from askance.files.posts import Post
 from askance.sift.base import BaseDetector
 from askance.sift.choice import Choice, Subject, choose
 from askance.sift.detector import Detector
-from askance.sift.exploration import Exploration, Plan, explore
+from askance.sift.exploration import Exploration, Plan, explore, plan_of
+from askance.sift.inputs import Files, Opener, names_of, open_plainly, posts_in
 from askance.sift.paper import PaperDetector
 from askance.sift.sampling import Sample, forum_key
+from askance.sift.subjects import subjects_of
 from askance.text import tokens
 
 _LABELS = {"in": 1, "out": 0}
+
+
+def train_detector(
+    files: Files,
+    about: str | Subject | Sequence[Subject],
+    *,
+    text: str = "text",
+    forum: str = "forum",
+    adapt: Files = (),
+    adapt_text: str = "text",
+    exploration: Exploration | None = None,
+    paper: bool = False,
+    top: int | None = None,
+    on_choice: Callable[[Choice], None] | None = None,
+    opener: Opener = open_plainly,
+    **settings: Any,
+) -> BaseDetector:
+    """`train` on files. `about` may be a few of the subject's words. `settings` are a `Plan`'s."""
+    if "-" in names_of(files) and "-" in names_of(adapt):
+        raise AskanceError("Standard input (-) can be read only once.")
+    if not about:
+        raise AskanceError("Give the subject with --about WORDS, --topics IDS or --in FORUMS.")
+    return train(
+        posts_in(files, text, forum, opener),
+        subjects_of([about]) if isinstance(about, str) else about,
+        plan=plan_of(exploration, **settings),
+        exploration=exploration,
+        paper=paper,
+        top=top,
+        target=posts_in(adapt, adapt_text, "forum", opener) if adapt else None,
+        on_choice=on_choice,
+    )
 
 
 def train(

@@ -39,9 +39,7 @@ def scan(
     declared: Judge | None = None,
 ) -> Iterator[Scanned]:
     """One result for each event, in order. See `Scanner`."""
-    scanner = Scanner(judge, profiles, declared=declared)
-    for batch in in_batches(events):
-        yield from scanner.scan(batch)
+    return Scanner(judge, profiles, declared=declared).scan_all(events)
 
 
 class Scanner:
@@ -70,6 +68,9 @@ class Scanner:
                 "Only a model trained with --label can recognise exempt categories. "
                 "Give one, or name exempt phrases instead."
             )
+
+    def scan_all(self, events: Iterable[Event]) -> Iterator[Scanned]:
+        return chain.from_iterable(map(self.scan, in_batches(events)))
 
     def scan(self, events: Sequence[Event]) -> list[Scanned]:
         results: dict[int, Scanned] = {}

@@ -24,8 +24,12 @@ Label = Annotated[
 def read_labelled(
     source: str, text: str, label: str | None, lexicons: list["Lexicon"]
 ) -> tuple[list[str], list[list[str] | None]]:
-    from askance.cli.documents import read_documents
+    from askance.cli.console import warnings
     from askance.concepts.labelling.inputs import labelled
+    from askance.files.documents import read_documents
 
-    with read_documents(source, text, label or "concepts") as (table, documents):
+    with (
+        warnings() as warn,
+        read_documents(source, text, label or "concepts", warn=warn) as (table, documents),
+    ):
         return labelled(table, documents, label, lexicons)

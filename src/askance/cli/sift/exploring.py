@@ -1,12 +1,14 @@
 """`askance sift explore`"""
 
 import shlex
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from askance.cli import options
+from askance.cli.commands import taking
 from askance.cli.console import say
 from askance.cli.printing import (
     bar_of,
@@ -14,26 +16,24 @@ from askance.cli.printing import (
     print_line,
 )
 from askance.cli.sift import subjects
-from askance.cli.sift.inputs import FILES, Forum
+from askance.cli.sift.inputs import FILES, Forum, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.sift.choice import Choice
+    from askance.sift.choice import Choice, Subject
     from askance.sift.exploration import Exploration
 
 _BAR = 30  # Characters.
 _LEADERS, _FORUMS = 3, 40  # Shown under a topic, and under a subject.
 
 
+@taking(wanted=subjects.subjects_in, settings=subjects.settings_in)
 def explore(
     files: Annotated[list[str] | None, FILES] = None,
+    *,
     forum: Forum = "forum",
     text: options.DocumentText = "text",
-    about: subjects.About = None,
-    topics: subjects.Topics = None,
-    inside: subjects.In = None,
-    outside: subjects.Not = None,
-    ignore: subjects.Ignore = None,
+    wanted: list["Subject"],
     out: Annotated[
         Path | None, Option(metavar="FILE", help="Save it, for `askance sift train` and `serve`.")
     ] = None,
@@ -41,10 +41,7 @@ def explore(
     show: Annotated[
         int | None, Option(min=1, metavar="N", help="Forums in each chart. [default: 3, or 40]")
     ] = None,
-    count: subjects.Count = None,
-    sample: subjects.SampleSize = None,
-    seed: subjects.Seed = None,
-    language: subjects.Language = None,
+    settings: dict[str, Any],
     json: options.Json = False,
 ) -> None:
     """Show topics, their typical posts and the forums that concentrate them.
@@ -52,14 +49,15 @@ def explore(
     With a subject, show which forums `sift train` would take as in, mixed and out.
     """
     from askance import sift
+    from askance.sift.exploration import plan_of
+    from askance.sift.inputs import posts_in
 
     if bool(files) == bool(saved):
         raise AskanceError("Give either the posts or a saved --exploration.")
-    wanted = subjects.subjects_of(about, topics, inside, outside, ignore)
     found = sift.load_exploration(saved) if saved else None
-    plan = subjects.plan_of(found, count, sample, seed, language)
+    plan = plan_of(found, **settings)
     if not found:
-        found = sift.explore(subjects.posts_in(files or [], text, forum), plan)
+        found = sift.explore(posts_in(files or [], text, forum, partial(reading, "Reading")), plan)
         paths = [name if name == "-" else str(Path(name).absolute()) for name in files or ()]
         columns = ["--forum", forum] * (forum != "forum") + ["--text", text] * (text != "text")
         found.arguments = [*paths, *columns]

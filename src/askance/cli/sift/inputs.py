@@ -22,15 +22,14 @@ Forum = Annotated[str, Option(metavar="COLUMN", help="The column that names a po
 
 @contextmanager
 def reading(
-    title: str, files: Sequence[str], text: str, forum: str, *, again: bool = False
+    title: str, files: Sequence[str], text: str, forum: str, again: bool = False
 ) -> Iterator[Iterator["Post"]]:
     """The posts, with a progress bar. Damage and counts are reported, unless read `again`."""
     from askance.files.posts import open_posts
+    from askance.sift.inputs import reporting_damage
 
     def watched() -> Iterator["Post"]:
-        for count, post in enumerate(posts):
-            if post.error and not again:
-                warn(f"{post.source}, line {post.line}: {post.error}.")
+        for count, post in enumerate(posts if again else reporting_damage(posts, warn)):
             if count % 1000 == 0:
                 bar.update(posts.progress(), counted(count, "post"))
             yield post

@@ -1,35 +1,34 @@
 """`askance sift train`"""
 
-from typing import TYPE_CHECKING, Annotated
+from functools import partial
+from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from askance.cli import options
+from askance.cli.commands import taking
 from askance.cli.console import say
 from askance.cli.printing import (
     print_json,
     print_line,
 )
 from askance.cli.sift import subjects
-from askance.cli.sift.inputs import FILES, Forum
-from askance.errors import AskanceError
+from askance.cli.sift.inputs import FILES, Forum, reading
 
 if TYPE_CHECKING:
-    from askance.sift.choice import Choice
+    from askance.sift.choice import Choice, Subject
 
 _NAMED = 40  # Forums on each side.
 
 
+@taking(wanted=subjects.subjects_in, settings=subjects.settings_in)
 def train(
     files: Annotated[list[str], FILES],
     out: options.Out,
+    *,
     forum: Forum = "forum",
     text: options.DocumentText = "text",
-    about: subjects.About = None,
-    topics: subjects.Topics = None,
-    inside: subjects.In = None,
-    outside: subjects.Not = None,
-    ignore: subjects.Ignore = None,
+    wanted: list["Subject"],
     adapt: Annotated[
         list[str] | None, Option(metavar="FILE", help="Unlabelled posts of the source to sift.")
     ] = None,
@@ -43,20 +42,14 @@ def train(
         int | None, Option(min=1, metavar="N", help="Of the forums that are in, use the first N.")
     ] = None,
     saved: subjects.Saved = None,
-    count: subjects.Count = None,
-    sample: subjects.SampleSize = None,
-    seed: subjects.Seed = None,
-    language: subjects.Language = None,
+    settings: dict[str, Any],
     json: options.Json = False,
 ) -> None:
     """Train a detector for a subject, with forums as its labels."""
     from askance import sift
+    from askance.sift.training import train_detector
 
     options.at_most_one({"--paper": paper, "--adapt": adapt})
-    if "-" in files and "-" in (adapt or ()):
-        raise AskanceError("Standard input (-) can be read only once.")
-    if not (wanted := subjects.subjects_of(about, topics, inside, outside, ignore)):
-        raise AskanceError("Give the subject with --about WORDS, --topics IDS or --in FORUMS.")
     found = sift.load_exploration(saved) if saved else None
     choices: list[Choice] = []
 
@@ -65,16 +58,11 @@ def train(
         for line in _described(choice) if not json else ():
             print_line(line)
 
-    model = sift.train(
-        subjects.posts_in(files, text, forum),
-        wanted,
-        plan=subjects.plan_of(found, count, sample, seed, language),
-        exploration=found,
-        paper=paper,
-        top=top,
-        target=subjects.posts_in(adapt, adapt_text) if adapt else None,
-        on_choice=chosen,
-    )
+    model = train_detector(
+        files, wanted, text=text, forum=forum, adapt=adapt or (), adapt_text=adapt_text,
+        exploration=found, paper=paper, top=top,
+        on_choice=chosen, opener=partial(reading, "Reading"), **settings,
+    )  # fmt: skip
     sift.save_model(model, out)
     if json:
         print_json(choice.record() for choice in choices)

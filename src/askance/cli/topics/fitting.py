@@ -1,10 +1,10 @@
 """`askance topics fit` and `train`"""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
@@ -17,7 +17,6 @@ from askance.cli.topics.arguments import Copy, Model
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.files.documents import Document
     from askance.topics import TopicModel
     from askance.topics.training import Progress
 
@@ -70,12 +69,10 @@ def fit(
     json: options.Json = False,
 ) -> None:
     """Fit a topic model. Ctrl-C saves what it has learned so far."""
-    from askance.topics import LDA, AdaptiveLDA, TextRules
-    from askance.topics.guide_file import read_guide
+    from askance.cli.console import warnings
+    from askance.topics import TextRules
+    from askance.topics.fitting import new_model, read_labelled
 
-    guidance = read_guide(guide) if guide else {}
-    if not label and (label_strength or "label_topics" in guidance):
-        raise AskanceError("--label-strength and a guide's label_topics need --label.")
     rules = TextRules(
         None if language.lower() == "none" else language.lower(),
         _read_words(stop_words) if stop_words else None,
@@ -83,14 +80,15 @@ def fit(
         min_documents,
         max_share,
     )
-    settings: dict[str, Any] = {"alpha": alpha, "beta": beta, "sweeps": sweeps, "threads": threads}
-    settings |= {"text_rules": rules, "random_state": seed}
-    model: TopicModel
-    if label or guide:
-        model = AdaptiveLDA(topics, label_strength=label_strength, **guidance, **settings)
-    else:
-        model = LDA(topics or 20, **settings)
-    with _training(model, out, json) as on_sweep, _reading(table, text, label) as (documents, y):
+    model = new_model(
+        topics, label, guide, label_strength,
+        alpha=alpha, beta=beta, sweeps=sweeps, text_rules=rules, threads=threads, random_state=seed,
+    )  # fmt: skip
+    with (
+        _training(model, out, json) as on_sweep,
+        warnings() as warn,
+        read_labelled(table, text, label, warn=warn) as (documents, y),
+    ):
         model.fit(documents, y, on_sweep=on_sweep)
 
 
@@ -108,7 +106,9 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train a model further, perhaps with new documents or guidance."""
+    from askance.cli.console import warnings
     from askance.topics import load_model
+    from askance.topics.fitting import read_labelled
     from askance.topics.guide_file import read_guide
 
     fitted = load_model(model).set_params(sweeps=sweeps, threads=threads)
@@ -119,28 +119,15 @@ def train(
         raise AskanceError("--label needs a table, and a model that was fitted with labels.")
     with _training(fitted, out or model, json) as on_sweep:
         if table:
-            with _reading(table, text, label, fitted.state_.label_topics) as (documents, y):
+            known = fitted.state_.label_topics
+            with (
+                warnings() as warn,
+                read_labelled(table, text, label, known, warn) as (documents, y),
+            ):
                 fitted.add(documents, y)
         if guidance:
             fitted.guide(**guidance)
         fitted.train(on_sweep=on_sweep)
-
-
-@contextmanager
-def _reading(
-    source: str, text: str, label: str | None, known: Iterable[Any] = ()
-) -> Iterator[tuple[Iterable["Document"], list[list[Any]] | None]]:
-    from askance.cli.documents import read_documents
-    from askance.files.documents import labels_of
-
-    with read_documents(source, text, *filter(None, [label])) as (table, documents):
-        if label:
-            column, listed = table.require(label), list(documents)
-            if not any(labels := labels_of(listed, column, known)):
-                raise AskanceError(f"The column {label!r} of {table.name} holds no labels.")
-            yield listed, labels
-        else:
-            yield documents, None
 
 
 @contextmanager

@@ -137,11 +137,12 @@ def perplexity(
     """Measure how well a model predicts unseen documents. Lower is better."""
     from math import isnan
 
-    from askance.cli.documents import read_documents
+    from askance.cli.console import warnings
+    from askance.files.documents import read_documents
     from askance.topics import load_model
 
     fitted = load_model(model).set_params(threads=threads)
-    with read_documents(table, text) as (_, documents):
+    with warnings() as warn, read_documents(table, text, warn=warn) as (_, documents):
         corpus = fitted.encode(documents)
     if isnan(value := fitted.perplexity(corpus)):
         raise AskanceError("These documents have too few words that the model knows.")

@@ -7,11 +7,14 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Option
 
 from askance.cli import options
-from askance.cli.watch import logs, methods, recording
+from askance.cli.commands import taking
+from askance.cli.watch import explaining, logs, methods, recording
 from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.store.tables.watch import Alert
+    from askance.watch.logs import Layout
+    from askance.watch.searches.methods import Method, Server
 
 _EVIDENCE_SHOWN = 10
 
@@ -57,27 +60,20 @@ def alerts(
             recording.send(opened, destinations)
 
 
+@taking(layout=logs.layout_of, method=methods.method_of, server=methods.server_of)
 def calibrate(
     log: logs.Log,
+    *,
     model: logs.Model = None,
     profiles: logs.Profiles = None,
     budget: Annotated[
         float, Option(metavar="SHARE", help="Of ordinary person-days, how many may alert.")
     ] = 0.01,
     json: options.Json = False,
-    files: logs.Files = None,
-    user: logs.User = None,
-    text: options.DocumentText = "text",
-    zone: logs.Zone = None,
-    date_order: options.DateOrder = None,
-    method: methods.Method = None,
-    select: methods.Select = None,
-    depth: methods.Depth = None,
-    siblings: methods.Siblings = None,
-    relations: methods.Relations = None,
-    opensearch: methods.OpenSearch = None,
-    index: methods.Index = None,
-    fields: methods.Fields = None,
+    layout: "Layout",
+    ontology: explaining.Ontologies = None,
+    method: "Method",
+    server: "Server | None",
     offline: options.Offline = False,
 ) -> None:
     """Find the --threshold that keeps a log of ordinary activity within a budget of alerts.
@@ -87,23 +83,14 @@ def calibrate(
     from json import dumps
 
     from askance.cli.console import say
-    from askance.cli.watch.scanning import scanner_of
-    from askance.files.times import zone_named
     from askance.watch import alerts
-    from askance.watch.logs import Layout, in_batches, open_log
-    from askance.watch.storage import load_model
+    from askance.watch.loading import scan_log
 
-    layout = Layout(user, text, date_order, zone_named(zone), files)
-    options.at_most_one({"--offline": offline, "--opensearch": opensearch})
-    judge = load_model(model, offline=offline) if model else None
-    methods.choose(
-        judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
-    )
-    methods.connect(judge, opensearch, index, fields)
-    scanner = scanner_of(judge, profiles, layout)
-    with open_log(log, layout) as events:
-        scanned = (each for batch in in_batches(events) for each in scanner.scan(batch))
-        found = alerts.calibrate(scanned, budget)
+    scanned = scan_log(
+        log, model, profiles,
+        layout=layout, method=method, server=server, ontologies=ontology or (), offline=offline,
+    )  # fmt: skip
+    found = alerts.calibrate(scanned, budget)
     print(dumps(found._asdict()) if json else found.threshold)
     say(
         f"At most {budget * 100:g}% of these {found.person_days:,} person-days reach that risk."

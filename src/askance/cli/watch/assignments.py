@@ -46,9 +46,8 @@ def train_on_examples(
     from askance.watch.documents import AssignmentModel
 
     _, texts, on_topic = zip(*examples, strict=True)
-    given = [] if "any" in map(str.lower, areas or ()) else areas or None
     with ProgressBar("Training"):
-        model = AssignmentModel(reader, areas=given).fit(texts, on_topic)
+        model = AssignmentModel(reader, areas=areas or None).fit(texts, on_topic)
     on = sum(on_topic)
     say(f"Learned an assignment from {on:,} on-topic and {len(texts) - on:,} off-topic documents.")
     say(f"Topic: {', '.join(model.keywords_)}.")

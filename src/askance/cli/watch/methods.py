@@ -1,26 +1,26 @@
 """The options that say how searches are judged, and where their results come from."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.watch.searches.model import SearchModel
+    from askance.watch.searches.methods import Method, Server
 
 _VOTE, _RESULTS = "Platt's vote", "Where results come from"
 
-Method = Annotated[
+_Method = Annotated[
     Literal["calibrated", "vote"] | None,
     Option(help="The default method, or the vote that these options imply.", rich_help_panel=_VOTE),
 ]
-Select = Annotated[
+_Select = Annotated[
     Literal["top", "largest", "least-ambiguous"] | None,
     Option(help="The top results vote, or these segments of them.", rich_help_panel=_VOTE),
 ]
-Depth = Annotated[
+_Depth = Annotated[
     int | None,
     Option(
         metavar="N",
@@ -30,11 +30,11 @@ Depth = Annotated[
         rich_help_panel=_VOTE,
     ),
 ]
-Siblings = Annotated[
+_Siblings = Annotated[
     bool | None,
     Option(help="Excuse the siblings of a profile's categories.", rich_help_panel=_VOTE),
 ]
-Relations = Annotated[
+_Relations = Annotated[
     bool | None,
     Option(help="Excuse what is often mistaken for one of them.", rich_help_panel=_VOTE),
 ]
@@ -42,65 +42,38 @@ Collection = Annotated[
     Path | None,
     Option(metavar="TABLE", help="Index these documents instead.", rich_help_panel=_RESULTS),
 ]
-OpenSearch = Annotated[
+_OpenSearch = Annotated[
     str | None,
     Option("--opensearch", metavar="URL", help="Search this server.", rich_help_panel=_RESULTS),
 ]
-Index = Annotated[
+_Index = Annotated[
     str | None, Option(metavar="NAME", help="Its index or alias.", rich_help_panel=_RESULTS)
 ]
-Fields = Annotated[
+_Fields = Annotated[
     str | None,
     Option(metavar="A,B", help="Its fields of text, if not title,text.", rich_help_panel=_RESULTS),
 ]
 
 
-def choose(model: object, method: str | None, **choices: Any) -> None:
-    """Change the model's method. `choices` are `Voting`'s, with None for any not given."""
-    from dataclasses import replace
+def method_of(
+    method: _Method = None,
+    select: _Select = None,
+    depth: _Depth = None,
+    siblings: _Siblings = None,
+    relations: _Relations = None,
+) -> "Method":
+    from askance.watch.searches.methods import Method
 
-    from askance.watch.searches.voting import Voting
-
-    given = {name: value for name, value in choices.items() if value is not None}
-    if not method and not given:
-        return
-    searches = _search_model(model, "The vote's options")
-    if method == "calibrated":
-        if given:
-            raise AskanceError("--select, --depth, --siblings and --relations need --method vote.")
-        searches.voting = None
-    elif method or searches.voting or any(given.values()):
-        voting = searches.voting or Voting()
-        if given.get("selection", "top") != "top" and voting.depth == Voting.depth:
-            given.setdefault("depth", Voting.depth // 2)  # Selecting all would select nothing.
-        searches.voting = replace(voting, **given)
-        if searches.voting.siblings and not any(searches.relations_.siblings.values()):
-            raise AskanceError("No category has a sibling. Train with --taxonomy FILE.")
+    return Method(method, select, depth, siblings, relations)
 
 
-def index_collection(model: object, table: Path | None, text: str) -> None:
-    from askance.cli.documents import read_documents
+def server_of(
+    opensearch: _OpenSearch = None, index: _Index = None, fields: _Fields = None
+) -> "Server | None":
+    from askance.watch.searches.methods import Server
 
-    if table:
-        searches = _search_model(model, "--collection")
-        with read_documents(str(table), text) as (_, documents):
-            kept = [(each.text, each.id) for each in documents if each.text.strip()]
-        searches.index([text for text, _ in kept], ["" if id is None else id for _, id in kept])
-
-
-def connect(model: object, url: str | None, index: str | None, fields: str | None) -> None:
-    from askance.watch.searches.opensearch import FIELDS, OpenSearchIndex
-
-    if url and index:
-        names = fields.replace(",", " ").split() if fields else FIELDS
-        _search_model(model, "--opensearch").retriever = OpenSearchIndex(url, index, names)
-    elif url or index or fields:
+    if opensearch and index:
+        return Server(opensearch, index, (fields or "").replace(",", " ").split())
+    if opensearch or index or fields:
         raise AskanceError("To search OpenSearch, give both --opensearch URL and --index NAME.")
-
-
-def _search_model(model: object, options: str) -> "SearchModel":
-    from askance.watch.searches.model import SearchModel
-
-    if not isinstance(model, SearchModel):
-        raise AskanceError(f"{options} can be used only with a model trained with --label.")
-    return model
+    return None

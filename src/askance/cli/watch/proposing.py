@@ -1,20 +1,25 @@
 """`askance watch propose`"""
 
-from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from askance.cli import options
+from askance.cli.commands import taking
 from askance.cli.watch import logs
 from askance.errors import AskanceError
+
+if TYPE_CHECKING:
+    from askance.watch.logs import Layout
 
 _CAUTION = "# Proposed from what people did, which may include what they should not. Review it.\n"
 
 
+@taking(layout=logs.layout_of)
 def propose(
     log: logs.Log,
+    *,
     model: Annotated[
         Path, Option("--model", metavar="MODEL", help="From `askance watch train --label`.")
     ],
@@ -26,11 +31,7 @@ def propose(
     ] = 0.05,
     json: Annotated[bool, Option("--json", help="Write JSON, and not YAML.")] = False,
     out: Annotated[Path | None, Option(metavar="FILE", help="Write a new file.")] = None,
-    files: logs.Files = None,
-    user: logs.User = None,
-    text: options.DocumentText = "text",
-    zone: logs.Zone = None,
-    date_order: options.DateOrder = None,
+    layout: "Layout",
     offline: options.Offline = False,
 ) -> None:
     """Draft each person's profile from their history, as a file that --profiles reads."""
@@ -41,32 +42,16 @@ def propose(
 
     from askance.cli.console import say, warnings
     from askance.files.atomic import replacing
-    from askance.files.times import zone_named
-    from askance.watch.events import Event
-    from askance.watch.logs import Layout, open_log
     from askance.watch.profiles import Profiles, document_of
-    from askance.watch.profiles.proposing import histories
+    from askance.watch.profiles.proposing import propose_profiles
     from askance.watch.storage import load_model
 
     if out and out.is_file():
         raise AskanceError(f"{out} exists, and may have been edited. Name another file.")
-    layout = Layout(user, text, date_order, zone_named(zone), files)
     given = Profiles.load(profiles, layout.zone) if profiles else Profiles()
-
-    def reported(events: Iterator[Event]) -> Iterator[Event]:
-        for event in events:
-            if event.error:
-                warn(f"Line {event.line} is left out: {event.error}")
-            yield event
-
-    with open_log(log, layout) as events, warnings() as warn:
-        found = histories(reported(events), load_model(model, offline=offline), given, layout.zone)
-        habits = {name: found[name].habits(min_share) for name in sorted(found)}
-        for name in (name for name, categories in habits.items() if not categories):
-            warn(f"{name!r} has too little history for a profile.")
-    proposed = {name: categories for name, categories in habits.items() if categories}
-    if not proposed:
-        raise AskanceError("Nobody in this log has enough history for a profile.")
+    with warnings() as warn:
+        judge = load_model(model, offline=offline)
+        proposed, people = propose_profiles(log, judge, given, layout, min_share, warn)
     document = document_of(proposed, given.exempt)
     if json or (out and out.suffix.lower() == ".json"):
         written = dumps(document) + "\n"
@@ -77,6 +62,6 @@ def propose(
             draft.write_text(written, encoding="utf-8")
     else:
         sys.stdout.buffer.write(written.encode())
-    say(f"Proposed profiles for {len(proposed):,} of {len(found):,} people. Review them first.")
+    say(f"Proposed profiles for {len(proposed):,} of {people:,} people. Review them first.")
     if out:
         say(f"Saved {out}.")

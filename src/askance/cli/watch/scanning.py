@@ -11,20 +11,21 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from askance.cli import options
+from askance.cli.commands import taking
 from askance.cli.printing import discard_output, say_written
 from askance.cli.watch import explaining, logs, methods, recording
-from askance.errors import AskanceError
 from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.watch.events import Event
-    from askance.watch.judgement import Judge
     from askance.watch.logs import Layout
-    from askance.watch.scanning import Scanner
+    from askance.watch.searches.methods import Method, Server
 
 
+@taking(layout=logs.layout_of, method=methods.method_of, server=methods.server_of)
 def scan(
     log: logs.Log,
+    *,
     model: logs.Model = None,
     profiles: logs.Profiles = None,
     json: options.Json = False,
@@ -33,11 +34,7 @@ def scan(
     follow: Annotated[
         bool, Option("--follow", help="Go on reading as the file grows, until Ctrl-C.")
     ] = False,
-    files: logs.Files = None,
-    user: logs.User = None,
-    text: options.DocumentText = "text",
-    zone: logs.Zone = None,
-    date_order: options.DateOrder = None,
+    layout: "Layout",
     ontology: explaining.Ontologies = None,
     record: recording.Record = False,
     ocsf: recording.Ocsf = None,
@@ -47,14 +44,8 @@ def scan(
     threshold: recording.Threshold = None,
     keep_days: recording.KeepDays = None,
     database: options.Database = None,
-    method: methods.Method = None,
-    select: methods.Select = None,
-    depth: methods.Depth = None,
-    siblings: methods.Siblings = None,
-    relations: methods.Relations = None,
-    opensearch: methods.OpenSearch = None,
-    index: methods.Index = None,
-    fields: methods.Fields = None,
+    method: "Method",
+    server: "Server | None",
     offline: options.Offline = False,
 ) -> None:
     """Judge each search or document in a log against its person's assignment.
@@ -65,25 +56,16 @@ def scan(
     from askance.cli.console import ProgressBar, say
     from askance.cli.watch import rows
     from askance.files.output import open_writer
-    from askance.files.times import zone_named
-    from askance.watch.logs import Layout
-    from askance.watch.storage import load_model
+    from askance.watch.loading import load_scanner
 
     options.at_most_one({"--follow": follow, "--out": out})
-    for name, value in {"--opensearch": opensearch, "--webhook": webhook}.items():
-        options.at_most_one({"--offline": offline, name: value})
+    options.at_most_one({"--offline": offline, "--webhook": webhook})
     format = options.output_format(json, csv, out)
-    layout = Layout(user, text, date_order, zone_named(zone), files)
     destinations = recording.destinations_of(ocsf, cef, webhook, log, out)
     records = record or destinations or (budget, threshold, keep_days) != (None, None, None)
     prints_alerts = "-" in (each.place for each in destinations)
     threshold = recording.threshold_of(budget, threshold)
-    judge = load_model(model, offline=offline) if model else None
-    methods.choose(
-        judge, method, selection=select, depth=depth, siblings=siblings, relations=relations
-    )
-    methods.connect(judge, opensearch, index, fields)
-    scanner = scanner_of(judge, profiles, layout, ontology)
+    scanner = load_scanner(model, profiles, layout.zone, method, server, ontology or (), offline)
 
     def idle() -> None:
         if records:
@@ -122,30 +104,6 @@ def scan(
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
     say(f"Scanned {counted(counts.total(), 'event')}: {tally or 'none'}.")
     say_written(counts.total(), out)
-
-
-def scanner_of(
-    judge: "Judge | None",
-    profiles: Path | None,
-    layout: "Layout",
-    ontologies: list[Path] | None = None,
-) -> "Scanner":
-    from askance.watch.profiles import Profiles
-    from askance.watch.scanning import Scanner
-
-    assigned = Profiles.load(profiles, layout.zone) if profiles else None
-    if not assigned and (not judge or hasattr(judge, "categories_")):
-        raise AskanceError(
-            "Say who is assigned to what with --profiles. `askance watch propose` drafts them."
-        )
-    if not ontologies:
-        return Scanner(judge, assigned)
-    if not assigned or not any(profile.topics for _, profile in assigned.declared()):
-        raise AskanceError("--ontology is for profiles that declare topics, and none does.")
-    from askance.watch.documents.declared import Declared
-    from askance.watch.knowledge import FrameReader
-
-    return Scanner(judge, assigned, declared=Declared(FrameReader(ontologies)))
 
 
 @contextmanager

@@ -1,19 +1,24 @@
 """`askance watch train`"""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
 from askance.cli import options
-from askance.cli.console import say
+from askance.cli.commands import taking
+from askance.cli.console import ProgressBar, say, warnings
 from askance.cli.watch import assignments, explaining, methods
-from askance.cli.watch.labelled import train_on_labels
 from askance.errors import AskanceError
 
+if TYPE_CHECKING:
+    from askance.watch.searches.methods import Method
 
+
+@taking(method=methods.method_of)
 def train(
     table: assignments.Examples,
+    *,
     out: options.Out,
     label: Annotated[
         str | None, Option(metavar="COLUMN", help="Learn these categories, to judge searches.")
@@ -25,11 +30,7 @@ def train(
     embeddings: options.Embeddings = False,
     embedding_model: options.EmbeddingModel = None,
     offline: options.Offline = False,
-    method: methods.Method = None,
-    select: methods.Select = None,
-    depth: methods.Depth = None,
-    siblings: methods.Siblings = None,
-    relations: methods.Relations = None,
+    method: "Method",
     collection: methods.Collection = None,
     on_topic: assignments.OnTopic = None,
     off_topic: assignments.OffTopic = None,
@@ -42,6 +43,7 @@ def train(
 ) -> None:
     """Learn categories with --label, or else one assignment from the documents expected of it."""
     from askance.concepts.embeddings import DEFAULT
+    from askance.watch.searches.training import train_on_labels
     from askance.watch.storage import save_model
 
     for_assignment: dict[str, object]
@@ -51,8 +53,7 @@ def train(
     for name, value in for_assignment.items():
         options.at_most_one({"--label": label, name: value})
     if not label:
-        for_searches = (taxonomy, embeddings, embedding_model, method, select, depth, collection)
-        if any(for_searches) or siblings or relations:
+        if any((taxonomy, embeddings, embedding_model, *method, collection)):
             raise AskanceError("Those options are for searches, and need --label COLUMN.")
         from askance.watch.knowledge import FrameReader
 
@@ -62,10 +63,10 @@ def train(
         say(f"Saved {out}.")
         return
     source = str(embedding_model.resolve()) if embedding_model else DEFAULT if embeddings else None
-    model = train_on_labels(table, text, label, taxonomy, source, offline)
-    methods.choose(
-        model, method, selection=select, depth=depth, siblings=siblings, relations=relations
-    )
-    methods.index_collection(model, collection, text)
+    with warnings() as warn, ProgressBar("Training"):
+        model = train_on_labels(
+            table, label, text=text, taxonomy=taxonomy, embeddings=source, offline=offline,
+            method=method, collection=collection, tell=say, warn=warn,
+        )  # fmt: skip
     save_model(model, out)
     say(f"Saved {out}.")

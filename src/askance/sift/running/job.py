@@ -14,7 +14,7 @@ import numpy as np
 from askance.errors import AskanceError
 from askance.files.posts import Chunk, Post
 from askance.sift.base import BaseDetector
-from askance.sift.storage import load_model
+from askance.sift.storage import load_model, save_model
 
 Record = dict[str, Any]
 POST_FIELDS = ("source", "line", "forum", "author", "date", "title", "text")
@@ -44,7 +44,7 @@ class Job:
     @classmethod
     def of(
         cls,
-        model: Path,
+        model: BaseDetector | str | Path,
         *,
         every: bool = False,
         best: int | None = None,
@@ -52,8 +52,11 @@ class Job:
     ) -> Self:
         if threshold is not None and not 0 <= threshold <= 1:
             raise AskanceError(f"The threshold must be from 0 to 1, not {threshold}.")
-        subjects = load_model(model).subjects_
-        return cls(model.read_bytes(), subjects, every, best, threshold)
+        with TemporaryDirectory() as scratch:
+            if isinstance(model, BaseDetector):
+                save_model(model, model := Path(scratch) / "model")
+            subjects = load_model(model).subjects_
+            return cls(Path(model).read_bytes(), subjects, every, best, threshold)
 
     def identity(self) -> dict[str, Any]:
         return {

@@ -8,8 +8,11 @@ from itertools import chain
 from operator import itemgetter
 from pathlib import Path
 
-from askance.files.posts import Chunk, Posts
+from askance.errors import warn_user
+from askance.files.posts import Chunk, Posts, open_posts
 from askance.parallel import ordered_map
+from askance.sift.base import BaseDetector
+from askance.sift.inputs import Files
 from askance.sift.running.job import Job, Record, Sifted
 from askance.sift.running.journal import Journal, digest_of, open_journal
 
@@ -108,6 +111,26 @@ def open_run(
         run = stack.enter_context(closing(Run(job, posts, sift, journal, tell, warn)))
         run.destination = journal.draft if journal else out
         yield run
+
+
+def sift_posts(
+    files: Files,
+    model: BaseDetector | str | Path,
+    *,
+    every: bool = False,
+    best: int | None = None,
+    threshold: float | None = None,
+    text: str = "text",
+    forum: str = "forum",
+    processes: int | None = None,
+) -> Iterator[Record]:
+    """The posts that match, with their scores and words. `Job` describes the choices."""
+    job = Job.of(model, every=every, best=best, threshold=threshold)
+    with (
+        open_posts(files, text=text, forum=forum) as posts,
+        open_run(job, posts, processes=processes, warn=warn_user) as run,
+    ):
+        yield from chain.from_iterable(run)
 
 
 def _highest(records: list[Record], count: int) -> list[Record]:

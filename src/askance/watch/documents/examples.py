@@ -1,10 +1,9 @@
 """Example documents, from a table or from folders."""
 
-from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, Warn
 from askance.files.answers import answer_in
 from askance.files.documents import open_documents
 from askance.files.office import read_folder
@@ -12,7 +11,6 @@ from askance.files.values import is_missing
 
 MOST_EXAMPLES = 20_000
 _MARKS = {"on_topic", "ontopic", "off_topic", "relevant", "label", "labels", "category", "class"}
-Warn = Callable[[str], None]
 
 
 class Example(NamedTuple):

@@ -37,7 +37,7 @@ class AssignmentModel(Classifier):
     """A document is on-topic only if both its topic and its area are right.
 
     `reader` finds topics and areas; the default knows places and no ontology. `areas` are by
-    default those that the on-topic documents share. With an empty list, any area will do.
+    default those that the on-topic documents share. With `[]` or `["any"]`, any area will do.
     """
 
     def __init__(
@@ -49,7 +49,8 @@ class AssignmentModel(Classifier):
     def fit(self, texts: Iterable[str], on_topic: Iterable[Any] | None = None) -> Self:
         """Without `on_topic`, all the texts are."""
         self.reader_ = self.reader or FrameReader()
-        areas = None if self.areas is None else [self._area(name) for name in self.areas]
+        named = [] if "any" in map(str.lower, self.areas or ()) else self.areas
+        areas = None if named is None else [self._area(name) for name in named]
         texts, on = _examples(list(texts), on_topic)
         readings = read_all(self.reader_, texts)
         expected = [reading for reading, is_on in zip(readings, on, strict=True) if is_on]

@@ -16,7 +16,7 @@ from askance.files.tables import Table
 from askance.files.times import parse_time
 from askance.files.values import DateOrder
 from askance.watch.events import Event, person
-from askance.watch.logs import ubi
+from askance.watch.logs.formats import FORMATS
 from askance.watch.logs.keys import Keys
 
 USERS = ("user", "user_id", "username", "user_name")
@@ -46,7 +46,7 @@ class Layout:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return (*self.users, *TIMES, *self.contents, *ubi.COLUMNS)
+        return (*self.users, *TIMES, *self.contents, *_foreign_columns())
 
 
 class EventReader:
@@ -54,11 +54,11 @@ class EventReader:
         if layout.folder and not layout.folder.is_dir():
             raise AskanceError(f"There is no folder {layout.folder}.")
         self._layout, self._keys = layout, keys
-        self._ubi = ubi.Translator(layout.user and column_name(layout.user))
+        self._formats = [each(layout.user and column_name(layout.user)) for each in FORMATS]
         self.date_order = layout.date_order
 
     def check(self, table: Table) -> None:
-        if not set(ubi.COLUMNS) & set(table.columns):
+        if not set(_foreign_columns()) & set(table.columns):
             table.require(*self._layout.users)
             table.require(*TIMES)
             content = table.require(*self._layout.contents)
@@ -72,22 +72,29 @@ class EventReader:
         self.date_order = next(filter(None, orders), self.date_order)
 
     def events(self, row: Row) -> Iterator[Event]:
-        for line, cells, error, *_ in ubi.records_in(row):
-            users = self._layout.users
-            is_plain = {"query", "text"} & {*cells} and "user" in cells
-            is_ubi = ubi.is_ubi(cells) and not is_plain
-            if is_ubi:
-                cells, users = self._ubi.cells(cells), ("user",)
+        records = [row]
+        for format in self._formats:
+            records = [inner for record in records for inner in format.records(record)]
+        for line, record, error, *_ in records:
+            cells, users, allows_anonymous = self._translated(record)
             event = Event(id=cells.get("id"), line=line, error=error)
             if not error:
                 try:
                     event = event._replace(user=_name(_first(cells, users), "user"))
-                    if not (event.user or is_ubi):  # UBI allows anonymous searches.
+                    if not (event.user or allows_anonymous):
                         raise AskanceError("the row has no user")
                     event = self._completed(event, cells)
                 except AskanceError as problem:
                     event = event._replace(error=str(problem))
             yield event
+
+    def _translated(self, record: dict[str, Any]) -> tuple[dict[str, Any], tuple[str, ...], bool]:
+        """Its ordinary cells, the columns that may name its user, and whether it may name none."""
+        is_ordinary = {"query", "text"} & {*record} and "user" in record
+        for format in () if is_ordinary else self._formats:
+            if (cells := format.cells(record)) is not None:
+                return cells, ("user",), format.allows_anonymous
+        return record, self._layout.users, False
 
     def _completed(self, event: Event, cells: dict[str, Any]) -> Event:
         written = _first(cells, TIMES)
@@ -146,6 +153,10 @@ class EventReader:
             return read_text(path)
         except AskanceError as error:
             raise AskanceError(str(error).replace(str(path), "the file")) from None
+
+
+def _foreign_columns() -> list[str]:
+    return [column for format in FORMATS for column in format.columns]
 
 
 def _first(cells: dict[str, Any], names: tuple[str, ...]) -> Any:

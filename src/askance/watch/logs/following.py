@@ -18,6 +18,7 @@ from askance.files.rows import LONGEST_ROW, Row, column_names, is_undecodable
 from askance.files.tables import open_table
 from askance.watch.events import Event
 from askance.watch.logs.event_reader import TIMES, EventReader, Layout
+from askance.watch.logs.formats import FORMATS
 from askance.watch.logs.keys import Keys
 
 _PIECE = 1 << 20
@@ -134,9 +135,10 @@ class _GrowingTable:
             self.opening = _JSON_OPENING
             return True
         lines = self._held.split("\n", TOP_ROWS)[:-1]
+        times = set(TIMES).union(*(format.times for format in FORMATS))
         for number, line in enumerate(lines, 1):
             delimiter = max(",\t;|", key=line.count)
-            if set(TIMES) & set(column_names(line.replace('"', "").split(delimiter))):
+            if times & set(column_names(line.replace('"', "").split(delimiter))):
                 self.opening, self._delimiter, self._lines = line + "\n", delimiter, number
                 self._held = self._held.split("\n", number)[-1]
                 return True

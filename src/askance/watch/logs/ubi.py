@@ -4,16 +4,16 @@ import json
 from collections import OrderedDict
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from askance.files.rows import Row, column_name, typed_cells
 
-COLUMNS = ("user_query", "action_name", "_source", "hits")
 _SEARCHES_KEPT = 50_000  # For the clicks that follow them.
 _SEARCHING = {"search", "on_search", "query"}
 _UNCHOSEN = ("impression", "hover", "scroll", "exit")  # Being shown a result is not reading it.
 _PLACES = ("", "query_attributes.", "event_attributes.")
 _NONE = (None, "")
+_PARTIAL = "OpenSearch gave only a part of this reply; export it again"
 _BULK_ACTIONS = ({"index"}, {"create"})
 
 
@@ -24,32 +24,35 @@ class _Search(NamedTuple):
     is_event: bool
 
 
-def records_in(row: Row) -> Iterator[Row]:
-    """A search reply holds many records, a hit holds one, and a bulk file's action line none."""
-    hits = _at(row.cells, "hits.hits")
-    if isinstance(hits, list):
-        for hit in hits:
-            yield _source_of(hit, row)
-        if row.cells.get("timed_out") or _at(row.cells, "_shards.failed"):
-            yield Row(row.line, {}, "OpenSearch gave only a part of this reply; export it again")
-    elif "_source" in row.cells:
-        yield _source_of(row.cells, row)
-    elif set(row.cells) not in _BULK_ACTIONS:
-        yield row
+class Ubi:
+    """A `LogFormat` that joins events to the queries before them, by `query_id`."""
 
-
-def is_ubi(cells: dict[str, Any]) -> bool:
-    return "action_name" in cells or "user_query" in cells or {"query_id", "client_id"} <= {*cells}
-
-
-class Translator:
-    """Joins events to the queries before them, by `query_id`."""
+    columns: ClassVar[tuple[str, ...]] = ("user_query", "action_name", "_source", "hits")
+    times: ClassVar[tuple[str, ...]] = ("timestamp", "time")
+    allows_anonymous: ClassVar[bool] = True
 
     def __init__(self, user_column: str | None) -> None:
         self._users = [user_column] if user_column else ["user", "user_id", "client_id"]
         self._searches: OrderedDict[str, _Search] = OrderedDict()
 
-    def cells(self, record: dict[str, Any]) -> dict[str, Any]:
+    def records(self, row: Row) -> Iterator[Row]:
+        """A search reply holds many, a hit holds one, and a bulk file's action line none."""
+        hits = _at(row.cells, "hits.hits")
+        if isinstance(hits, list):
+            for hit in hits:
+                yield _source_of(hit, row)
+            if row.cells.get("timed_out") or _at(row.cells, "_shards.failed"):
+                yield Row(row.line, {}, _PARTIAL)
+        elif "_source" in row.cells:
+            yield _source_of(row.cells, row)
+        elif set(row.cells) not in _BULK_ACTIONS:
+            yield row
+
+    def cells(self, record: dict[str, Any]) -> dict[str, Any] | None:
+        if not (
+            {"action_name", "user_query"} & {*record} or {"query_id", "client_id"} <= {*record}
+        ):
+            return None
         query_id, action = str(record.get("query_id", "")), str(record.get("action_name", ""))
         earlier = self._searches.get(query_id)
         user = self._user_in(record) or self._user_in(_request(record))

@@ -1,15 +1,16 @@
 """Profiles drafted from what each person usually looks for."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, date, tzinfo
 from math import sqrt
+from pathlib import Path
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, Warn
 from askance.watch.events import Event, person
 from askance.watch.judgement import Judge
-from askance.watch.logs import in_batches
+from askance.watch.logs import Layout, in_batches, open_log
 from askance.watch.profiles import Profiles
 from askance.watch.scanning import Scanner
 from askance.watch.searches.model import SearchModel
@@ -36,6 +37,35 @@ class History:
             for category, count in self.events.most_common()
             if count >= least and len(self.days[category]) >= least_days
         ]
+
+
+def propose_profiles(
+    log: str | Path,
+    model: Judge,
+    profiles: Profiles,
+    layout: Layout,
+    least_share: float,
+    warn: Warn,
+) -> tuple[dict[str, list[str]], int]:
+    """The categories of each person who has enough history, and the number of all the people."""
+
+    def reported(events: Iterator[Event]) -> Iterator[Event]:
+        for event in events:
+            if event.error:
+                warn(f"Line {event.line} is left out: {event.error}")
+            yield event
+
+    with open_log(log, layout) as events:
+        found = histories(reported(events), model, profiles, layout.zone)
+    proposed = {}
+    for name in sorted(found):
+        if categories := found[name].habits(least_share):
+            proposed[name] = categories
+        else:
+            warn(f"{name!r} has too little history for a profile.")
+    if not proposed:
+        raise AskanceError("Nobody in this log has enough history for a profile.")
+    return proposed, len(found)
 
 
 def histories(
