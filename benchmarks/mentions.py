@@ -8,10 +8,10 @@ import zlib
 from collections import Counter
 
 from askance.concepts import ConceptReader, Stance
-from askance.sites.knowledge import Knowledge
-from askance.sites.links import find_links
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.parsing import parse_address
 from askance.sites.mentions import MentionReader
-from askance.sites.pasted import parse_address
+from askance.sites.messages.links import find_links
 from benchmarks.common import print_table, read_rows, run_parts
 
 SOURCES = {

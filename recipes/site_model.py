@@ -23,14 +23,15 @@ from sklearn.linear_model import LogisticRegression
 from askance.errors import AskanceError
 from askance.files.tables import open_table
 from askance.sites import save_model
-from askance.sites.additive import AdditiveModel, Weights, doublings
+from askance.sites.scoring.additive import AdditiveModel, Weights, doublings
 from askance.sites.address import NAMED, Address
-from askance.sites.features import is_free_issuer
-from askance.sites.knowledge import Knowledge
-from askance.sites.lookalikes import Lookalikes, Trick
-from askance.sites.names import NameModel
-from askance.sites.pasted import parse_address
-from askance.sites.popularity import Tier, tier_of
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.lookalikes import Lookalikes
+from askance.sites.address.parsing import parse_address
+from askance.sites.address.popularity import tier_of
+from askance.sites.facts import Tier, Trick
+from askance.sites.scoring.additive import AdditiveModel, Weights, doublings, is_free_issuer
+from askance.sites.scoring.names import NameModel
 from askance.sites.training.names import fit_names
 
 # How much one row of each list counts. Shops are what people mostly check.

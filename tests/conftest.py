@@ -1,43 +1,29 @@
-import ipaddress
 import os
 import shutil
-import socket
-import sys
+from importlib import import_module
 from pathlib import Path
 
 import pytest
 
-_escapes = []
+_GUARD = Path(__file__).parent / "loopback"
 
 
-def _is_loopback(host):
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host in ("localhost", b"localhost", None)
-
-
-def _refuse_the_network(event, arguments):
-    if event in ("socket.connect", "socket.sendto") and arguments[0].family != socket.AF_UNIX:
-        host = arguments[1][0]
-    elif event in ("socket.getaddrinfo", "socket.gethostbyname"):
-        host = arguments[0]
-    else:
-        return
-    if not _is_loopback(host):
-        _escapes.append(host)
-        raise OSError(f"tests may reach loopback only, not {host!r}")
-
-
-sys.addaudithook(_refuse_the_network)
+@pytest.fixture(scope="session", autouse=True)
+def escapes(tmp_path_factory):
+    """The file of hosts beyond loopback that this process, or any that it started, was refused."""
+    path = tmp_path_factory.mktemp("guard") / "escapes"
+    os.environ["TEST_ESCAPES"] = str(path)
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_GUARD), os.getenv("PYTHONPATH")]))
+    import_module("tests.loopback.sitecustomize")
+    return path
 
 
 @pytest.fixture(autouse=True)
-def loopback_only():
+def loopback_only(escapes):
     """Sources turn errors into failed answers, so a refused connection must fail the test here."""
-    _escapes.clear()
+    escapes.write_text("")
     yield
-    assert not _escapes
+    assert not escapes.read_text()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -64,7 +50,7 @@ def pytest_sessionfinish(session):
 
 @pytest.fixture(scope="session")
 def knowledge(askance_home):
-    from askance.sites.knowledge import Knowledge
+    from askance.sites.address.knowledge import Knowledge
 
     return Knowledge()
 

@@ -23,15 +23,15 @@ from askance.files.times import parse_time
 from askance.files.values import parse_date, parse_number
 from askance.sift.audit import sheets
 from askance.sift.audit.sample import Item
+from askance.sites.address.parsing import parse_address
 from askance.sites.enforcement import squid
 from askance.sites.enforcement.access_log import AccessLog, open_if_log
-from askance.sites.links import find_links
-from askance.sites.lists.reading import Import
+from askance.sites.lists.parsing import Import
 from askance.sites.lists.registry import Subscription
-from askance.sites.mail import message_text
+from askance.sites.messages.links import find_links
+from askance.sites.messages.mail import message_text
 from askance.sites.online import whois_reply
 from askance.sites.online.outcomes import Throttled, Unreadable
-from askance.sites.pasted import parse_address
 from askance.topics.guide_file import read_guide
 from askance.watch.knowledge.formats import read_ontology
 from askance.watch.logs import open_log

@@ -4,8 +4,8 @@ from datetime import date, timedelta
 
 from askance.community import scores
 from askance.community.warnlist import MOST_IN_FULL
-from askance.sites.lists.keeping import Keeper
 from askance.sites.lists.registry import Subscription
+from askance.sites.lists.store import ListStore
 from tests.serving import bearer
 
 LISTED = """
@@ -44,7 +44,7 @@ def add_lists(folder):
     """Long enough that the list holds prefixes, which must be confirmed."""
     filler = [f"filler-{number}.example" for number in range(MOST_IN_FULL)]
     long_ago = date.today() - timedelta(days=400)
-    keeper = Keeper()
+    keeper = ListStore()
     for name, text, settings in [
         ("plain.txt", "\n".join(LISTED + filler), {}),
         ("filters.txt", FILTERS, {}),

@@ -7,7 +7,7 @@ from urllib.parse import parse_qs, quote, unquote, urlsplit
 import pytest
 from playwright.sync_api import expect
 
-from askance.sites.pasted import parse_address
+from askance.sites.address.parsing import parse_address
 from tests.browser.usable import assert_usable
 from tests.extension import made_up
 from tests.serving import bearer

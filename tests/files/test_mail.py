@@ -9,7 +9,7 @@ from askance.files import office
 from askance.files.decoding import labelled_text
 from askance.files.mail import header, parse
 from askance.files.posts import open_posts
-from askance.sites.mail import message_text
+from askance.sites.messages.mail import message_text
 
 ENVELOPE = "From ann@mail.example Mon Jan  1 10:00:00 2024\n"
 LINK = "https://shop.example/a"

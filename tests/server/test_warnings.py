@@ -5,8 +5,8 @@ from hashlib import sha256
 import pytest
 
 from askance.community import scores, warnlist
-from askance.sites.lists.keeping import Keeper
 from askance.sites.lists.registry import Subscription
+from askance.sites.lists.store import ListStore
 from tests.extension.made_up import COMPLAINTS
 from tests.serving import bearer, sqlite_only
 
@@ -22,7 +22,7 @@ def own_lists(tmp_path, monkeypatch, askance_home, knowledge):
 
 def block(folder, *entries):
     (folder / "made-up.txt").write_text("\n".join(entries) + "\n")
-    Keeper().add("made-up", Subscription(str(folder / "made-up.txt")))
+    ListStore().add("made-up", Subscription(str(folder / "made-up.txt")))
 
 
 def holds(client, key):
@@ -62,7 +62,7 @@ def test_it_is_built_once_and_tagged_by_its_content(client, tmp_path):
     with pytest.MonkeyPatch.context() as patch:
         patch.delattr(warnlist, "Hashed")
         assert client.get(LIST, headers=tagged).status_code == 304
-    Keeper().allow("scam.example", "made up")
+    ListStore().allow("scam.example", "made up")
     assert client.get(LIST, headers=tagged).status_code == 200
 
 

@@ -7,7 +7,7 @@ from unittest.mock import Mock
 import pytest
 
 from askance.sites import Answer, Checker, Comment, Reach, Status
-from askance.sites.model import default_model
+from askance.sites.scoring.model import default_model
 
 TODAY = date(2026, 12, 1)
 ALLOWED = {"source": "you", "entry": "a", "reason": "our supplier", "date": "2026-11-01"}

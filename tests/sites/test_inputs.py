@@ -1,6 +1,6 @@
 import pytest
 
-from askance.sites.inputs import read_comments
+from askance.sites.comments.tables import read_comments
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,7 @@ import pytest
 
 from askance.errors import AskanceError
 from askance.sites import Checker, Kind, Status, Verdict
-from askance.sites.knowledge import LISTS, Knowledge, index_path
+from askance.sites.address.knowledge import LISTS, Knowledge, index_path
 
 
 def test_a_later_start_uses_the_index_as_it_is(knowledge):

@@ -3,8 +3,8 @@ import string
 
 import pytest
 
-from askance.sites.lookalikes import Lookalikes
-from askance.sites.pasted import parse_address
+from askance.sites.address.lookalikes import Lookalikes
+from askance.sites.address.parsing import parse_address
 
 
 @pytest.fixture(scope="module")

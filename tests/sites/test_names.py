@@ -3,8 +3,8 @@ import random
 import pytest
 
 from askance.sites import Address, Kind
-from askance.sites.model import default_model
-from askance.sites.names import name_features
+from askance.sites.scoring.model import default_model
+from askance.sites.scoring.names import name_features
 
 
 def domain(name, ending="com"):

@@ -6,9 +6,9 @@ import pytest
 
 from askance.errors import AskanceError
 from askance.sites import Kind
-from askance.sites.links import find_links, links_or_address
-from askance.sites.mail import message_text
-from askance.sites.pasted import parse_address
+from askance.sites.address.parsing import parse_address
+from askance.sites.messages.links import find_links, links_or_address
+from askance.sites.messages.mail import message_text
 
 
 @pytest.fixture

@@ -15,8 +15,8 @@ from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.sites.lists.export import Form
-    from askance.sites.lists.keeping import Keeper
     from askance.sites.lists.registry import Copy
+    from askance.sites.lists.store import ListStore
 
 app = App(no_args_is_help=True, help="Keep blocklists, allowlists, ranks and address data.")
 Name = Annotated[str, Argument(metavar="NAME", help="The list's name.")]
@@ -97,8 +97,8 @@ def update(
     """Download or read again the lists that have changed. One that fails keeps its last copy."""
     from askance.cli.console import say
     from askance.sites.lists.catalogue import switched_on
-    from askance.sites.lists.keeping import subscription_of
     from askance.sites.lists.registry import load
+    from askance.sites.lists.store import subscription_of
 
     lists = {name: subscription_of(name) for name in names} if names else switched_on(load())
     lists = {name: each for name, each in lists.items() if not (offline and each.is_remote)}
@@ -182,7 +182,7 @@ def export(
 ) -> None:
     """Write the current listings for a resolver, a blocker or a threat platform."""
     from askance.cli.console import say
-    from askance.sites.knowledge import Knowledge
+    from askance.sites.address.knowledge import Knowledge
     from askance.sites.lists.export import export
     from askance.sites.lists.reviewed import likely_scams
     from askance.sites.lists.selection import Selection
@@ -212,16 +212,16 @@ def export(
         print_line(f"Left out: {_counts(selection.left_out)}.")
 
 
-def _keeper() -> "Keeper":
+def _keeper() -> "ListStore":
     from askance.cli.console import say
-    from askance.sites.lists.keeping import Keeper
+    from askance.sites.lists.store import ListStore
 
-    return Keeper(lambda message: say(f"Warning: {message}"))
+    return ListStore(lambda message: say(f"Warning: {message}"))
 
 
 def _caution(name: str) -> None:
     from askance.cli.console import say
-    from askance.sites.knowledge import Knowledge
+    from askance.sites.address.knowledge import Knowledge
     from askance.sites.lists.cautions import cautions
 
     for caution in cautions(name, Knowledge()):

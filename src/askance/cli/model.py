@@ -59,7 +59,8 @@ def train(
     from askance.sites.training.fitting import TUNING_FOLDS, Trainer
 
     mode = "offline" if offline else "passive"
-    checker = options.build_checker(mode, comments, text, concepts, as_of, date_order, without)
+    settings = options.checker_settings(concepts, without, as_of, date_order)
+    checker = options.build_checker(mode, comments, text, date_order, settings)
     with warnings() as warn, ProgressBar("Training"):
         examples = read_examples(
             table, checker, warn,
@@ -122,7 +123,8 @@ def evaluate(
 
     saved = load_model(model) if model else None
     mode = "offline" if offline else "passive"
-    checker = options.build_checker(mode, comments, text, concepts, as_of, date_order, without)
+    settings = options.checker_settings(concepts, without, as_of, date_order)
+    checker = options.build_checker(mode, comments, text, date_order, settings)
     with warnings() as warn:
         examples = read_examples(
             table, checker, warn, columns=saved.columns if saved else None,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.sites.comments import Comments
+    from askance.sites.comments.source import Comments
     from askance.sites.training.examples import Examples
 
 _TOPICS_A_SIDE = 5

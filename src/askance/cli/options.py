@@ -85,38 +85,37 @@ Database = Annotated[
 ]
 
 
+def checker_settings(
+    concepts: list[Path] | None,
+    without: list[str] | None,
+    as_of: str | None = None,
+    date_order: Literal["dmy", "mdy"] | None = None,
+    model: Path | None = None,
+) -> dict[str, Any]:
+    from askance.cli.console import say
+    from askance.sites import load_model
+    from askance.sites.address.knowledge import index_path
+
+    settings = {"concepts": concepts or (), "without": names_in(without)}
+    loaded = {"as_of": _day(as_of, date_order), "model": load_model(model) if model else None}
+    if not index_path().exists():
+        say("Indexing the lists of known sites. This happens once, and takes a few seconds.")
+    return {**settings, **loaded}
+
+
 def build_checker(
     mode: str,
     comments: list[str] | None,
     text: str,
-    concepts: list[Path] | None,
-    as_of: str | None,
     date_order: Literal["dmy", "mdy"] | None,
-    without: list[str] | None,
-    **settings: Any,
+    settings: dict[str, Any],
 ) -> "Checker":
-    from askance.cli.console import say, warnings
-    from askance.sites import Checker
-    from askance.sites.inputs import read_comments
-    from askance.sites.knowledge import index_path
+    from askance.cli.console import warnings
+    from askance.sites.jobs import Inputs, load_checker
 
-    day = _day(as_of, date_order)
     with warnings() as warn:
-        tables = (read_comments(t, warn, text=text, date_order=date_order) for t in comments or ())
-        said = [comment for table in tables for comment in table] if comments else None
-        if not index_path().exists():
-            say("Indexing the lists of known sites. This happens once, and takes a few seconds.")
-        checker = Checker(
-            mode,
-            comments=said,
-            as_of=day,
-            concepts=concepts or (),
-            without=names_in(without),
-            **settings,
-        )
-        for problem in checker.unused_comments:
-            warn(f"A comment is left out: {problem.error}")
-    return checker
+        inputs = Inputs(comments=comments or (), text=text, date_order=date_order)
+        return load_checker(mode, inputs, warn, **settings)
 
 
 def names_in(given: list[str] | None) -> list[str]:

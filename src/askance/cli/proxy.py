@@ -50,7 +50,7 @@ def proxy(
     reason, for a likely scam, and ERR otherwise or if anything goes wrong. It looks nothing
     up. With the database of `askance serve`, it follows members' notes and upheld appeals.
     """
-    from askance.sites import Verdict, load_model
+    from askance.sites import Verdict
     from askance.sites.enforcement.gate import Gate
     from askance.sites.enforcement.requests import RISKY
 
@@ -59,10 +59,9 @@ def proxy(
     def load() -> "Checker":
         if "-" in (comments or ()):
             raise AskanceError("--comments needs a file: standard input carries the requests.")
-        checker = options.build_checker(
-            "cached", comments, text, concepts, None, date_order, without,
-            model=load_model(model) if model else None, recall=rulings and rulings.recall,
-        )  # fmt: skip
+        settings = options.checker_settings(concepts, without, model=model)
+        settings["recall"] = rulings and rulings.recall
+        checker = options.build_checker("cached", comments, text, date_order, settings)
         checker.check("warm-up.example")  # The first check loads what the others need.
         gc.collect()
         gc.freeze()  # Or each full collection would stall the replies while it walks all this.

@@ -10,7 +10,6 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from askance.cli.console import ProgressBar, mean_progress, say
-from askance.cli.kept import KeptColumns
 from askance.cli.printing import (
     say_written,
 )
@@ -18,6 +17,7 @@ from askance.files.output import SHEETS, Format, open_writer, printable
 from askance.files.tables import Table
 from askance.files.wording import counted
 from askance.sites import Problem, Report, Verdict
+from askance.sites.inputs import KeptColumns
 from askance.sites.presenting import (
     CSV_COLUMNS,
     ERROR,
@@ -127,5 +127,5 @@ def _print_card(console: Console, report: Report, in_full: bool) -> None:
 def _record(report: Report) -> list[str]:
     """The registry's facts that the default model does not weigh."""
     names = ("registrar", "country", "updated", "expires")
-    known = ", ".join(f"{name} {report.facts[name]}" for name in names if name in report.facts)
+    known = ", ".join(f"{name} {report.facts.get(name)}" for name in names if name in report.facts)
     return [f"Registration: {known}"] if known else []

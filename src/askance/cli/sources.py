@@ -34,7 +34,7 @@ def disable(context: Context, names: Names, json: options.Json = False) -> None:
 
 
 def _switch(context: Context, names: list[str], on: bool, json: bool) -> None:
-    from askance.sites.choice import switch
+    from askance.sites.sources.choice import switch
 
     json = json or bool(context.parent and context.parent.params["json"])
     switch(names := options.names_in(names), on)
@@ -42,7 +42,7 @@ def _switch(context: Context, names: list[str], on: bool, json: bool) -> None:
 
 
 def _records() -> list[dict[str, Any]]:
-    from askance.sites.choice import all_sources, chosen
+    from askance.sites.sources.choice import all_sources, chosen
 
     on = chosen()
     return [

@@ -1,6 +1,7 @@
 """Showing the sites in a Squid access log. Nothing here names a client, a user or a visited URL."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from itertools import chain
@@ -23,10 +24,11 @@ from askance.sites.enforcement.visits import VisitedSite, Visits
 _BATCH = 4096
 _TABLE = ["site", "verdict", "visits", "clients", "first", "last", "why"]
 _CSV = [*_TABLE[:2], "score", *_TABLE[2:-1], "denied", "site_visits", "site_clients", "why"]
+_CSV += ["reason", "scope"]
 
 
 def report_log(
-    logs: list[AccessLog],
+    logs: Sequence[AccessLog],
     checker: Checker,
     out: Path | None,
     format: Format,
@@ -50,7 +52,9 @@ def report_log(
     say_written(len(shown), out)
 
 
-def _sum_up(logs: list[AccessLog], visits: Visits, sites: list[VisitedSite], hidden: int) -> None:
+def _sum_up(
+    logs: Sequence[AccessLog], visits: Visits, sites: list[VisitedSite], hidden: int
+) -> None:
     verdicts = Counter(site.worst.verdict for site in sites)
     counts = ", ".join(f"{count:,} {verdict}" for verdict, count in verdicts.items())
     say(

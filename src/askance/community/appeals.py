@@ -13,12 +13,12 @@ from askance.community.rates import Rate
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
 from askance.sites.address import Kind
-from askance.sites.knowledge import Knowledge
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.parsing import parse_address
 from askance.sites.listing import Allowance
 from askance.sites.lists.entries import bare, is_shared, page_of
 from askance.sites.lists.listings import Listings
-from askance.sites.ownership import Ownership
-from askance.sites.pasted import parse_address
 from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.sites import Problem, Query, Report
-from askance.sites.destination import SEVERITY
+from askance.sites.report import SEVERITY
 from askance.store.texts import typed
 
 LONGEST_MESSAGE, MOST_LINKS = 100_000, 30

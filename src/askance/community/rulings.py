@@ -14,7 +14,7 @@ from sqlalchemy.orm import Session
 from askance.community import background, weighing
 from askance.sites import Address
 from askance.sites.enforcement.requests import RISKY
-from askance.sites.source import Facts
+from askance.sites.facts import Facts
 from askance.store.database import Database, cause_of
 from askance.store.tables.notes import Site
 

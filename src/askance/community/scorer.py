@@ -15,8 +15,8 @@ from askance.community import weighing
 from askance.community.rates import Rate
 from askance.errors import AskanceError
 from askance.sites import Address, Checker, Evidence, Problem, Query, Report, Status
-from askance.sites.pasted import MAX_ADDRESS_LENGTH
-from askance.sites.source import Facts
+from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
+from askance.sites.facts import Facts
 from askance.store.database import Database
 from askance.store.tables.base import now
 from askance.store.tables.notes import Site
@@ -130,7 +130,7 @@ def _for_the_public(report: Report) -> Report:
     """Without what the host's files and its own name servers could give away."""
     failed = [name for name in _LOCAL_FILES if report.sources.get(name) is Status.FAILED]
     unchecked = {**report.unchecked, **dict.fromkeys(failed, "the host's copy cannot be read")}
-    facts, evidence = dict(report.facts), list(report.evidence)
+    facts, evidence = report.facts.copy(), list(report.evidence)
     if facts.get("private_address"):
         facts.pop("addresses", None)
         facts.pop("name_servers", None)

@@ -22,7 +22,7 @@ from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining
 from askance.sites import Problem, Query
 from askance.sites.enforcement.access_log import is_log
-from askance.sites.features import ValueType
+from askance.sites.facts import ValueType
 from askance.sites.inputs import open_sites
 
 MOST_ROWS, LONGEST_ROW, LARGEST_UNPACKED = 10_000, 4000, 100 * 2**20

@@ -29,10 +29,10 @@ from sqlalchemy.orm import Session
 
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
+from askance.sites.address.ownership import Ownership
 from askance.sites.listing import CURRENT, Allowance, is_overtaken, strength
 from askance.sites.lists.entries import Entry
 from askance.sites.lists.listings import Listings, Snapshot
-from askance.sites.ownership import Ownership
 from askance.sites.report import Verdict
 from askance.store.tables.notes import Site
 

@@ -15,10 +15,9 @@ from sqlalchemy.orm import Session
 from askance.community import standing
 from askance.community.categories import CATEGORIES
 from askance.concepts import Concept
-from askance.sites.comments import Comment, group_by_voice
-from askance.sites.direct import Ratings
-from askance.sites.source import Facts
-from askance.sites.voices import GRAVE, Hearing, Voice, voice_of
+from askance.sites.comments.source import Comment, group_by_voice
+from askance.sites.comments.voices import GRAVE, ReadComments, Voice, voice_of
+from askance.sites.facts import Facts, Ratings, as_facts
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.notes import Note, Rating
@@ -52,8 +51,8 @@ def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, 
     total = len(established) + len(unproven)
     said: dict[str, Any] = {}
     if total:
-        hearing = Hearing(voices, total, unread + more_unread, in_bursts + len(others))
-        said["hearing"] = hearing._asdict()
+        read = ReadComments(voices, total, unread + more_unread, in_bursts + len(others))
+        said["hearing"] = read._asdict()
         public = select(func.count()).select_from(Note)
         public = public.filter_by(site=site, private=False, hidden=False)
         said["notes"] = {"public": db.scalar(public), "weighed": total}
@@ -63,9 +62,9 @@ def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, 
 
 
 def facts_of(said: Mapping[str, Any], allowance: Mapping[str, Any] | None = None) -> Facts:
-    facts = {**said, "allowed": allowance} if allowance else dict(said)
-    if hearing := said.get("hearing"):
-        facts["hearing"] = Hearing(**hearing | {"voices": [Voice(*v) for v in hearing["voices"]]})
+    facts = as_facts({**said, "allowed": allowance or None, "hearing": None})
+    if read := said.get("hearing"):  # As databases hold it.
+        facts["read_notes"] = ReadComments(**read | {"voices": [Voice(*v) for v in read["voices"]]})
     return facts
 
 

@@ -1,12 +1,12 @@
 """Can I trust this site?"""
 
 from askance.sites.address import Address, Kind
-from askance.sites.assembly import Mode
 from askance.sites.checker import Checker, Query
-from askance.sites.comments import Comment
-from askance.sites.model import SiteModel, load_model, save_model
-from askance.sites.report import Evidence, Problem, Report, Verdict
-from askance.sites.source import Answer, Reach, Source, Status
+from askance.sites.comments.source import Comment
+from askance.sites.facts import Facts
+from askance.sites.report import Evidence, Problem, Reason, Report, Scope, Verdict
+from askance.sites.scoring.model import SiteModel, load_model, save_model
+from askance.sites.sources import Answer, Mode, Reach, Source, Status
 
 __all__ = [
     "Address",
@@ -14,12 +14,15 @@ __all__ = [
     "Checker",
     "Comment",
     "Evidence",
+    "Facts",
     "Kind",
     "Mode",
     "Problem",
     "Query",
     "Reach",
+    "Reason",
     "Report",
+    "Scope",
     "SiteModel",
     "Source",
     "Status",

@@ -3,31 +3,26 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import islice
+from operator import attrgetter
 from pathlib import Path
-from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from askance.concepts import ConceptReader
 from askance.errors import AskanceError
 from askance.files.batches import batched
-from askance.sites import choice
 from askance.sites.address import Address
-from askance.sites.assembly import Mode, assemble
-from askance.sites.comments import Comment, Comments
-from askance.sites.destination import SEVERITY, followed
-from askance.sites.features import all_columns, stated_facts
-from askance.sites.investigator import Findings, Follower, Investigator
-from askance.sites.judging import judge
-from askance.sites.knowledge import Knowledge
-from askance.sites.links import find_links, links_or_address
-from askance.sites.lists import AddressData, Listings, Ranks
-from askance.sites.lookalikes import Lookalikes
-from askance.sites.model import SiteModel, default_model
-from askance.sites.pasted import parse_address
-from askance.sites.popularity import Popularity
-from askance.sites.priors import check_ranges
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.parsing import parse_address
+from askance.sites.comments.source import Comment, Comments
+from askance.sites.facts import COLUMNS, Facts, check_ranges, stated_facts
+from askance.sites.lists.listings import Listings
+from askance.sites.messages.links import find_links, links_or_address
 from askance.sites.report import Evidence, Problem, Report
-from askance.sites.source import Facts, Source
+from askance.sites.scoring.destination import followed
+from askance.sites.scoring.judging import Judgement, judge, report_on
+from askance.sites.scoring.model import SiteModel, default_model
+from askance.sites.sources import Mode, Source, choice
+from askance.sites.sources.investigator import Findings, Investigator
+from askance.sites.sources.registry import Resources, load_all
 
 if TYPE_CHECKING:
     from askance.sites.online import Network
@@ -37,7 +32,7 @@ OFFLINE_BATCH, _ONLINE_BATCH = 1024, 8
 
 class Query(NamedTuple):
     text: str  # An address, or a message with links in it.
-    known: Facts = MappingProxyType({})  # Facts to take as given, with dates as YYYY-MM-DD.
+    known: Facts = {}  # noqa: RUF012
     id: Any = None
 
 
@@ -68,31 +63,25 @@ class Checker:
         self._as_of, self._recall = as_of, recall
         comments = None if comments is None and not recall else list(comments or ())
         # With the model and the day, this makes the same offline checker elsewhere.
-        self.recipe: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
-        self.recipe |= {"using": using, "without": without, "sources": sources, "recall": recall}
-        knowledge = Knowledge(set(without) - choice.built_in().keys() - set(choice.chosen()))
+        self.arguments: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
+        self.arguments |= {"using": using, "without": without, "sources": sources, "recall": recall}
+        knowledge = Knowledge(set(without) - choice.optional().keys() - set(choice.chosen()))
         self._ownership = knowledge.ownership
-        self._types = all_columns(self.model.columns)
         self.unused_comments: list[Problem] = []  # Those whose site is not an address.
-        asked, skipped, self._online, gives_posts = assemble(
-            Mode(mode), using, without, sources, deadline, network, knowledge
+        addressed = None if comments is None else list(self._addressed(comments))
+        is_offline = mode in (Mode.OFFLINE, Mode.CACHED)
+        resources = Resources(
+            knowledge, deadline, network, addressed, concepts, is_offline, lambda: self.today
         )
-        self._listings, ranks, hosting = Listings(self._ownership), Ranks(), AddressData()
-        local: list[Source] = [Popularity(knowledge), Lookalikes(knowledge), self._listings]
-        local += [] if ranks.is_empty else [ranks]
-        followers = [Follower("hosting", {"addresses"}, lambda _, f: hosting.facts(f["addresses"]))]
-        self.comments: Comments | None = None
-        if comments is None:
-            skipped["comments"] = "none were given"
-        if comments is not None or gives_posts or concepts:  # A bad file is told even if idle.
-            reader = ConceptReader.load(*concepts, offline=mode in (Mode.OFFLINE, Mode.CACHED))
-            said = Comments(self._addressed(comments or ()), reader, lambda: self.today)
-            followers.append(Follower("comments", {"posts", "hearing"}, said.with_others))
-            if comments is not None:
-                self.comments = said
-                local.append(said)
-        self._investigator = Investigator([*local, *asked], skipped, self._ownership, followers)
-        self._local = Investigator(local, {}, self._ownership, followers[1:])
+        local, self._online, others, skipped = load_all(
+            Mode(mode), using, without, sources, resources
+        )
+        if local["ranks"].is_empty:  # Few people have any, and the rest need not hear of it.
+            del local["ranks"]
+        self._listings: Listings = local["lists"]
+        self.comments: Comments | None = None if comments is None else local["comments"]
+        self._investigator = Investigator([*local.values(), *others], skipped, self._ownership)
+        self._local = Investigator([*local.values()], {}, self._ownership)
 
     @property
     def today(self) -> date:
@@ -100,7 +89,9 @@ class Checker:
 
     def check(self, site: str, **known: Any) -> Report:
         """The report on one address. Keywords such as `created` are taken as known."""
-        [result] = self.check_all([Query(site, stated_facts(known, self._types))])
+        [result] = self.check_all(
+            [Query(site, stated_facts(known, COLUMNS | dict(self.model.columns)))]
+        )
         if isinstance(result, Problem):
             raise AskanceError(result.error)
         return result
@@ -114,9 +105,7 @@ class Checker:
 
     def check_offline(self, address: Address, known: Facts) -> Report:
         """From local sources and `known` alone, whatever the mode."""
-        [found] = self._local.investigate([address], [known])
-        [evidence] = self.model.weigh([found.case], self.today)
-        return self._report(Query(address.host), found, evidence, self.today)
+        return report_on(self._judge_offline(address, known), address.host)
 
     def version(self) -> Hashable:
         """A value that changes whenever a list or an allowance does."""
@@ -155,7 +144,7 @@ class Checker:
                     results.append(query)
                     continue
                 reports = [self._report(query, found, next(weighed), today) for found in findings]
-                results.append(max(reports, key=_risk) if reports[1:] else reports[0])
+                results.append(max(reports, key=attrgetter("risk")) if reports[1:] else reports[0])
             yield results
 
     def investigate(self, queries: Iterable[Query | Problem]) -> Iterator[Findings | Problem]:
@@ -179,7 +168,7 @@ class Checker:
     def _with_recalled(self, addresses: list[Address], known: list[Facts]) -> list[Facts]:
         if not self._recall:
             return known
-        return [{**a, **b} for a, b in zip(self._recall(addresses), known, strict=True)]
+        return [a | b for a, b in zip(self._recall(addresses), known, strict=True)]
 
     def _parse(self, query: str | Query | Problem) -> tuple[Query | Problem, list[Address]]:
         if isinstance(query, Problem):
@@ -197,17 +186,23 @@ class Checker:
     def _report(
         self, query: Query, findings: Findings, evidence: list[Evidence], today: date
     ) -> Report:
-        report = judge(query.text, query.id, findings, evidence, self.model.prior, today)
-        is_redirected = "final_url" in report.facts or "via_hosts" in report.facts
-        return followed(report, self._judged_offline) if is_redirected else report
+        judgement = judge(findings, evidence, self.model.prior, today)
+        if "final_url" in findings.case.facts or "via_hosts" in findings.case.facts:
+            judgement = followed(judgement, self._judge_destination)
+        return report_on(judgement, query.text, query.id)
 
-    def _judged_offline(self, url: str, known: Facts) -> Report | None:
-        """For the places that a link leads to, since the deadline has been spent."""
+    def _judge_offline(self, address: Address, known: Facts) -> Judgement:
+        [found] = self._local.investigate([address], [known])
+        [evidence] = self.model.weigh([found.case], self.today)
+        return judge(found, evidence, self.model.prior, self.today)
+
+    def _judge_destination(self, url: str, known: Facts) -> Judgement | None:
+        """Offline, since the deadline has been spent."""
         try:
             address = parse_address(url, self._ownership)
         except AskanceError:
             return None
-        return self.check_offline(address, *self._with_recalled([address], [known]))
+        return self._judge_offline(address, *self._with_recalled([address], [known]))
 
     def _addressed(self, comments: Iterable[Comment]) -> Iterator[tuple[Address, Comment]]:
         for comment in comments:
@@ -215,7 +210,3 @@ class Checker:
                 yield parse_address(comment.site, self._ownership), comment
             except AskanceError as error:
                 self.unused_comments.append(Problem(comment.site, str(error)))
-
-
-def _risk(report: Report) -> tuple[int, float]:
-    return SEVERITY.index(report.verdict), report.score

@@ -1,30 +1,23 @@
-"""Users' tables as queries and comments."""
+"""Users' tables of sites as queries."""
 
-import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 
 from askance.errors import AskanceError
 from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import DateOrder, is_missing
 from askance.sites.checker import Query
-from askance.sites.comments import Comment
-from askance.sites.features import FEATURES, ValueType, all_columns, as_fact
-from askance.sites.model import SiteModel
-from askance.sites.report import Problem
+from askance.sites.facts import COLUMNS, ValueType, as_fact, as_facts
+from askance.sites.presenting import CSV_COLUMNS
+from askance.sites.report import Problem, Report
+from askance.sites.scoring.model import SiteModel
 
 SITE_COLUMNS = ("url", "domain", "site", "website")  # A row's fullest address comes first.
-_SUBJECT_COLUMNS = ("domain", "site", "website", "url")  # A comment's url may be its own.
-_TEXT_COLUMNS = ("text", "comment", "review")
-_COMMENT_COLUMNS = ("title", "date", "rating", "category", "author")
-_OUT_OF = re.compile(r"(\d+(?:[.,]\d+)?) ?(?:stars?|(?:/|out of) ?([1-9]\d*)(?: stars)?)")
-_STARS = re.compile("[★⭐☆\ufe0f]+")
-_Value = TypeVar("_Value")
 
 
 @dataclass(frozen=True)
@@ -42,12 +35,30 @@ class SiteTable:
             yield query_of(row, self.table, self.facts, self.site_columns)
 
 
+class KeptColumns:
+    """Columns of the input, such as a ticket's number, held until their rows' results come."""
+
+    def __init__(self, columns: Sequence[str]) -> None:
+        taken = {*CSV_COLUMNS, "why", *(field.name for field in fields(Report))}
+        # By the names that they get. An id is always kept.
+        self.names = {"kept_" * (name in taken) + name: name for name in columns if name != "id"}
+        self._waiting: deque[dict[str, Any]] = deque()
+
+    def noting(self, table: Table) -> Iterator[Row]:
+        for row in table:
+            self._waiting.append({new: row.cells.get(old) for new, old in self.names.items()})
+            yield row
+
+    def added_to(self, record: dict[str, Any]) -> dict[str, Any]:
+        return self._waiting.popleft() | record
+
+
 def fact_columns(named: Iterable[str], model: SiteModel) -> dict[str, ValueType]:
     """The columns to take as known: those named, and those that the model was trained on.
 
     No other is, since a help desk's `created` dates the ticket and would make every site new.
     """
-    types = all_columns(model.columns)
+    types = COLUMNS | dict(model.columns)
     if unknown := [name for name in named if name not in types]:
         raise AskanceError(f"There is no fact {unknown[0]!r}. The facts: {', '.join(types)}.")
     return {name: types[name] for name in (*named, *model.trained_on)}
@@ -66,18 +77,13 @@ def open_sites(
     """`column` holds the sites, if it is given. The other settings are `open_table`'s."""
     site_columns = [column_name(column)] if column else SITE_COLUMNS
     with open_table(
-        source, expect=[*site_columns, *all_columns(facts)], marks=site_columns, avoid=avoid,
+        source, expect=[*site_columns, *(COLUMNS | dict(facts))], marks=site_columns, avoid=avoid,
         plain=column or "domain", date_order=date_order, file=file,
     ) as table:  # fmt: skip
         table.require(*site_columns)
         taken = {name: facts[name] for name in table.columns if name in facts}
-        others = [name for name in table.columns if name in FEATURES and name not in facts]
+        others = [name for name in table.columns if name in COLUMNS and name not in facts]
         yield SiteTable(table, site_columns, taken, others)
-
-
-def text_columns(text: str) -> Sequence[str]:
-    """Where a table of comments may have their text."""
-    return _TEXT_COLUMNS if text == "text" else (text,)
 
 
 def query_of(
@@ -86,7 +92,7 @@ def query_of(
     types: Mapping[str, ValueType],
     site_columns: Sequence[str] = SITE_COLUMNS,
 ) -> Query | Problem:
-    site, row_id = _first_of(row, site_columns), row.cells.get("id")
+    site, row_id = first_of(row, site_columns), row.cells.get("id")
     if row.error or not site:
         reason = row.error or "the row names no site"
         return Problem(site, f"{table.name}, {row.place}: {reason}.", row_id)
@@ -98,72 +104,14 @@ def query_of(
         }
     except AskanceError as error:
         return Problem(site, str(error), row_id)
-    return Query(site, known, row_id)
+    return Query(site, as_facts(known), row_id)
 
 
-def read_comments(
-    source: str | Path,
-    warn: Callable[[str], None],
-    *,
-    text: str = "text",
-    date_order: DateOrder | None = None,
-) -> list[Comment]:
-    """A table's comments. `warn` hears of damaged rows, and of dates and ratings left out."""
-
-    def optional(read: Callable[[Row, str], _Value], row: Row, column: str) -> _Value | None:
-        try:
-            return read(row, column)
-        except AskanceError as error:
-            warn(f"{error} The comment is kept without its {column}.")
-            return None
-
-    comments = []
-    texts = text_columns(text)
-    expect = [*SITE_COLUMNS, *_COMMENT_COLUMNS, *texts]
-    with open_table(source, expect=expect, marks=texts, date_order=date_order) as table:
-        subject, text = table.require(*_SUBJECT_COLUMNS), table.require(*texts)
-        for row in table:  # A workbook's sheets may differ in what they call these two.
-            if row.error or not (
-                site := _first_of(row, _SUBJECT_COLUMNS if row.sheet else [subject])
-            ):
-                warn(f"{table.name}, {row.place}: {row.error or 'the row names no site'}.")
-                continue
-            comment = Comment(
-                site,
-                _first_of(row, [text, *texts] if row.sheet else [text]),
-                _text(row, "title") if text != "title" else "",
-                optional(table.date, row, "date"),
-                optional(partial(_rating, table), row, "rating"),
-                _text(row, "category"),
-                _text(row, "author"),
-            )
-            comments.append(comment)
-    # Out of ten, a 4 is a bad mark, and must not pass for four stars.
-    if (top := max((comment.rating or 0 for comment in comments), default=0)) > 5:
-        warn(f"{table.name} has a rating of {top:g}, so its ratings are left out. Rate 1 to 5.")
-        return [replace(comment, rating=None) for comment in comments]
-    return comments
-
-
-def _rating(table: Table, row: Row, column: str) -> float | None:
-    """Stars out of five, from a number or from "4/10", "4 stars" or "★★☆☆☆"."""
-    text = _text(row, column).lower()
-    if marks := _OUT_OF.fullmatch(text):
-        return 5 * float(marks[1].replace(",", ".")) / float(marks[2] or 5)
-    if _STARS.fullmatch(text):
-        return text.count("★") + text.count("⭐")
-    return table.number(row, column)
-
-
-def _first_of(row: Row, columns: Sequence[str]) -> str:
+def first_of(row: Row, columns: Sequence[str]) -> str:
     for column in columns:
         if column in row.cells and not is_missing(row.cells[column]):
             return str(row.cells[column])
     return ""
-
-
-def _text(row: Row, column: str) -> str:
-    return "" if is_missing(value := row.cells.get(column)) else str(value)
 
 
 def _fact(table: Table, row: Row, column: str, type: ValueType) -> Any:

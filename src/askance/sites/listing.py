@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from datetime import date
-from typing import Literal, NotRequired, TypedDict
+from typing import Literal, NotRequired
+
+from typing_extensions import TypedDict
 
 Threat = Literal["scam", "phishing", "malware", "abuse", "spam"]
 HALF_LIFE_DAYS, GRACE_DAYS = 90, 30

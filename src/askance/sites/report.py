@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from askance.sites.address import Kind
-from askance.sites.source import Facts, Status
-from askance.sites.voices import ConceptTally
+from askance.sites.comments.voices import ConceptTally
+from askance.sites.facts import Facts
+from askance.sites.sources import Status
 
 
 class Verdict(StrEnum):
@@ -15,6 +16,45 @@ class Verdict(StrEnum):
     SUSPICIOUS = "suspicious"
     UNKNOWN = "unknown"
     LOW_RISK = "low-risk"
+
+
+SEVERITY = [Verdict.LOW_RISK, Verdict.UNKNOWN, Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM]
+
+
+class Reason(StrEnum):
+    """The rule that gave a verdict."""
+
+    LISTED = "listed"
+    PAGE_LISTED = "page-listed"
+    REPORTED = "reported"
+    COMPLAINTS = "complaints"
+    FALSE_LOGIN = "false-login"
+    LOOKALIKE = "lookalike"
+    WARNINGS = "warnings"
+    RESEMBLES_SCAMS = "resembles-scams"
+    NEW_AND_DOUBTFUL = "new-and-doubtful"
+    NEW = "new"
+    DESTINATION = "destination"
+    REDIRECTS = "redirects"
+    CARRIES_LINK = "carries-link"
+    SHORTENER = "shortener"
+    UPLOAD = "upload"
+    UNREGISTERED = "unregistered"
+    PRIVATE = "private"
+    RESOLVER = "resolver"
+    MAILBOX = "mailbox"
+    MIXED = "mixed"
+    TOO_LITTLE = "too-little"
+    ALLOWED = "allowed"
+    ESTABLISHED = "established"
+
+
+class Scope(StrEnum):
+    """How far a verdict reaches."""
+
+    ADDRESS = "address"  # This very address.
+    PREFIX = "prefix"  # Also those on its host that begin with it.
+    SITE = "site"  # All that its owner answers for.
 
 
 @dataclass
@@ -32,6 +72,8 @@ class Report:
     kind: Kind
     score: float  # The logistic function of the model's prior plus the evidence's weights.
     verdict: Verdict
+    reason: Reason
+    scope: Scope
     summary: str
     advice: str
     evidence: Sequence[Evidence]
@@ -40,6 +82,11 @@ class Report:
     unchecked: Mapping[str, str]  # Why a source failed or had no data.
     facts: Facts
     id: Any = None
+
+    @property
+    def risk(self) -> tuple[int, float]:
+        """A key that sorts the worst last."""
+        return SEVERITY.index(self.verdict), self.score
 
 
 @dataclass

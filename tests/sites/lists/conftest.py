@@ -5,10 +5,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from askance.sites.lists import Listings
-from askance.sites.lists.keeping import Keeper
+from askance.sites.address.parsing import parse_address
+from askance.sites.lists.listings import Listings
 from askance.sites.lists.registry import Subscription
-from askance.sites.pasted import parse_address
+from askance.sites.lists.store import ListStore
 
 
 class Lists:
@@ -16,7 +16,7 @@ class Lists:
 
     def __init__(self, folder, ownership):
         self.folder, self.ownership, self.warnings = folder, ownership, []
-        self.keeper = Keeper(self.warnings.append)
+        self.keeper = ListStore(self.warnings.append)
         self.keeper._ownership = ownership
         self.source = Listings(ownership)
 

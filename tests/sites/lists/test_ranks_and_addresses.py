@@ -7,7 +7,8 @@ import pytest
 
 from askance.errors import AskanceError
 from askance.sites import Status
-from askance.sites.lists import AddressData, Ranks
+from askance.sites.lists.address_data import AddressData
+from askance.sites.lists.ranks import Ranks
 
 RANGES = """\
 192.0.2.0\t192.0.2.127\t64500\tNL\tMADE-UP-NET
@@ -57,15 +58,15 @@ def test_ranks_are_for_a_domains_owner(lists):
 
 def test_ranges_and_a_database_are_read_together(lists):
     data = AddressData()
-    assert data.facts(["192.0.2.1"]) == {}
+    assert data.locate(["192.0.2.1"]) == {}
     lists.add(gzip.compress(RANGES.encode()), role="addresses")
     network = {"asn": 64500, "network": "MADE-UP-NET"}
-    assert data.facts(["192.0.2.128", "192.0.2.127"]) == network | {"host_country": "NL"}
-    assert data.facts(["192.0.1.255", "nonsense"]) == {}
+    assert data.locate(["192.0.2.128", "192.0.2.127"]) == network | {"host_country": "NL"}
+    assert data.locate(["192.0.1.255", "nonsense"]) == {}
     lists.add(database(), "places", role="addresses", credit="By us")
     place = {"host_country": "CL", "latitude": -33.4, "longitude": -70.6, "address_credit": "By us"}
-    assert data.facts(["192.0.2.0"]) == network | place
-    assert data.facts(["2001:db8::5"]) == {"asn": 64501, "network": "MADE-UP-SIX"}
+    assert data.locate(["192.0.2.0"]) == network | place
+    assert data.locate(["2001:db8::5"]) == {"asn": 64501, "network": "MADE-UP-SIX"}
 
 
 def test_a_cut_off_database_is_refused(lists):
@@ -81,5 +82,5 @@ def test_recorded_ranks_and_databases(lists, real_data):
     google, ameblo = Ranks().ask(lists.addresses("google.com", "ameblo.jp"))
     assert (google.facts["rank"], google.facts["inbound_links"]) == (1, 501331)
     assert ameblo.facts["rank"] == 1000
-    facts = AddressData().facts(["89.160.20.112"])
+    facts = AddressData().locate(["89.160.20.112"])
     assert (facts["asn"], facts["host_country"], round(facts["latitude"])) == (29518, "SE", 58)

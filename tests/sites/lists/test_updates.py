@@ -7,7 +7,8 @@ from datetime import date
 import pytest
 
 from askance.errors import AskanceError
-from askance.sites.lists import Listings, fetching, keeping, registry
+from askance.sites.lists import fetching, registry, store
+from askance.sites.lists.listings import Listings
 from askance.sites.lists.catalogue import Known, catalogue, switched_on
 from askance.sites.lists.cautions import cautions
 from askance.sites.lists.overview import list_records
@@ -106,7 +107,7 @@ def test_defaults_are_free_for_any_use_and_can_be_switched_off(lists):
 def test_a_list_removed_during_its_update_stays_removed(lists, monkeypatch):
     lists.add("bad.test\n")
     unpack = keeping.unpack
-    monkeypatch.setattr(keeping, "unpack", lambda *a: lists.keeper.remove("mine") or unpack(*a))
+    monkeypatch.setattr(store, "unpack", lambda *a: lists.keeper.remove("mine") or unpack(*a))
     with pytest.raises(AskanceError, match="meanwhile"):
         lists.keeper.update("mine", force=True)
     assert not registry.load().lists and not list(registry.folder().glob("*.index"))

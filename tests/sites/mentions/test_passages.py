@@ -5,9 +5,9 @@ import random
 import pytest
 
 from askance.concepts import ConceptReader, Stance
+from askance.sites.address.parsing import parse_address, refang, refang_with_places
 from askance.sites.mentions import MentionReader
 from askance.sites.mentions.passages import LONGEST_PASSAGE
-from askance.sites.pasted import parse_address, refang, refang_with_places
 
 A, B = "kettles.example", "pots.example"
 

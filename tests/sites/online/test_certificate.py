@@ -8,7 +8,7 @@ from cryptography.hazmat.primitives import hashes, serialization
 
 from askance.sites.address import Address, Kind
 from askance.sites.online.guard import is_public
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 from tests.sites.online.servers import LOOPBACK
 
 PERIOD = {"not_before": datetime(2020, 1, 2), "not_after": datetime(2090, 3, 4)}

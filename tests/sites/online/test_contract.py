@@ -13,7 +13,7 @@ import pytest
 
 from askance.sites.address import Address, Kind
 from askance.sites.online import online_sources
-from askance.sites.source import Reach, Status
+from askance.sites.sources import Reach, Status
 from tests.sites.online.servers import drip, hang, http, rdap_record, slowly, whois_record
 
 NAMES = ["registration", "dns", "certificate", "page"]
@@ -106,7 +106,7 @@ def test_the_deadline_holds_when_the_loop_is_stuck(ask, monkeypatch):
     assert time.monotonic() - start < 2
 
 
-def test_a_process_exits_promptly_and_quietly_and_needs_no_getaddrinfo(internet):
+def test_a_process_exits_promptly_and_quietly_and_needs_no_getaddrinfo(internet, knowledge):
     internet.whois.replies["kettles.it"] = hang
     program = """
 import socket, sys, time

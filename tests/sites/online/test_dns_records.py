@@ -4,7 +4,7 @@ import dns.rcode
 import pytest
 
 from askance.sites.address import Address, Kind
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 from tests.sites.online.servers import hang
 
 HOST_FACTS = {

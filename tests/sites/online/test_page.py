@@ -9,11 +9,11 @@ from dataclasses import replace
 import pytest
 
 from askance.sites.address import Address, Kind
-from askance.sites.knowledge import POPULARITY_LISTS, Knowledge
+from askance.sites.address.knowledge import POPULARITY_LISTS, Knowledge
 from askance.sites.online import page
+from askance.sites.online.download import LARGEST_PAGE
 from askance.sites.online.guard import is_public
-from askance.sites.online.page.download import LARGEST_PAGE
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 from tests.sites.online.servers import LOOPBACK, drip, hang, html
 
 PROSE = "<p>" + "Our kettles are made of copper and last for years. " * 6

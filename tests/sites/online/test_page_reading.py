@@ -8,10 +8,10 @@ import pytest
 from ada_url import URL
 from selectolax.lexbor import LexborHTMLParser
 
-from askance.sites.knowledge import Knowledge
-from askance.sites.online.page.download import Download
-from askance.sites.online.page.markup import MOST_TAGS, tamed
-from askance.sites.online.page.reading import read
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.online.download import Download
+from askance.sites.page.markup import MOST_TAGS, tamed
+from askance.sites.page.reader import read
 
 PROSE = "<p>" + "Our kettles are made of copper and last for years. " * 6 + "</p>"
 FORM = "<form><input name=user><input type=PASSWORD></form>"

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 import pytest
 
 from askance.sites.online import rdap
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 from tests.sites.online.servers import (
     LOOPBACK,
     RdapServer,

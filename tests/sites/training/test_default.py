@@ -3,7 +3,7 @@ from dataclasses import asdict
 import numpy as np
 import pytest
 
-from askance.sites.model import DEFAULT_MODEL, default_model
+from askance.sites.scoring.model import DEFAULT_MODEL, default_model
 from recipes.site_model import build_default_model
 
 

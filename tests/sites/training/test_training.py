@@ -10,7 +10,7 @@ from sklearn.metrics import roc_auc_score
 
 from askance.errors import AskanceError
 from askance.sites import Checker, Comment, load_model, save_model
-from askance.sites.custom import predictors
+from askance.sites.scoring.custom import predictors
 from askance.sites.training import evaluation
 from askance.sites.training.classifiers import CLASSIFIERS, to_arrays
 from askance.sites.training.examples import read_examples

@@ -13,8 +13,8 @@ from askance.errors import AskanceError
 from askance.server import checking
 from askance.server.access import Before, Db, Scoring, client_of
 from askance.server.api.replies import Paged, Reply
-from askance.sites import Evidence, Kind, Problem, Status, Verdict
-from askance.sites.voices import ConceptTally
+from askance.sites import Evidence, Kind, Problem, Reason, Scope, Status, Verdict
+from askance.sites.comments.voices import ConceptTally
 from askance.store.paging import Page
 
 router = APIRouter(tags=["checks"])
@@ -29,6 +29,8 @@ class Check(BaseModel):
     kind: Kind
     score: float
     verdict: Verdict
+    reason: Reason
+    scope: Scope
     summary: str
     advice: str
     evidence: list[Evidence]

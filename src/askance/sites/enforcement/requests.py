@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from operator import attrgetter
 
+from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
 from askance.sites.checker import Checker
-from askance.sites.pasted import MAX_ADDRESS_LENGTH
 from askance.sites.report import Problem, Report, Verdict
-from askance.sites.source import Status
+from askance.sites.sources import Status
 
 RISKY = frozenset({Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM})
 _ESCAPED_IPV6 = re.compile(r"(?i)^(\w+://)?%5B([0-9a-f:.]+)%5D")

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 
 from askance.sites.checker import Checker
-from askance.sites.destination import SEVERITY
 from askance.sites.enforcement.access_log import Request
 from askance.sites.enforcement.requests import RISKY, address_of, check_requests
-from askance.sites.report import Problem, Report
+from askance.sites.report import SEVERITY, Problem, Report
 
 
 @dataclass(slots=True)
@@ -69,12 +69,8 @@ class Visits:
         if isinstance(result, Problem):
             return None, False
         site = self._sites.setdefault(result.site, VisitedSite(result))
-        site.worst = max(site.worst, result, key=_risk)
+        site.worst = max(site.worst, result, key=attrgetter("risk"))
         return site, result.verdict in RISKY
-
-
-def _risk(report: Report) -> tuple[int, float]:
-    return SEVERITY.index(report.verdict), report.score
 
 
 def _urgency(site: VisitedSite) -> tuple[int, int, int]:

@@ -7,6 +7,8 @@ from ipaddress import ip_address
 from pathlib import Path
 from typing import Any
 
+from askance.sites.address import Address
+from askance.sites.facts import Facts, as_facts
 from askance.sites.lists.index import Index, Layout, damaged
 from askance.sites.lists.registry import Registry, Watched
 
@@ -15,10 +17,16 @@ _Finder = Callable[[str], dict[str, Any]]
 
 
 class AddressData:
+    name = "hosting"
+    needs = frozenset({"addresses"})
+
     def __init__(self) -> None:
         self._finders = Watched(_finders)
 
-    def facts(self, ips: Sequence[str]) -> dict[str, Any]:
+    def derive(self, address: Address, facts: Facts) -> Facts:
+        return as_facts(self.locate(facts["addresses"]))
+
+    def locate(self, ips: Sequence[str]) -> dict[str, Any]:
         """The facts of the first address that any list knows."""
         for ip in ips:
             facts: dict[str, Any] = {}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from datetime import date, timedelta
 
-from askance.sites.knowledge import Knowledge
+from askance.sites.address.knowledge import Knowledge
 from askance.sites.listing import GRACE_DAYS, HALF_LIFE_DAYS
 from askance.sites.lists.listings import Snapshot
 from askance.sites.lists.registry import folder, load

@@ -3,7 +3,7 @@
 from askance.errors import AskanceError
 from askance.sites.lists.entries import Entry
 from askance.sites.lists.listings import IndexedList
-from askance.sites.lists.reading import UNREADABLE, Import
+from askance.sites.lists.parsing import UNREADABLE, Import
 from askance.sites.lists.registry import Copy
 
 _SMALL_LIST = 100  # Below this many entries, halving is no sign of damage.

@@ -6,8 +6,8 @@ from urllib.parse import unquote
 
 from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, Address, Kind
-from askance.sites.ownership import Ownership
-from askance.sites.pasted import parse_address
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.parsing import parse_address
 
 # The bits of a scope: the host, the names below it, and no address longer than the one given.
 HOST, BELOW, VERBATIM = 1, 2, 4

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from askance.errors import AskanceError
+from askance.sites.address.ownership import Ownership
 from askance.sites.lists.entries import BELOW, HOST, TREE, VERBATIM, Entry, is_shared, parse_entry
-from askance.sites.ownership import Ownership
 
 # A name that needs no normalising, as nearly all in a big list do.
 _NAME = r"(?!xn--)(?:[a-z0-9_-]{1,63}\.(?!xn--)){1,8}[a-z]{2,24}"

@@ -9,6 +9,8 @@ from typing import Any
 
 from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, Address
+from askance.sites.address.ownership import Ownership, suffixes
+from askance.sites.facts import as_facts
 from askance.sites.listing import Allowance, Listing
 from askance.sites.lists.entries import (
     HOST,
@@ -23,8 +25,7 @@ from askance.sites.lists.entries import (
 )
 from askance.sites.lists.index import Index, Layout
 from askance.sites.lists.registry import Copy, Registry, Subscription, Watched
-from askance.sites.ownership import Ownership, suffixes
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.sources import Answer, Reach, Status
 
 # Hosts are spelt backward, so that all of a site's entries lie together.
 LAYOUT = Layout("host, page, scope, is_exception", "day", "day = '' DESC, day DESC")
@@ -148,8 +149,9 @@ class Snapshot:
             listings = [
                 found for each in self.blocklists if (found := self._listing(each, address))
             ]
-            facts = {"listings": listings, "allowed": self.allowance(address)}
-            if facts := {name: value for name, value in facts.items() if value}:
+            if facts := as_facts(
+                {"listings": listings or None, "allowed": self.allowance(address)}
+            ):
                 answers[place] = Answer(Status.FOUND, facts)
         return answers
 

@@ -6,8 +6,8 @@ from typing import Any
 from askance.errors import AskanceError
 from askance.sites.listing import CURRENT, strength
 from askance.sites.lists.catalogue import catalogue, switched_on
-from askance.sites.lists.keeping import shown
 from askance.sites.lists.registry import Subscription, load
+from askance.sites.lists.store import shown
 
 
 def list_records(name: str | None = None) -> list[dict[str, Any]]:

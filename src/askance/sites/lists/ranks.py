@@ -2,13 +2,13 @@
 
 import json
 from collections.abc import Sequence
-from typing import Any
 
 from askance.sites.address import Address, Kind
+from askance.sites.facts import Facts
 from askance.sites.lists.entries import bare
 from askance.sites.lists.index import Index, Layout
 from askance.sites.lists.registry import Watched
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.sources import Answer, Reach, Status
 
 LAYOUT = Layout("site", "rank, links", "rank")
 _NO_LISTS = Answer(Status.NO_DATA, reason="none yet; see `askance lists`")
@@ -37,7 +37,7 @@ class Ranks:
         if not (indexes := self._indexes.current()):
             return [_NO_LISTS] * len(addresses)
         sites = json.dumps([bare(address.site) for address in addresses])
-        found: dict[int, dict[str, Any]] = {}
+        found: dict[int, Facts] = {}
         for name, index in indexes.items():
             for place, rank, links in index.query(
                 "SELECT key, rank, links FROM json_each(?) CROSS JOIN entries ON site = value",

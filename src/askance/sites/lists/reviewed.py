@@ -8,19 +8,19 @@ from pathlib import Path
 from askance.errors import AskanceError, AskanceWarning
 from askance.files.output import before_csv
 from askance.files.tables import open_table
-from askance.sites.links import links_or_address
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.parsing import parse_address
 from askance.sites.lists.entries import HOST, VERBATIM, Entry, page_of
-from askance.sites.ownership import Ownership
-from askance.sites.pasted import parse_address
+from askance.sites.messages.links import links_or_address
 from askance.sites.presenting import ERROR
-from askance.sites.report import Verdict
-from askance.sites.verdicts import condemns_only_the_page, condemns_the_owner
+from askance.sites.report import Scope, Verdict
 
 
 def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
     """The very addresses that a result of `check` calls likely scams, as of the file's date.
 
     A person may have reviewed the file, so a verdict that is mistyped or half changed is refused.
+    A row with no scope blocks no more than its very address.
     """
     is_scam: dict[str, bool] = {}
     with open_table(results, expect=["input", "site", "verdict"]) as table:
@@ -46,11 +46,16 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
                 continue
             links = (parse_address(link, ownership) for link in links_or_address(text, ownership))
             addresses = [address for address in links if address.site == site]
-            summary = str(row.cells.get("summary", ""))
-            scope = HOST | VERBATIM if condemns_only_the_page(summary) else HOST
-            entries = [Entry(each.host, page_of(each), scope, day=day) for each in addresses]
+            scope = str(row.cells.get("scope", Scope.ADDRESS)).lower()
+            if scope not in (*Scope,):
+                raise AskanceError(
+                    f"{table.name}, {row.place}: {scope!r} is not a scope. "
+                    f"Write one of {', '.join(Scope)}."
+                )
+            reach = HOST | VERBATIM if scope == Scope.ADDRESS else HOST
+            entries = [Entry(each.host, page_of(each), reach, day=day) for each in addresses]
             is_one_owner = len({address.subject for address in addresses}) == 1
-            if len(set(entries)) <= 1 or (is_one_owner and condemns_the_owner(summary)):
+            if len(set(entries)) <= 1 or (is_one_owner and scope == Scope.SITE):
                 yield from entries
             else:  # A message gets its worst link's verdict, and the others may be harmless.
                 message = f"{table.name}, {row.place} is left out: it has several links to "

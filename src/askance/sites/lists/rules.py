@@ -5,9 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator
 from enum import Flag, auto
 
+from askance.sites.address.ownership import suffixes
 from askance.sites.lists.entries import BELOW, HOST, TREE, VERBATIM, Entry, bare, twins
 from askance.sites.lists.selection import Block, Selection
-from askance.sites.ownership import suffixes
 
 _LONGEST_NAME = 200  # The rest of DNS's 253 characters is for "*." and the zone's own name.
 _ADBLOCK_SYNTAX = re.compile(r"[*^|$#]")

@@ -6,6 +6,7 @@ from datetime import date
 from typing import NamedTuple
 
 from askance.sites.address import Address
+from askance.sites.address.ownership import Ownership, suffixes
 from askance.sites.listing import CURRENT, Threat, strength
 from askance.sites.lists.entries import (
     HOST,
@@ -17,7 +18,6 @@ from askance.sites.lists.entries import (
     is_shared,
 )
 from askance.sites.lists.listings import IndexedList, Listings
-from askance.sites.ownership import Ownership, suffixes
 
 
 class Block(NamedTuple):

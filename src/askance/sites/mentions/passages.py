@@ -10,12 +10,12 @@ from typing import Self
 from askance.concepts.phrases.matcher import CLAUSE_ENDS
 from askance.concepts.phrases.stance import Stance, judge
 from askance.sites.address import NAMED, Address
-from askance.sites.knowledge import Knowledge
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.popularity import ESTABLISHED, tier_of
 from askance.sites.mentions import cues
 from askance.sites.mentions.roles import Group, Role, groups_of, spaced
 from askance.sites.mentions.sentences import Sentence, sentences_of
-from askance.sites.ownership import Ownership
-from askance.sites.popularity import ESTABLISHED, tier_of
 from askance.text.words import plain_words
 
 # These limits also keep the output linear in the input, however many sites share a sentence.

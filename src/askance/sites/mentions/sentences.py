@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from askance.sites.address import Address, Kind
-from askance.sites.links import locate_links
-from askance.sites.ownership import Ownership
-from askance.sites.pasted import refang_with_places
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.parsing import refang_with_places
+from askance.sites.messages.links import locate_links
 
 _QUOTED_OR_CODE = re.compile(r"(?ms)^[ \t]*(?:>|&gt;)[^\n]*|^```.*?(?:^```|\Z)")
 _INVISIBLE = re.compile("[\xad\u200b\u2060\ufeff]")

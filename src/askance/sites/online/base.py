@@ -13,7 +13,7 @@ from askance.sites.online.client import MINUTE, Client
 from askance.sites.online.guard import is_public_name
 from askance.sites.online.outcomes import Failed, NoData
 from askance.sites.online.tasks import submit
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.sources import Answer, Reach, Status
 
 _NOT_CACHED = Answer(Status.NO_DATA, reason="it has not been looked up lately")
 _log = logging.getLogger(__name__)
@@ -26,7 +26,6 @@ class OnlineSource(ABC):
     lifetime: float  # Seconds for which a found answer is kept.
     not_found_lifetime: float = 5 * MINUTE
     is_slow = False  # If so, a look-up goes on after the deadline, to fill the cache.
-    gives_posts = False
     uses_knowledge = False  # If so, its answers depend on which offline lists are on.
 
     def __init__(self, client: Client) -> None:

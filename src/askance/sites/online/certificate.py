@@ -6,13 +6,14 @@ import ssl
 from cryptography import x509
 
 from askance.sites.address import Address, Kind
+from askance.sites.facts import as_facts
 from askance.sites.online.base import OnlineSource
 from askance.sites.online.client import HOUR, NoAddress
 from askance.sites.online.network import Server
 from askance.sites.online.outcomes import NoData, PrivateAddress
 from askance.sites.online.tasks import optional
-from askance.sites.online.values import known, plain_name
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.online.values import plain_name
+from askance.sites.sources import Answer, Reach, Status
 
 _HANDSHAKES_AT_ONCE = 4
 # By OpenSSL's X509_V_ERR codes. Any other is "untrusted".
@@ -53,7 +54,7 @@ class Certificate(OnlineSource):
             # Otherwise the issuer is either an unproven claim or someone else's.
             if problem in (None, "expired"):
                 facts["tls_issuer"] = _issuer(certificate)
-        return Answer(Status.FOUND, known(facts))
+        return Answer(Status.FOUND, as_facts(facts))
 
 
 async def _handshake(server: Server, host: str, context: ssl.SSLContext) -> x509.Certificate:

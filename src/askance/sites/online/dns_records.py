@@ -5,14 +5,14 @@ from ipaddress import ip_address
 from typing import Any
 
 from askance.sites.address import Address, Kind
+from askance.sites.facts import Facts, as_facts
 from askance.sites.online.base import OnlineSource
 from askance.sites.online.client import MINUTE
 from askance.sites.online.guard import is_public
 from askance.sites.online.outcomes import NoData
 from askance.sites.online.resolver import Blocked
 from askance.sites.online.tasks import optional
-from askance.sites.online.values import known
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.sources import Answer, Reach, Status
 
 _MOST_ADDRESSES = 8
 
@@ -36,7 +36,7 @@ class DnsRecords(OnlineSource):
             return Answer(Status.NOT_FOUND, {"resolves": False})
         return Answer(Status.FOUND, host_facts | domain_facts)
 
-    async def _host_facts(self, host: str, until: float) -> dict[str, Any]:
+    async def _host_facts(self, host: str, until: float) -> Facts:
         """Empty if the host has no address."""
 
         async def records(kind: str) -> list[Any]:
@@ -53,7 +53,7 @@ class DnsRecords(OnlineSource):
             return {}
         private = not all(map(is_public, ips))
         if errors:  # Half of the addresses can show that one is private, but not that none is.
-            return known({"resolves": True, "private_address": private or None})
+            return as_facts({"resolves": True, "private_address": private or None})
         return {
             "resolves": True,
             "address_count": len(ips),
@@ -61,7 +61,7 @@ class DnsRecords(OnlineSource):
             "private_address": private,
         }
 
-    async def _domain_facts(self, address: Address, until: float) -> dict[str, Any]:
+    async def _domain_facts(self, address: Address, until: float) -> Facts:
         if address.kind != Kind.DOMAIN:
             return {}
         site = address.site
@@ -69,7 +69,7 @@ class DnsRecords(OnlineSource):
         ns, mx, text, dmarc = await asyncio.gather(
             *(optional(self.client.resolver.records(*question), until) for question in questions)
         )
-        facts: dict[str, Any] = {}
+        facts: Facts = {}
         if ns:
             facts["name_servers"] = sorted(r.target.to_text().rstrip(".").lower() for r in ns)
         if mx is not None:

@@ -9,8 +9,8 @@ from typing import Any, NamedTuple, Self
 from urllib.parse import urlsplit
 
 from askance.errors import AskanceError
-from askance.sites.choice import built_in
 from askance.sites.online.guard import IP, is_public
+from askance.sites.sources.choice import built_in
 
 
 class Server(NamedTuple):

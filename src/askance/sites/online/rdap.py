@@ -1,8 +1,8 @@
 """Asking a registry over RDAP."""
 
 import asyncio
-from typing import Any
 
+from askance.sites.facts import Facts
 from askance.sites.online import http
 from askance.sites.online.client import DAY, Client
 from askance.sites.online.http import Reply
@@ -35,7 +35,7 @@ async def find_server(client: Client, ending: str) -> str | None:
     return listed.get(ending) or UNLISTED_SERVERS.get(ending)
 
 
-async def look_up(client: Client, base: str, domain: str, until: float) -> dict[str, Any] | None:
+async def look_up(client: Client, base: str, domain: str, until: float) -> Facts | None:
     """The domain's facts, or None if the registry has no record of it."""
     status, headers, body = await _get(client, f"{base}/domain/{domain}")
     if status == 404:

@@ -3,8 +3,9 @@
 import json
 from typing import Any
 
+from askance.sites.facts import Facts, as_facts
 from askance.sites.online.outcomes import Unreadable
-from askance.sites.online.values import country_code, iso_date, known, plain_name, same_domain
+from askance.sites.online.values import country_code, iso_date, plain_name, same_domain
 
 _EVENTS = {
     "registration": "created",
@@ -37,7 +38,7 @@ def read_servers(bootstrap: dict[str, Any]) -> dict[str, str]:
     return servers
 
 
-def read_facts(record: dict[str, Any], domain: str) -> dict[str, Any]:
+def read_facts(record: dict[str, Any], domain: str) -> Facts:
     names = (record.get("ldhName"), record.get("unicodeName"))
     if "errorCode" in record or not any(same_domain(name, domain) for name in names):
         raise Unreadable
@@ -48,7 +49,7 @@ def read_facts(record: dict[str, Any], domain: str) -> dict[str, Any]:
     }
     facts["registrar"] = _name(_entity(record, "registrar"))
     facts["country"] = _country(_entity(record, "registrant"))
-    return known(facts)
+    return as_facts(facts)
 
 
 def registrar_link(record: dict[str, Any]) -> str | None:

@@ -6,7 +6,7 @@ from askance.sites.online.base import OnlineSource
 from askance.sites.online.client import DAY
 from askance.sites.online.outcomes import NoData
 from askance.sites.online.registries import registry_keeps
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.sources import Answer, Reach, Status
 
 
 class Registration(OnlineSource):

@@ -40,7 +40,3 @@ def same_domain(text: object, domain: str) -> bool:
     """Whether text spells this punycode domain, in any case, in punycode or Unicode."""
     spelling = str(text).rstrip(".")[:253].encode(errors="replace")
     return bool(idna_to_ascii(spelling) == domain.encode())
-
-
-def known(facts: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in facts.items() if value is not None}

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from askance.files.decoding import text_of
 from askance.sites.online.client import DAY, Client, read_capped
@@ -16,7 +16,7 @@ QUERIES_AT_ONCE = 2
 _ASK_FOR_ENGLISH = {"jp": "/e"}
 
 
-async def look_up(client: Client, ending: str, domain: str) -> dict[str, Any] | None:
+async def look_up(client: Client, ending: str, domain: str) -> Facts | None:
     """The domain's facts, or None if the registry has no record of it."""
     root = Server(client.network.whois_root, client.network.whois_port)
     referral = await client.remembered(

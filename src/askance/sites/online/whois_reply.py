@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable
-from typing import Any
 
+from askance.sites.facts import Facts, as_facts
 from askance.sites.online.outcomes import Throttled, Unreadable
-from askance.sites.online.values import country_code, iso_date, known, plain_name, same_domain
+from askance.sites.online.values import country_code, iso_date, plain_name, same_domain
 
 # Each fact's reader, and the labels that it goes by. The first such label in a reply counts.
 _FACTS: dict[str, tuple[Callable[[object], str | None], str]] = {
@@ -50,14 +50,16 @@ _MENTIONED_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _LONGEST_LINE = 300
 
 
-def read_facts(reply: str, domain: str) -> dict[str, Any] | None:
+def read_facts(reply: str, domain: str) -> Facts | None:
     """The domain's facts, or None if it is not registered. Raises unless one of those is plain."""
     lines = _lines(reply)
     fields = _fields(lines)
     named = _first(fields, _DOMAIN)
     if named and not same_domain(named.split()[0], domain):
         raise Unreadable
-    facts = known({fact: read(_first(fields, labels)) for fact, (read, labels) in _FACTS.items()})
+    facts = as_facts(
+        {fact: read(_first(fields, labels)) for fact, (read, labels) in _FACTS.items()}
+    )
     status = _first(fields, _STATUS).lower()
     free = bool(named) and (status in ("free", "available") or bool(_UNREGISTERED.match(status)))
     # A record is judged first: its owner writes parts of it, and could write "limit exceeded".

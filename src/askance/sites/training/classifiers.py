@@ -12,7 +12,7 @@ from sklearn.model_selection import ParameterGrid, cross_val_predict
 from sklearn.svm import SVC, LinearSVC
 
 from askance.files.trees import tree_arrays
-from askance.sites.custom.predictors import Arrays, Matrix
+from askance.sites.scoring.custom.predictors import Arrays, Matrix
 
 MOST_KERNEL_ROWS = 10_000  # A kernel machine's time grows with the square of its rows.
 Folds = list[tuple[NDArray[np.intp], NDArray[np.intp]]]

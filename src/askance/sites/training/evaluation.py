@@ -10,9 +10,9 @@ from scipy.stats import permutation_test, ttest_rel
 from sklearn.base import clone
 from sklearn.metrics import precision_recall_curve, roc_auc_score
 
-from askance.sites.custom import predictors
-from askance.sites.model import SiteModel, default_model
-from askance.sites.popularity import Tier
+from askance.sites.facts import Tier
+from askance.sites.scoring.custom import predictors
+from askance.sites.scoring.model import SiteModel, default_model
 from askance.sites.training.classifiers import CLASSIFIERS, Folds
 from askance.sites.training.examples import Examples
 from askance.sites.training.fitting import Trainer, folds_by_site

@@ -13,7 +13,7 @@ from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import DateOrder, date_readings, is_missing, number_readings
 from askance.sites.checker import Checker
-from askance.sites.features import FEATURES, RESERVED_FACTS, Case, ValueType, all_columns
+from askance.sites.facts import COLUMNS, DECLARED, Case, ValueType
 from askance.sites.inputs import SITE_COLUMNS, query_of
 from askance.sites.report import Problem
 
@@ -50,15 +50,17 @@ def read_examples(
 ) -> Examples:
     """Unless `columns` says which, every further column is a feature. `warn` hears of bad rows."""
     with open_table(
-        source, expect=[*SITE_COLUMNS, label, *FEATURES], date_order=date_order
+        source, expect=[*SITE_COLUMNS, label, *COLUMNS], date_order=date_order
     ) as table:
         table.require(*SITE_COLUMNS)
         label = table.require(label)
         unwanted = {label, "id", *map(table.require, ignore)}
         rows = list(table)
         if columns is None:
-            columns = _further_columns(table, rows, unwanted | {*SITE_COLUMNS, *FEATURES}, warn)
-        types = {name: type for name, type in all_columns(columns).items() if name not in unwanted}
+            columns = _further_columns(table, rows, unwanted | {*SITE_COLUMNS, *COLUMNS}, warn)
+        types = {
+            name: type for name, type in (COLUMNS | dict(columns)).items() if name not in unwanted
+        }
         found = checker.investigate(query_of(row, table, types) for row in rows)
         cases, labels = [], []
         for row, findings in zip(rows, found, strict=True):
@@ -80,7 +82,7 @@ def _further_columns(
         values = [value for row in rows if not is_missing(value := row.cells.get(name))][:1000]
         if name in taken or not values:
             continue
-        if name in RESERVED_FACTS or name[0] in "@#":
+        if name in DECLARED or name[0] in "@#":
             warn(f"The column {name!r} is left out, since Askance uses that name. Rename it.")
         # A column of numbers stays one despite a typing error, which then spoils only its row.
         elif np.mean([bool(number_readings(value)) for value in values]) >= 0.9:

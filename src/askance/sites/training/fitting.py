@@ -7,12 +7,12 @@ from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import StratifiedGroupKFold
 
 from askance.errors import AskanceError
-from askance.sites.custom import CustomModel
-from askance.sites.custom.encoding import Encoder, add_names, describe
-from askance.sites.custom.predictors import Matrix
-from askance.sites.features import all_columns
-from askance.sites.model import default_model
-from askance.sites.names import NameModel
+from askance.sites.facts import COLUMNS
+from askance.sites.scoring.custom import CustomModel
+from askance.sites.scoring.custom.encoding import Encoder, add_names, describe
+from askance.sites.scoring.custom.predictors import Matrix
+from askance.sites.scoring.model import default_model
+from askance.sites.scoring.names import NameModel
 from askance.sites.training import classifiers
 from askance.sites.training.classifiers import CLASSIFIERS, Folds, Tuned
 from askance.sites.training.examples import Examples
@@ -42,7 +42,7 @@ class Trainer:
 
     def __init__(self, examples: Examples, seed: int = 0) -> None:
         self._examples = examples
-        rows = describe(examples.cases, all_columns(examples.columns), examples.today)
+        rows = describe(examples.cases, (COLUMNS | dict(examples.columns)), examples.today)
         self._names = {"@known_names": default_model().names, "@own_names": _own_names(examples)}
         add_names(rows, examples.cases, "@known_names", self._names["@known_names"])
         # The classifier must see name scores as they will be for sites that are new to it.
@@ -58,7 +58,7 @@ class Trainer:
 
     def encode(self, others: Examples) -> Matrix:
         """Rows like those of `matrix`, for sites that are new to the trainer."""
-        rows = describe(others.cases, all_columns(self._examples.columns), others.today)
+        rows = describe(others.cases, (COLUMNS | dict(self._examples.columns)), others.today)
         for feature, names in self._names.items():
             add_names(rows, others.cases, feature, names)
         return self.encoder.encode(rows)

@@ -8,7 +8,7 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.linear_model import LogisticRegression
 
 from askance.sites.address import Address
-from askance.sites.names import GRAM_VALUE, SLOT_BITS, NameModel, name_features
+from askance.sites.scoring.names import GRAM_VALUE, SLOT_BITS, NameModel, name_features
 
 
 def fit_names(

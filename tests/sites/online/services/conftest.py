@@ -2,8 +2,8 @@ from contextlib import ExitStack
 
 import pytest
 
+from askance.sites.address.parsing import parse_address
 from askance.sites.online import Network, online_sources
-from askance.sites.pasted import parse_address
 from tests.sites.online.servers import LOOPBACK, DnsServer
 from tests.sites.online.services.made_up import DNS_RECORDS, FOUND, KEYS, SITE, ServiceServer
 

@@ -4,7 +4,7 @@ from datetime import date
 
 import pytest
 
-from askance.sites.source import Status
+from askance.sites.sources import Status
 from tests.sites.online.servers import http
 from tests.sites.online.services.made_up import DNS_RECORDS, SITE, ZONES, urlhaus
 

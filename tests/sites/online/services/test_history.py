@@ -5,7 +5,7 @@ import json
 import pytest
 
 from askance.sites.online.services.wikidata import choose, company_facts, item_ids
-from askance.sites.source import Status
+from askance.sites.sources import Status
 from tests.sites.online.servers import http
 from tests.sites.online.services.made_up import SITE, item, moment, quantity, statement, wikidata
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from askance.sites.address.parsing import parse_address
 from askance.sites.online.services import hackernews, reddit, virustotal
 from askance.sites.online.services.posts import LONGEST_EXCERPT, MOST_POSTS, Post, Subject
-from askance.sites.pasted import parse_address
-from askance.sites.source import Status
+from askance.sites.sources import Status
 from tests.sites.online.servers import http
 from tests.sites.online.services import made_up
 from tests.sites.online.services.made_up import COMPLAINT, FOUND, SITE

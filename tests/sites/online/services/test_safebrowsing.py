@@ -5,9 +5,9 @@ import json
 import pytest
 
 from askance.errors import AskanceError
+from askance.sites.address.parsing import parse_address
 from askance.sites.online.services.safebrowsing_urls import canonical_path, expressions
-from askance.sites.pasted import parse_address
-from askance.sites.source import Status
+from askance.sites.sources import Status
 from tests.sites.online.servers import http
 from tests.sites.online.services.made_up import SITE, match, safebrowsing, sized
 

@@ -10,8 +10,8 @@ from types import SimpleNamespace
 import dns.rcode
 import pytest
 
-from askance.sites.choice import built_in
-from askance.sites.source import Status
+from askance.sites.sources import Status
+from askance.sites.sources.choice import built_in
 from tests.sites.online.servers import hang, http
 from tests.sites.online.services.made_up import FOUND, KEYS, NOT_FOUND, SITE, ZONES
 
@@ -42,7 +42,7 @@ def held(reply, release):
 
 
 def test_the_contract_covers_every_service_and_each_is_opt_in():
-    services = {n: info for n, info in built_in().items() if info.code.startswith("services.")}
+    services = {n: info for n, info in built_in().items() if info.code.startswith("online.services.")}
     assert services.keys() == {*FOUND, *ZONES}
     assert not any(info.default for info in services.values())
     assert {key for info in services.values() for key in info.keys} == KEYS.keys()

@@ -5,9 +5,9 @@ import time
 import pytest
 
 from askance.sites import Checker
-from askance.sites.choice import built_in
 from askance.sites.online import Network
 from askance.sites.online.background import hand_over
+from askance.sites.sources.choice import optional
 from tests.sites.online.servers import LOOPBACK, hang, slowly
 from tests.sites.online.services.made_up import FOUND, SITE
 
@@ -27,7 +27,7 @@ def checker(services, mode, **settings):
         endpoints={name: services[name].url for name in FOUND},
         may_connect=lambda ip: False,
     )
-    return Checker(mode, using=list(built_in()), network=network, **settings)
+    return Checker(mode, using=list(optional()), network=network, **settings)
 
 
 class Hanging(dict):
@@ -42,7 +42,7 @@ def test_with_every_source_hanging_an_answer_still_comes(services):
     online, start = checker(services, "online", deadline=0.5), time.monotonic()
     report = online.check(SITE)
     assert time.monotonic() - start < 3  # The servers would hang for ever.
-    assert {report.sources[name] for name in built_in()} == {"failed"}
+    assert {report.sources[name] for name in optional()} == {"failed"}
     assert report.score == checker(services, "offline").check(SITE).score
 
 

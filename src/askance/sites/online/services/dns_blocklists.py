@@ -13,7 +13,7 @@ from askance.sites.online.network import Server
 from askance.sites.online.outcomes import Failed, Throttled, Unreadable
 from askance.sites.online.services.service import listed, own_host_name
 from askance.sites.online.services.shapes import today
-from askance.sites.source import Answer, Reach
+from askance.sites.sources import Answer, Reach
 
 Charge = tuple[Threat, bool]  # With whether it covers the site.
 _QUERIES_AT_ONCE = 16

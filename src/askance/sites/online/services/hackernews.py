@@ -9,13 +9,12 @@ from askance.sites.online.client import DAY, HOUR
 from askance.sites.online.services.posts import Post, Subject
 from askance.sites.online.services.service import LinkReader, own_site
 from askance.sites.online.services.shapes import count, day_of, expect
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 
 
 class HackerNews(LinkReader):
     name = "hackernews"
     party = "Hacker News"
-    gives_posts = True
     base_url = "https://hn.algolia.com"
     per_minute = 160
     lifetime = DAY

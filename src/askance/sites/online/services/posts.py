@@ -1,14 +1,15 @@
 """Finding what a post says of one site, and leaving out what it says of anything else."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from askance.sites.address import Address
-from askance.sites.links import find_links
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.parsing import parse_address
+from askance.sites.facts import Excerpt
 from askance.sites.mentions import MentionReader
+from askance.sites.messages.links import find_links
 from askance.sites.online.values import plain_name
-from askance.sites.ownership import Ownership
-from askance.sites.pasted import parse_address
 
 MOST_POSTS = 30
 LONGEST_EXCERPT = 500
@@ -31,9 +32,9 @@ class Subject:
     def is_mentioned(self, text: str) -> bool:
         return any(link.subject == self._site for link in self._links(_opening(text)))
 
-    def posts(self, posts: Iterable[Post], source: str) -> list[dict[str, Any]]:
+    def posts(self, posts: Iterable[Post], source: str) -> list[Excerpt]:
         """The fact `posts`: the newest that speak of the site."""
-        found = [
+        found: list[Excerpt] = [
             {"text": text, "date": date, "author": plain_name(author) or "", "source": source}
             for whole, date, author in sorted(posts, key=lambda post: post.date, reverse=True)
             if (text := self.excerpt(whole))

@@ -12,7 +12,7 @@ from askance.sites.online.outcomes import Failed, Unreadable
 from askance.sites.online.services.posts import Post, Subject
 from askance.sites.online.services.service import LinkReader, own_site
 from askance.sites.online.services.shapes import count, day_of, expect
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 
 _AGENT = {"User-Agent": "python:askance:1 (looks up what is said of a website)"}
 
@@ -20,7 +20,6 @@ _AGENT = {"User-Agent": "python:askance:1 (looks up what is said of a website)"}
 class Reddit(LinkReader):
     name = "reddit"
     party = "Reddit"
-    gives_posts = True
     base_url = "https://oauth.reddit.com"
     per_minute = 100
     lifetime = not_found_lifetime = HOUR  # What its author deletes must not linger here.

@@ -12,7 +12,7 @@ from askance.sites.online.services.safebrowsing_reply import read_matches
 from askance.sites.online.services.safebrowsing_urls import expressions
 from askance.sites.online.services.service import Service, listed, public_host
 from askance.sites.online.services.shapes import today
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 
 CREDIT = "Google Safe Browsing (Advisory provided by Google)"
 _PREFIX = 8  # Hexadecimal digits.

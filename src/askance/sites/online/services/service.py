@@ -14,7 +14,7 @@ from askance.sites.online.client import DAY, MINUTE, Client
 from askance.sites.online.guard import is_public, literal_ip
 from askance.sites.online.http import Reply, fetch
 from askance.sites.online.outcomes import Failed, NoData
-from askance.sites.source import Answer, Reach, Status
+from askance.sites.sources import Answer, Reach, Status
 from askance.store.cache import Cache
 
 _GUEST = "the record belongs to the service that hosts this page"
@@ -74,7 +74,7 @@ class LinkReader(Service):
 
     def __init__(self, client: Client) -> None:
         super().__init__(client)
-        self.ownership = client.knowledge.ownership  # Now, so as not to hold up the loop.
+        self.ownership = client.knowledge.ownership
 
 
 def own_site(address: Address) -> str:

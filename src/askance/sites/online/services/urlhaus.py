@@ -7,15 +7,15 @@ from typing import Any
 
 from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, Address, Kind
+from askance.sites.address.ownership import Ownership
+from askance.sites.address.parsing import parse_address
 from askance.sites.listing import Listing
 from askance.sites.online.client import MINUTE
 from askance.sites.online.outcomes import Unreadable
 from askance.sites.online.services.service import LinkReader, listed, public_host
 from askance.sites.online.services.shapes import expect, today
 from askance.sites.online.values import plain_name
-from askance.sites.ownership import Ownership
-from askance.sites.pasted import parse_address
-from askance.sites.source import Answer
+from askance.sites.sources import Answer
 
 # Spamhaus's words for a domain made for harm, as against a legitimate one that was abused.
 _MADE_FOR_HARM = {"malware_domain", "botnet_cc_domain", "phishing_domain"}

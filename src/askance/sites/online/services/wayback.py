@@ -6,7 +6,7 @@ from askance.sites.address import Address
 from askance.sites.online.outcomes import Failed, NoData
 from askance.sites.online.services.service import Archive
 from askance.sites.online.services.shapes import expect, past_day
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 
 
 class Wayback(Archive):

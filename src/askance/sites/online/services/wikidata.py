@@ -7,11 +7,12 @@ from decimal import Decimal
 from typing import Any
 
 from askance.sites.address import Address
+from askance.sites.facts import Facts, as_facts
 from askance.sites.online.client import DAY
 from askance.sites.online.services.service import DomainService
 from askance.sites.online.services.shapes import expect
-from askance.sites.online.values import known, plain_name
-from askance.sites.source import Answer, Status
+from askance.sites.online.values import plain_name
+from askance.sites.sources import Answer, Status
 
 Item = dict[str, Any]
 
@@ -86,7 +87,7 @@ def choose(items: Iterable[Item], site: str) -> Item | None:
     return max(candidates, key=lambda item: (_articles(item), -int(item["id"][1:])), default=None)
 
 
-def company_facts(item: Item) -> dict[str, Any]:
+def company_facts(item: Item) -> Facts:
     labels = item["labels"] or {}
     label = labels.get("en") or labels.get("mul") or {}
     facts = {
@@ -100,7 +101,7 @@ def company_facts(item: Item) -> dict[str, Any]:
             currency = _CURRENCIES.get(money["unit"].rpartition("/")[2])
             if currency and (amount := _amount(money)) is not None:
                 facts |= {fact: amount, f"{fact}_currency": currency}
-    return known(facts)
+    return as_facts(facts)
 
 
 def _spellings(site: str) -> list[str]:

@@ -3,12 +3,13 @@
 from typing import Any
 
 from askance.sites.address import Address
+from askance.sites.facts import Facts, as_facts
 from askance.sites.online.client import DAY, HOUR
 from askance.sites.online.outcomes import Unreadable
 from askance.sites.online.services.service import DomainService
 from askance.sites.online.services.shapes import count, expect
 from askance.sites.online.values import plain_name, same_domain
-from askance.sites.source import Answer, Status
+from askance.sites.sources import Answer, Status
 
 _RATINGS = {"wot_safety": "safety", "wot_child_safety": "childSafety"}
 _LEAST_CONFIDENCE = 10  # In a category, which unlike a rating is passed on without its confidence.
@@ -32,7 +33,7 @@ class WebOfTrust(DomainService):
         return Answer(Status.FOUND if facts else Status.NOT_FOUND, facts)
 
 
-def read_ratings(reply: Any, domain: str) -> dict[str, Any]:
+def read_ratings(reply: Any, domain: str) -> Facts:
     (target,) = expect(list, reply)
     if not same_domain(target["target"], domain):
         raise Unreadable
@@ -48,4 +49,4 @@ def read_ratings(reply: Any, domain: str) -> dict[str, Any]:
         for category in expect(list, target.get("categories", []))
         if category["confidence"] >= _LEAST_CONFIDENCE and (name := plain_name(category["name"]))
     ]
-    return facts | ({"wot_categories": categories} if categories else {})
+    return as_facts({**facts, "wot_categories": categories or None})

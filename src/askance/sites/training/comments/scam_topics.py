@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from askance.sites.custom import predictors
-from askance.sites.custom.predictors import Matrix
+from askance.sites.scoring.custom import predictors
+from askance.sites.scoring.custom.predictors import Matrix
 from askance.sites.training import classifiers
 from askance.sites.training.comments.sites import CommentedSites
 from askance.sites.training.evaluation import Scores

@@ -12,8 +12,8 @@ from sklearn.preprocessing import MultiLabelBinarizer, normalize
 
 from askance.concepts import ConceptReader, Stance
 from askance.errors import AskanceError
-from askance.sites.comments import Comment, Comments
-from askance.sites.custom.predictors import Matrix
+from askance.sites.comments.source import Comment, Comments
+from askance.sites.scoring.custom.predictors import Matrix
 from askance.sites.training.examples import Examples
 from askance.sites.training.fitting import Trainer
 from askance.text import tokens

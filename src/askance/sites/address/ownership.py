@@ -1,0 +1,141 @@
+"""Who answers for an address: a domain's owner, a shared host's tenant, or nobody in sight."""
+
+import tomllib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Set
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+from urllib.parse import parse_qs
+
+from publicsuffixlist import PSLFILE, PublicSuffixList
+
+from askance.sites.address import ANONYMOUS, Address, Kind
+
+HOSTS_FILE = Path(__file__).parents[1] / "data" / "hosts.toml"
+
+
+class Ownership:
+    """The Public Suffix List, `hosts.toml` and the given lists of hosts, read together."""
+
+    def __init__(self, lists: Mapping[str, Set[str]]) -> None:
+        own = tomllib.loads(HOSTS_FILE.read_text(encoding="utf-8"))
+        self._parking = set(lists["parking"]) - set(own["not_parking"].split())
+        self._registries = PublicSuffixList(only_icann=True)
+        self._suffixes = PublicSuffixList()
+        self._shorteners = {*own["shorteners"].split(), *lists["shorteners"]}
+        self._uploads = {*own["uploads"].split(), *lists["ipfs-gateways"], *lists["open-platforms"]}
+        self._shared = {*own["shared"].split(), *lists["dynamic-dns"], *lists["link-in-bio"]}
+        self._redirects: dict[str, list[str]] = own["redirects"]
+        self._tenant_paths: dict[str, list[list[str]]] = defaultdict(list)
+        for pattern in own["shared_by_path"].split() + [f"{h}/*" for h in lists["link-in-bio"]]:
+            host, *steps = pattern.split("/")
+            self._tenant_paths[host].append(steps)
+
+    def of_host(self, host: str) -> Address:
+        """The owner of a host name, whatever the path."""
+        if host.count(".") == 1:
+            return Address(host, host, Kind.DOMAIN, host.partition(".")[0])
+        # A suffix can be a site too, as the front page of a shared host is.
+        site = domain = self._suffixes.privatesuffix(host) or host
+        if site.count(".") > 1 and site != (domain := self._registries.privatesuffix(host) or host):
+            site = site.removeprefix("www.")
+        for child, parent in _steps_up(host, site):
+            if parent in self._shared and child != f"www.{parent}":
+                site = child
+                break
+        kind = Kind.TENANT if len(site) > len(domain) else Kind.DOMAIN
+        return Address(host, site, kind, site.partition(".")[0])
+
+    def of_page(self, host: str, path: str) -> Address:
+        """The owner of a page. `path` includes any query."""
+        owner = self.of_host(host)
+        bare_host = host.removeprefix("www.")
+        if path == "/" and bare_host == owner.site and self._shorteners.isdisjoint(suffixes(host)):
+            return owner  # A front page is its owner's, even where anyone can publish.
+        steps = [step for step in path.partition("?")[0].lower().split("/") if step]
+        parents = suffixes(host)
+        sections = [f"{parent}/{step}" for step in steps[:1] for parent in parents]
+        if not self._shorteners.isdisjoint(parents + sections):
+            return Address(host, owner.site, Kind.SHORTENER, owner.name, path)
+        for pattern in self._tenant_paths.get(bare_host, ()):
+            tenant = steps[: len(pattern)]
+            if len(tenant) == len(pattern) and all(
+                wanted in ("*", step) for wanted, step in zip(pattern, tenant, strict=True)
+            ):
+                return Address(host, "/".join([bare_host, *tenant]), Kind.TENANT, tenant[-1], path)
+        if owner.kind is Kind.TENANT:
+            # A storage bucket has an owner in sight, but a region's shared endpoint has none.
+            is_upload = bare_host in self._uploads or self._suffixes.is_public(host)
+        else:
+            is_front_page = path == "/" and bare_host.removeprefix("m.") in self._uploads
+            is_upload = not (is_front_page or self._uploads.isdisjoint(parents + sections))
+        kind = Kind.UPLOAD if is_upload else owner.kind
+        return Address(host, owner.site, kind, owner.name, path)
+
+    def destination(self, host: str, path: str) -> str | None:
+        """Where a known redirecting link says that it leads."""
+        page, _, query = path.partition("?")
+        if query:
+            for parent in suffixes(host):
+                for parameter in self._redirects.get(parent + page, ()):
+                    if values := parse_qs(query).get(parameter):
+                        return values[0]
+        return None
+
+    def is_shared_by_path(self, host: str) -> bool:
+        """Whether some of a host's pages are not its owner's."""
+        if host.removeprefix("www.") in self._tenant_paths:
+            return True
+        has_sections = not self._hosts_with_sections.isdisjoint(suffixes(host))
+        return has_sections or self.of_page(host, "/a").kind in ANONYMOUS
+
+    def has_tenants(self, host: str) -> bool:
+        """Whether some of the names below a host are not its owner's."""
+        return host in self._above_tenants or self._suffixes.is_public(host)
+
+    @cached_property
+    def _hosts_with_sections(self) -> set[str]:
+        return {name.partition("/")[0] for name in self._shorteners | self._uploads if "/" in name}
+
+    @cached_property
+    def _above_tenants(self) -> set[str]:
+        lines = Path(PSLFILE).read_text("utf-8").splitlines()
+        public = [line for line in lines if not line.startswith("//")]
+        shared = [*public, *self._shared, *self._shorteners, *self._uploads, *self._tenant_paths]
+        return {parent for name in shared for parent in suffixes(name.partition("/")[0])}
+
+    def rules(self) -> dict[str, Any]:
+        """The names that `of_page` and `destination` go by, for the extension's copy of them."""
+        return {
+            "registries": sorted(filter(str.isascii, self._registries._publicsuffix)),
+            "suffixes": sorted(filter(str.isascii, self._suffixes._publicsuffix)),
+            "shared": sorted(self._shared),
+            "shorteners": sorted(self._shorteners),
+            "uploads": sorted(self._uploads),
+            "tenant_paths": dict(sorted(self._tenant_paths.items())),
+            "redirects": self._redirects,
+        }
+
+    def is_parking(self, name_server: str) -> bool:
+        return not self._parking.isdisjoint(suffixes(name_server))
+
+    def has_real_ending(self, host: str) -> bool:
+        ending = host.rpartition(".")[2]
+        return self._registries.publicsuffix(f"a.b.{ending}", accept_unknown=False) is not None
+
+
+def suffixes(host: str) -> list[str]:
+    """A host and each name above it, short of the top-level domain."""
+    found = []
+    while "." in host:
+        found.append(host)
+        host = host.partition(".")[2]
+    return found
+
+
+def _steps_up(host: str, site: str) -> Iterator[tuple[str, str]]:
+    while len(host) > len(site):
+        parent = host.partition(".")[2]
+        yield host, parent
+        host = parent

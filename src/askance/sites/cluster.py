@@ -1,0 +1,77 @@
+"""Checking a long list on a Dask cluster, with the result that this machine would give."""
+
+import json
+from collections.abc import Callable, Generator, Iterable
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from askance.errors import AskanceError
+from askance.files.batches import batched
+from askance.parallel import ordered_map
+from askance.sites.address.knowledge import index_path
+from askance.sites.checker import OFFLINE_BATCH, Checker, Query
+from askance.sites.lists import registry
+from askance.sites.report import Problem, Report
+from askance.store.home import borrowing_settings, home
+
+_Batch = list[str | Query | Problem]
+_Results = list[Report | Problem]
+
+
+def check_on_cluster(
+    checker: Checker, queries: Iterable[str | Query | Problem], address: str
+) -> Generator[_Results, None, None]:
+    """As `checker.check_batches`, for an offline checker."""
+    files = _own_files()
+    concepts = {f"concepts/{n}/{p.name}": p for n, p in enumerate(checker.arguments["concepts"])}
+    files |= {name: path.read_bytes() for name, path in concepts.items()}
+    arguments = checker.arguments | {"model": checker.model, "as_of": checker.today}
+    factory = _CheckerFactory(arguments | {"concepts": list(concepts)}, files, index_path().name)
+    return ordered_map(factory, batched(queries, OFFLINE_BATCH), cluster=address)
+
+
+@dataclass
+class _CheckerFactory:
+    """All that a worker needs in order to build the user's checker."""
+
+    arguments: dict[str, Any]
+    files: dict[str, bytes]
+    knowledge: str
+
+    def __call__(self) -> Callable[[_Batch], _Results]:
+        if index_path().name != self.knowledge:
+            raise AskanceError(
+                "A worker's built-in lists differ from this machine's. Install the same versions "
+                "of pymispwarninglists and publicsuffixlist on both."
+            )
+        return _WorkerChecker(self.arguments, self.files)
+
+
+class _WorkerChecker:
+    def __init__(self, arguments: dict[str, Any], files: dict[str, bytes]) -> None:
+        self._scratch = TemporaryDirectory(prefix="askance-")  # Deleted along with this object.
+        place = Path(self._scratch.name)
+        for name, data in files.items():
+            (place / name).parent.mkdir(parents=True, exist_ok=True)
+            (place / name).write_bytes(data)
+        arguments = arguments | {"concepts": [place / name for name in arguments["concepts"]]}
+        with borrowing_settings(place):
+            self._checker = Checker(**arguments)
+
+    def __call__(self, batch: _Batch) -> _Results:
+        return list(self._checker.check_all(batch))
+
+
+def _own_files() -> dict[str, bytes]:
+    """The lists, allowances and choice of sources. A list's URL may hold a key, so it stays."""
+    record, files = registry.load(), {}
+    for name, each in record.lists.items():
+        record.lists[name] = replace(each, source="", failure="", feed=each.is_feed)
+        if each.copy:
+            files[f"lists/{each.copy.file}"] = (registry.folder() / each.copy.file).read_bytes()
+    files["lists/lists.json"] = json.dumps({"format": registry.FORMAT, **asdict(record)}).encode()
+    if (choices := home() / "sources.json").exists():
+        files[choices.name] = choices.read_bytes()
+    return files

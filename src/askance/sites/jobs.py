@@ -1,0 +1,175 @@
+"""A whole check, from what a user names to its results, for the command and for Python."""
+
+import sys
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any
+
+from askance.errors import AskanceError, AskanceWarning
+from askance.files.rows import columns_named
+from askance.files.tables import Table, require_each
+from askance.files.values import DateOrder
+from askance.sites.checker import Checker, Query
+from askance.sites.comments.tables import read_comments, text_columns
+from askance.sites.enforcement.access_log import AccessLog, open_if_log
+from askance.sites.inputs import KeptColumns, fact_columns, open_sites
+from askance.sites.messages.links import MAX_MESSAGE_LENGTH
+from askance.sites.messages.mail import message_text
+from askance.sites.report import Problem, Report
+from askance.sites.sources import Mode
+
+Warn = Callable[[str], None]
+_warn: Warn = partial(warnings.warn, category=AskanceWarning, stacklevel=2)
+
+
+@dataclass
+class Inputs:
+    """What to check, with the meanings of `askance check`'s options. A file may be `-`."""
+
+    sites: Sequence[str] = ()
+    tables: Sequence[str] = ()
+    messages: Sequence[str] = ()
+    comments: Sequence[str] = ()
+    column: str | None = None
+    facts: Sequence[str] = ()
+    keep: Sequence[str] = ()
+    text: str = "text"
+    date_order: DateOrder | None = None
+
+    def __post_init__(self) -> None:
+        self.facts, self.keep = columns_named(self.facts), columns_named(self.keep)
+        if self.keep and (self.sites or self.messages or not self.tables):
+            raise AskanceError("--keep needs --input, and no other sites.")
+        if self.facts and not self.tables:
+            raise AskanceError("--facts names columns of --input.")
+        if [*self.tables, *self.messages, *self.comments].count("-") > 1:
+            raise AskanceError("Only one option can read standard input.")
+
+
+@dataclass
+class Run:
+    """A check that is ready. It has either Squid's `logs`, or `batches` of results."""
+
+    checker: Checker
+    logs: Sequence[AccessLog] = ()
+    batches: Iterable[list[Report | Problem]] = ()
+    links: Sequence[str] = ()  # Those that come before the tables' rows.
+    tables: list[Table] = field(default_factory=list)
+    kept: KeptColumns | None = None
+
+
+def check(site: str, mode: Mode | str = Mode.ONLINE, **settings: Any) -> Report:
+    """The report on one address. `settings` are a `Checker`'s, which is quicker for many."""
+    return Checker(mode, **settings).check(site)
+
+
+def check_table(
+    table: str | Path,
+    mode: Mode | str = Mode.ONLINE,
+    *,
+    comments: str | Path | None = None,
+    column: str | None = None,
+    facts: Sequence[str] = (),
+    date_order: DateOrder | None = None,
+    **settings: Any,
+) -> Iterator[Report | Problem]:
+    """One result for each row of a file. `settings` are a `Checker`'s."""
+    said, named = [str(comments)] if comments else [], [facts] if isinstance(facts, str) else facts
+    inputs = Inputs((), [str(table)], (), said, column, named, date_order=date_order)
+    with open_run(inputs, mode, **settings) as run:
+        if run.logs:
+            raise AskanceError(f"{table} is a Squid log. Check it with `askance check --input`.")
+        yield from chain.from_iterable(run.batches)
+
+
+def load_checker(mode: Mode | str, inputs: Inputs, warn: Warn = _warn, **settings: Any) -> Checker:
+    """One that has read the `comments` of `inputs`."""
+    read = partial(read_comments, warn=warn, text=inputs.text, date_order=inputs.date_order)
+    comments = chain.from_iterable(map(read, inputs.comments)) if inputs.comments else None
+    checker = Checker(mode, comments=comments, **settings)
+    for problem in checker.unused_comments:
+        warn(f"A comment is left out: {problem.error}")
+    return checker
+
+
+@contextmanager
+def open_run(
+    inputs: Inputs,
+    mode: Mode | str | None = None,
+    warn: Warn = _warn,
+    tell: Warn = _warn,
+    cluster: str | None = None,
+    **settings: Any,
+) -> Iterator[Run]:
+    """With no `mode`, sites are looked up, but not those of a log, which is people's browsing.
+
+    `warn` hears of each bad row, and `tell` of how the tables are understood.
+    """
+    if cluster and mode != Mode.OFFLINE:
+        raise AskanceError(
+            "--cluster needs --offline: many workers' look-ups would exceed the services' rates."
+        )
+    with ExitStack() as stack:
+        opened = [stack.enter_context(open_if_log(name)) for name in inputs.tables]
+        logs = [each for each in opened if isinstance(each, AccessLog)]
+        files = [each for each in opened if not isinstance(each, AccessLog)]
+        if logs and (inputs.keep or inputs.facts):
+            raise AskanceError("A Squid log has no columns to --keep, or to take as --facts.")
+        if logs and (inputs.sites or inputs.messages or inputs.column or cluster or files):
+            raise AskanceError(
+                "A Squid log cannot go with other sites, --message or --column, nor --cluster."
+            )
+        mode = mode or (Mode.OFFLINE if logs else Mode.ONLINE)
+        run = Run(load_checker(mode, inputs, warn, **settings), logs)
+        if not logs:
+            run.links = _links(run.checker, inputs, warn)
+            queries = chain[str | Query | Problem](
+                run.links, _rows(run, inputs, files, stack, tell)
+            )
+            run.batches = run.checker.check_batches(queries)
+        if cluster:
+            from askance.sites.cluster import check_on_cluster
+
+            batches = check_on_cluster(run.checker, queries, cluster)
+            run.batches = stack.enter_context(closing(batches))
+        yield run
+
+
+def _links(checker: Checker, inputs: Inputs, warn: Warn) -> list[str]:
+    links = [link for site in inputs.sites for link in checker.split(site)]
+    for name in inputs.messages:
+        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+            found = checker.links(message_text(file.read(MAX_MESSAGE_LENGTH + 1)))
+        if not found:
+            warn(f"There are no links in the message {name}.")
+        links += found
+    if not (links or inputs.tables):
+        raise AskanceError("There is nothing to check.")
+    return links
+
+
+def _rows(
+    run: Run, inputs: Inputs, files: Sequence[IO[bytes] | None], stack: ExitStack, tell: Warn
+) -> Iterator[Query | Problem]:
+    """Every table is opened at once, so that a bad one is refused before any result."""
+    known, sheets = fact_columns(inputs.facts, run.checker.model), []
+    for name, file in zip(inputs.tables, files, strict=True):
+        # One workbook may have a sheet of sites and another of comments.
+        avoid = text_columns(inputs.text) if name in inputs.comments else ()
+        reading = open_sites(
+            name, known, column=inputs.column, avoid=avoid, date_order=inputs.date_order, file=file
+        )
+        sheets.append(sheet := stack.enter_context(reading))
+        if learned := ", ".join(name for name in sheet.facts if name not in inputs.facts):
+            tell(f"Taken as facts about each site, since the model was trained on them: {learned}.")
+        if others := ",".join(sheet.passed_over):
+            tell(f"Passed over: {others}. If that is about the sites, add --facts {others}.")
+    run.tables = [sheet.table for sheet in sheets]
+    require_each([*inputs.keep, *inputs.facts], run.tables)
+    kept = run.kept = KeptColumns(inputs.keep) if inputs.keep else None
+    return chain(*(sheet.queries(kept.noting(sheet.table) if kept else None) for sheet in sheets))

@@ -1,0 +1,1 @@
+"""From a text or a mail to its links."""

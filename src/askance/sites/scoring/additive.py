@@ -1,0 +1,190 @@
+"""The default model: log-odds added up by family of evidence, so that it is its own explanation.
+
+`Weights` are fitted to data. The constants below are priors, which no data at hand can back.
+"""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from datetime import date
+
+import numpy as np
+
+from askance.files.models import Stored
+from askance.sites.address import NAMED, Kind
+from askance.sites.address.lookalikes import DECEPTIONS
+from askance.sites.address.popularity import ESTABLISHED
+from askance.sites.comments.voices import GRAVE, Tally
+from askance.sites.facts import Case, Facts, Tier, ValueType, age_in_days, found_by
+from askance.sites.report import Evidence
+from askance.sites.scoring import wording
+from askance.sites.scoring.names import NameModel
+from askance.sites.scoring.priors import weigh_priors
+
+PRIOR = math.log(0.3 / 0.7)  # People check the sites that they already doubt.
+MOST_FOR_NAME = 4.0  # Approached smoothly, which keeps names in order.
+BARE_IP = 2.0
+PARKED = 0.5
+BAD_CERTIFICATE = 0.5
+# The data has almost no young honest shop, and scams do buy old domains.
+AGE_LIMITS = (-3.0, 2.0)
+MOST_PRAISE = -1.0  # Praise is cheap to forge.
+LONE_VOICE, MOST_VOLUME = 0.7, 2.5  # One comment may be mistaken, hostile or misread.
+DAMNING = 3.2  # Comments that weigh this much leave no credit for a plain name or for age.
+# The more a site is used, the more furious reviews it collects, however honest it is.
+COMPLAINT_DISCOUNT = {Tier.TOP: 0.3, Tier.POPULAR: 0.45, Tier.LISTED: 0.7}
+OLD_SITE_DAYS, OLD_SITE_DISCOUNT = 5 * 365, 0.8
+_FITTED = found_by("popularity") | found_by("lookalike")  # Most of a long list has no others.
+_FREE_ISSUER = re.compile(
+    r"let.?s ?encrypt|google trust|cloudflare|zerossl|cpanel|amazon|buypass", re.IGNORECASE
+)
+
+
+@dataclass(frozen=True)
+class Weights:
+    tiers: dict[str, float]
+    tricks: dict[str, float]
+    age_at_one_year: float
+    age_per_doubling: float
+    mail: dict[str, float]  # "yes" and "no"
+    issuer: dict[str, float]  # "free" and "paid"
+
+
+@dataclass(frozen=True)
+class AdditiveModel:
+    names: NameModel
+    weights: Weights
+    prior = PRIOR
+
+    @property
+    def trained_on(self) -> tuple[str, ...]:
+        return ()
+
+    @property
+    def columns(self) -> dict[str, ValueType]:
+        return {}
+
+    def weigh(self, cases: Sequence[Case], today: date) -> list[list[Evidence]]:
+        raw = self.names.log_odds([case.address for case in cases])
+        likenesses = np.minimum(raw, MOST_FOR_NAME * np.tanh(abs(raw) / MOST_FOR_NAME)).round(2)
+        return [
+            self._weigh_one(case, likeness, today)
+            for case, likeness in zip(cases, likenesses.tolist(), strict=True)
+        ]
+
+    def stored(self) -> Stored:
+        settings = {"type": "additive", "name_bias": self.names.bias, **asdict(self.weights)}
+        return Stored(settings, {"names": self.names.weights})
+
+    @classmethod
+    def restore(cls, stored: Stored) -> "AdditiveModel":
+        weights = {name: stored.settings[name] for name in Weights.__dataclass_fields__}
+        return cls(
+            NameModel(stored.arrays["names"], stored.settings["name_bias"]), Weights(**weights)
+        )
+
+    def _weigh_one(self, case: Case, likeness: float, today: date) -> list[Evidence]:
+        facts = case.facts
+        age = age_in_days(facts, today)
+        said = _weigh_comments(facts, age) if "comments" in facts else []
+        # Anyone can pick a plain name or buy an old one, so neither answers a report of fraud.
+        benefit = _benefit_of_doubt(sum([item.weight for item in said])) if said else 1.0
+        evidence = self._weigh_name(case, max(likeness, round(likeness * benefit, 2)))
+        if tier := facts.get("popularity"):
+            evidence.append(
+                Evidence("popularity", "popularity", self.weights.tiers[tier], wording.TIERS[tier])
+            )
+        if age is not None:
+            weight = self.age_weight(age)
+            if case.address.kind is not Kind.DOMAIN or facts.get("trick") in DECEPTIONS:
+                weight = max(weight, 0.0)
+            else:
+                weight = max(weight, weight * benefit)
+            text = f"It was registered {wording.duration(age)} ago, on {facts['created']}"
+            evidence.append(Evidence("registration", "created", round(weight, 2), text))
+        if not _FITTED.issuperset(facts):
+            for item in weigh_priors(case, today, self.age_weight):
+                item.weight = round(max(item.weight, item.weight * benefit), 2)
+                evidence.append(item)
+        return evidence + self._weigh_servers(facts) + said
+
+    def age_weight(self, days: int) -> float:
+        weight = self.weights.age_at_one_year + self.weights.age_per_doubling * doublings(days)
+        return min(max(weight, AGE_LIMITS[0]), AGE_LIMITS[1])
+
+    def _weigh_name(self, case: Case, likeness: float) -> list[Evidence]:
+        address, facts = case
+        if trick := facts.get("trick"):
+            # The name model sees the same letters, so only the stronger of the two counts.
+            weight = max(self.weights.tricks[trick], likeness if address.kind in NAMED else 0)
+            return [Evidence("name", "lookalike", weight, wording.trick_played(facts))]
+        if address.kind in NAMED:
+            if facts.get("popularity") in ESTABLISHED:
+                likeness = min(likeness, 0.0)  # Real visitors outweigh a guess from spelling.
+            text = wording.name_likeness(likeness)
+            return [Evidence("name", "name", likeness, text)] if likeness else []
+        if address.kind is Kind.IP and not facts.get("private_address"):
+            return [Evidence("name", "ip", BARE_IP, "It is a bare IP address, with no name")]
+        return []
+
+    def _weigh_servers(self, facts: Facts) -> list[Evidence]:
+        evidence = []
+        if facts.get("parked"):
+            text = "Its name servers belong to a service for parked or unused domains"
+            evidence.append(Evidence("hosting", "parked", PARKED, text))
+        if "has_mx" in facts:
+            weight = self.weights.mail["yes" if facts["has_mx"] else "no"]
+            text = f"The domain is {'' if facts['has_mx'] else 'not '}set up to receive e-mail"
+            evidence.append(Evidence("hosting", "has_mx", weight, text))
+        if "tls_valid" in facts and not facts["tls_valid"]:
+            problem = facts.get("tls_problem")
+            # "Untrusted" may be the work of the user's own proxy.
+            weight = 0.0 if problem == "untrusted" else BAD_CERTIFICATE
+            text = wording.TLS_PROBLEMS.get(problem or "", "Its certificate could not be verified")
+            evidence.append(Evidence("certificate", "tls_valid", weight, text))
+        elif issuer := facts.get("tls_issuer"):
+            free = is_free_issuer(issuer)
+            text = (
+                f"Its certificate is from {issuer}"
+                + ", free and common on all kinds of site" * free
+            )
+            weight = self.weights.issuer["free" if free else "paid"]
+            evidence.append(Evidence("certificate", "tls_issuer", weight, text))
+        return evidence
+
+
+def is_free_issuer(issuer: str) -> bool:
+    return bool(_FREE_ISSUER.search(issuer))
+
+
+def doublings(days: float) -> float:
+    """Age on a log scale that is zero at one year. The first month's days are all alike."""
+    return math.log2((days + 30) / 395)
+
+
+def _benefit_of_doubt(complaints: float) -> float:
+    """The share of credit for name and age that is left as complaints grow."""
+    return min(max((DAMNING - complaints) / (DAMNING - GRAVE), 0.0), 1.0)
+
+
+def _weigh_comments(facts: Facts, age: int | None) -> list[Evidence]:
+    """Each concept's gravity, scaled by how many current voices there are."""
+    tally: Tally = facts["comments"]
+    volume = min(LONE_VOICE * tally.current, 1 + 0.5 * math.log(max(tally.current, 1)), MOST_VOLUME)
+    discount = COMPLAINT_DISCOUNT.get(facts.get("popularity", Tier.OBSCURE), 1.0)
+    if age is not None and age >= OLD_SITE_DAYS:
+        discount *= OLD_SITE_DISCOUNT
+    praise = volume * sum(min(concept.gravity, 0) for concept in facts["concepts"])
+    praise_discount = MOST_PRAISE / min(praise, MOST_PRAISE)
+    return [
+        Evidence(
+            "comments",
+            concept.id,
+            round(
+                volume * concept.gravity * (discount if concept.gravity > 0 else praise_discount), 2
+            ),
+            wording.concept_said(concept, tally),
+        )
+        for concept in facts["concepts"]
+    ]

@@ -1,0 +1,55 @@
+"""From what the sources found, and what a model made of it, to a report."""
+
+import math
+from datetime import date
+from typing import Any, NamedTuple
+
+from askance.sites.report import Evidence, Report
+from askance.sites.scoring.caveats import caveats
+from askance.sites.scoring.direct import weigh_listings, weigh_ratings
+from askance.sites.scoring.rules import Ruling, rule
+from askance.sites.scoring.sentences import advice_of, summary_of
+from askance.sites.sources.investigator import Findings
+
+
+class Judgement(NamedTuple):
+    findings: Findings
+    evidence: list[Evidence]
+    score: float
+    ruling: Ruling
+
+
+def judge(findings: Findings, evidence: list[Evidence], prior: float, today: date) -> Judgement:
+    """`evidence` and `prior` are the model's."""
+    case = findings.case
+    if "ratings" in case.facts:
+        evidence.append(weigh_ratings(case.facts["ratings"]))
+    if "listings" in case.facts or "allowed" in case.facts:
+        evidence += weigh_listings(case, prior, evidence, today)
+    log_odds = prior + sum([item.weight for item in evidence])
+    score = round(0.5 + 0.5 * math.tanh(log_odds / 2), 6)
+    ruling = rule(case, score, evidence, today)
+    return Judgement(findings, evidence + caveats(case, today), score, ruling)
+
+
+def report_on(judgement: Judgement, text: str, id: Any = None) -> Report:
+    """`text` and `id` are the query's."""
+    ((address, facts), sources, unchecked), evidence, score, ruling = judgement
+    facts = facts.copy()
+    return Report(
+        text,
+        address.site,
+        address.kind,
+        score,
+        ruling.verdict,
+        ruling.reason,
+        ruling.scope,
+        summary_of(ruling),
+        advice_of(ruling),
+        evidence,
+        facts.pop("concepts", ()),
+        sources,
+        unchecked,
+        facts,
+        id,
+    )

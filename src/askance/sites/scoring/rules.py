@@ -1,0 +1,126 @@
+"""From a score and its evidence to a ruling."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+from types import MappingProxyType
+from typing import NamedTuple
+
+from askance.sites.address import Address, Kind
+from askance.sites.address.resolvers import RESOLVERS
+from askance.sites.facts import Case, Facts, Tier, age_in_days
+from askance.sites.report import Evidence, Reason, Scope, Verdict
+from askance.sites.scoring import wording
+from askance.sites.scoring.direct import current_listing
+from askance.sites.scoring.priors import has_false_login
+
+VERY_HIGH, HIGH, LOW = 0.9, 0.7, 0.1
+SEVERAL_REPORTS = 2.5  # Three voices, allowing them some months of fading.
+NEW_DAYS, OLD_DAYS = 365, 730
+MORE_THAN_NEW = 0.6  # Log-odds. More than any one weak sign, such as having no mail server.
+
+_SCOPES = dict.fromkeys([Reason.PAGE_LISTED, Reason.DESTINATION], Scope.ADDRESS)
+_SCOPES |= dict.fromkeys([Reason.REPORTED, Reason.COMPLAINTS], Scope.SITE)
+
+
+class Ruling(NamedTuple):
+    verdict: Verdict
+    reason: Reason
+    names: Mapping[str, object] = MappingProxyType({})  # What its sentences speak of.
+    onward: "Ruling | None" = None  # On where the link leads, whose advice then holds.
+
+    @property
+    def scope(self) -> Scope:
+        return _SCOPES.get(self.reason, Scope.PREFIX)
+
+
+_MIXED = Ruling(Verdict.UNKNOWN, Reason.MIXED)
+
+
+def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) -> Ruling:
+    address, facts = case
+    age = age_in_days(facts, today) if address.kind is Kind.DOMAIN else None
+    reports = facts["comments"].reports if "comments" in facts else 0
+    if "listings" in facts and (listing := current_listing(case, today)):
+        reason = Reason.PAGE_LISTED if listing.get("page_only") else Reason.LISTED
+        return Ruling(Verdict.LIKELY_SCAM, reason, listing)
+    if score >= HIGH and reports and (complaints := _weight_of("comments", evidence)) >= 1:
+        # The reports must carry the verdict: circumstance may not make up for weak ones.
+        several = reports >= SEVERAL_REPORTS and _mostly_reports(facts) and complaints >= 2
+        if score >= VERY_HIGH and several and "allowed" not in facts:
+            return Ruling(Verdict.LIKELY_SCAM, Reason.REPORTED)
+        return Ruling(Verdict.SUSPICIOUS, Reason.COMPLAINTS)
+    if "allowed" in facts:
+        allowed = Ruling(Verdict.LOW_RISK, Reason.ALLOWED)
+        return _nothing_to_judge(case) or (allowed if score <= LOW else _MIXED)
+    if has_false_login(evidence):
+        # An old site may have been broken into, or may run that brand's software, such as webmail.
+        verdict = Verdict.SUSPICIOUS if score >= HIGH else Verdict.UNKNOWN
+        return Ruling(verdict, Reason.FALSE_LOGIN, {"site": facts["claims_brand"]})
+    if score >= HIGH and "imitates" in facts:
+        return Ruling(Verdict.SUSPICIOUS, Reason.LOOKALIKE, {"site": facts["imitates"]})
+    if score >= HIGH and _weight_of("listings", evidence) + _weight_of("votes", evidence) >= 1:
+        return Ruling(Verdict.SUSPICIOUS, Reason.WARNINGS)
+    if ruling := _nothing_to_judge(case):
+        return ruling
+    if age is not None and age < NEW_DAYS:
+        return _on_new_site(age, score, evidence)
+    if score >= HIGH:
+        return Ruling(Verdict.SUSPICIOUS, Reason.RESEMBLES_SCAMS)
+    if "imitates" in facts:
+        return Ruling(Verdict.UNKNOWN, Reason.LOOKALIKE, {"site": facts["imitates"]})
+    tier = facts.get("popularity", Tier.OBSCURE)
+    if tier is Tier.OBSCURE and (age or 0) < OLD_DAYS:
+        return _MIXED if reports else Ruling(Verdict.UNKNOWN, Reason.TOO_LITTLE)
+    if score > LOW or _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
+        return _MIXED
+    return _on_established_site(address)
+
+
+def _on_established_site(address: Address) -> Ruling:
+    """A good name vouches neither for where its links lead nor for mail that bears it."""
+    if address.onward:
+        return Ruling(Verdict.UNKNOWN, Reason.CARRIES_LINK, {"site": address.onward})
+    if address.is_mailbox:
+        return Ruling(Verdict.UNKNOWN, Reason.MAILBOX)
+    return Ruling(Verdict.LOW_RISK, Reason.ESTABLISHED)
+
+
+def _on_new_site(age: int, score: float, evidence: Sequence[Evidence]) -> Ruling:
+    """Youth and obscurity raise the score, but by themselves they accuse nobody."""
+    names = {"age": wording.duration(age)}
+    rest = sum(item.weight for item in evidence if item.feature not in ("created", "popularity"))
+    if score >= HIGH and rest >= MORE_THAN_NEW:
+        return Ruling(Verdict.SUSPICIOUS, Reason.NEW_AND_DOUBTFUL, names)
+    return Ruling(Verdict.UNKNOWN, Reason.NEW, names)
+
+
+def _nothing_to_judge(case: Case) -> Ruling | None:
+    address, facts = case
+    if address.kind is Kind.SHORTENER:
+        return Ruling(Verdict.UNKNOWN, Reason.SHORTENER)
+    if address.kind is Kind.UPLOAD:
+        return Ruling(Verdict.UNKNOWN, Reason.UPLOAD)
+    if facts.get("registered") is False:
+        return Ruling(Verdict.UNKNOWN, Reason.UNREGISTERED)
+    if operator := RESOLVERS.get(address.host):
+        return Ruling(Verdict.UNKNOWN, Reason.RESOLVER, {"operator": operator})
+    return (
+        Ruling(Verdict.UNKNOWN, Reason.PRIVATE)
+        if address.kind is Kind.IP and facts.get("private_address")
+        else None
+    )
+
+
+def _casts_doubt(facts: Facts, tier: Tier) -> bool:
+    """Whether something forbids calling a site low-risk, however low its score."""
+    unused = facts.get("parked") or facts.get("resolves") is False
+    return tier is not Tier.TOP and bool(unused or _mostly_reports(facts))
+
+
+def _mostly_reports(facts: Facts) -> bool:
+    tally = facts.get("comments")
+    return tally is not None and tally.reports >= max(tally.current, 0.5) / 2
+
+
+def _weight_of(family: str, evidence: Sequence[Evidence]) -> float:
+    return sum(item.weight for item in evidence if item.family == family)

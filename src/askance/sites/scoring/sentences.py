@@ -1,0 +1,96 @@
+"""A ruling in words: what it means, and what to do next. No code reads these."""
+
+from askance.sites.report import Reason
+from askance.sites.scoring.rules import Ruling
+
+_PAY_SAFELY = "If you buy, pay by credit card or another way that can be reversed."
+_IF_PAID = "If you have paid, ask your bank at once to stop or reverse the payment."
+_STAY_AWAY = f"Do not pay or enter any details. {_IF_PAID}"
+_LOOK_FIRST = f"Look for a company address and for independent reviews first. {_PAY_SAFELY}"
+_TYPE_IT = "If you meant {site}, type that yourself. Enter no passwords here."
+_NEW = "This site is new, registered {age} ago, and"
+
+_SENTENCES = {
+    Reason.LISTED: ("{source} lists this address as suspected {threat}.", _STAY_AWAY),
+    Reason.PAGE_LISTED: ("{source} lists this very page as suspected {threat}.", _STAY_AWAY),
+    Reason.REPORTED: ("Several people independently report fraud.", _STAY_AWAY),
+    Reason.COMPLAINTS: (
+        "There are serious complaints, though not enough to be sure.",
+        "Read the complaints, and do not pay until you have confirmed who runs the site. "
+        + _IF_PAID,
+    ),
+    Reason.FALSE_LOGIN: (
+        "It asks for a password in the name of {site}, which it is not.",
+        _TYPE_IT,
+    ),
+    Reason.LOOKALIKE: ("It could be mistaken for {site}, which is another site.", _TYPE_IT),
+    Reason.WARNINGS: (
+        "Others have warned of it, though not lately or surely enough to go by.",
+        _LOOK_FIRST,
+    ),
+    Reason.RESEMBLES_SCAMS: (
+        "It has much in common with known scams, but that is circumstance, not proof.",
+        _LOOK_FIRST,
+    ),
+    Reason.NEW_AND_DOUBTFUL: (
+        f"{_NEW} resembles known scams in other ways. That is circumstance, not proof.",
+        _LOOK_FIRST,
+    ),
+    Reason.NEW: (
+        f"{_NEW} has no track record yet. Every honest site starts that way.",
+        _LOOK_FIRST,
+    ),
+    Reason.DESTINATION: ("It leads to {site}.", ""),
+    Reason.REDIRECTS: (
+        "Little speaks against the site, but it leads on to {site}.",
+        "Check {site} too.",
+    ),
+    Reason.CARRIES_LINK: (
+        "The site is established, but this link may lead on to {site}.",
+        "Check {site} too.",
+    ),
+    Reason.SHORTENER: (
+        "This is a link shortener or redirect, which can lead anywhere.",
+        "Ask the sender for the full address, and check that.",
+    ),
+    Reason.UPLOAD: (
+        "Anyone can publish on this host, so its reputation says nothing of this page.",
+        "Trust it only as far as you trust the sender. Enter no passwords or card details.",
+    ),
+    Reason.UNREGISTERED: (
+        "Nobody has registered this domain.",
+        "Check the spelling of the address.",
+    ),
+    Reason.PRIVATE: (
+        "This address is on a private network, which has no public reputation.",
+        "Ask whoever runs that network.",
+    ),
+    Reason.RESOLVER: (
+        "This is the address of a public DNS resolver, run by {operator}.",
+        "It looks up other sites' names. Check those sites instead.",
+    ),
+    Reason.MAILBOX: (
+        "This is an e-mail address. Its domain is established, but that does not prove who wrote.",
+        "Senders can be forged, and mailboxes are free. Check the links in the message instead.",
+    ),
+    Reason.MIXED: ("The evidence points both ways.", f"Weigh it for yourself. {_PAY_SAFELY}"),
+    Reason.TOO_LITTLE: ("Too little is known about this site.", _LOOK_FIRST),
+    Reason.ALLOWED: ("Your own lists allow this site.", "Take the usual care."),
+    Reason.ESTABLISHED: (
+        "This is an established site, and little speaks against it.",
+        "Take the usual care: even an honest site can be hacked or sell badly.",
+    ),
+}
+
+
+def summary_of(ruling: Ruling) -> str:
+    summary = _SENTENCES[ruling.reason][0].format_map(ruling.names)
+    if ruling.reason is Reason.DESTINATION and ruling.onward:
+        return f"{summary} {summary_of(ruling.onward)}"
+    return summary
+
+
+def advice_of(ruling: Ruling) -> str:
+    if ruling.onward:
+        return advice_of(ruling.onward)
+    return _SENTENCES[ruling.reason][1].format_map(ruling.names)
