@@ -23,7 +23,6 @@ from sklearn.linear_model import LogisticRegression
 from askance.errors import AskanceError
 from askance.files.tables import open_table
 from askance.sites import save_model
-from askance.sites.scoring.additive import AdditiveModel, Weights, doublings
 from askance.sites.address import NAMED, Address
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.lookalikes import Lookalikes

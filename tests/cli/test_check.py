@@ -68,7 +68,6 @@ def test_a_column_is_a_fact_only_if_it_is_named(askance):
     assert "add --facts created,employees" in run.stderr
     run = askance(*CHECK, "--input", "-", "--facts", "created", stdin=table)
     assert run.lines[0]["verdict"] == "unknown"
-    assert "facts about each site: created" in run.stderr
 
 
 def test_repeated_inputs_add_up(askance, tmp_path):

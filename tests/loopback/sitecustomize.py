@@ -1,4 +1,4 @@
-"""Keeps tests to loopback. This folder is on PYTHONPATH, so it guards the commands they start too."""
+"""Keeps tests to loopback and, since this folder is on PYTHONPATH, the commands that they start."""
 
 import ipaddress
 import os

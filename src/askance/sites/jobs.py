@@ -1,8 +1,7 @@
 """A whole check, from what a user names to its results, for the command and for Python."""
 
 import sys
-import warnings
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -10,7 +9,7 @@ from itertools import chain
 from pathlib import Path
 from typing import IO, Any
 
-from askance.errors import AskanceError, AskanceWarning
+from askance.errors import AskanceError, Warn, warn_user
 from askance.files.rows import columns_named
 from askance.files.tables import Table, require_each
 from askance.files.values import DateOrder
@@ -22,9 +21,6 @@ from askance.sites.messages.links import MAX_MESSAGE_LENGTH
 from askance.sites.messages.mail import message_text
 from askance.sites.report import Problem, Report
 from askance.sites.sources import Mode
-
-Warn = Callable[[str], None]
-_warn: Warn = partial(warnings.warn, category=AskanceWarning, stacklevel=2)
 
 
 @dataclass
@@ -87,7 +83,9 @@ def check_table(
         yield from chain.from_iterable(run.batches)
 
 
-def load_checker(mode: Mode | str, inputs: Inputs, warn: Warn = _warn, **settings: Any) -> Checker:
+def load_checker(
+    mode: Mode | str, inputs: Inputs, warn: Warn = warn_user, **settings: Any
+) -> Checker:
     """One that has read the `comments` of `inputs`."""
     read = partial(read_comments, warn=warn, text=inputs.text, date_order=inputs.date_order)
     comments = chain.from_iterable(map(read, inputs.comments)) if inputs.comments else None
@@ -101,8 +99,8 @@ def load_checker(mode: Mode | str, inputs: Inputs, warn: Warn = _warn, **setting
 def open_run(
     inputs: Inputs,
     mode: Mode | str | None = None,
-    warn: Warn = _warn,
-    tell: Warn = _warn,
+    warn: Warn = warn_user,
+    tell: Warn = warn_user,
     cluster: str | None = None,
     **settings: Any,
 ) -> Iterator[Run]:

@@ -64,7 +64,9 @@ def test_all_shows_every_site(askance, tmp_path, options):
 @pytest.mark.parametrize("mode", ["passive", "online"])
 def test_look_ups_can_be_asked_for(askance, mode):
     log = line("shop.example:443")
-    tell_mode = "import sys, askance.sites.jobs as j; j.load_checker = lambda m, *_, **k: sys.exit(m)"
+    tell_mode = (
+        "import sys, askance.sites.jobs as j; j.load_checker = lambda m, *_, **k: sys.exit(m)"
+    )
     done = askance("check", "--input", "-", f"--{mode}", stdin=log, before=tell_mode, status=1)
     assert done.stderr.strip() == mode
 

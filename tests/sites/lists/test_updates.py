@@ -8,9 +8,9 @@ import pytest
 
 from askance.errors import AskanceError
 from askance.sites.lists import fetching, registry, store
-from askance.sites.lists.listings import Listings
 from askance.sites.lists.catalogue import Known, catalogue, switched_on
 from askance.sites.lists.cautions import cautions
+from askance.sites.lists.listings import Listings
 from askance.sites.lists.overview import list_records
 from askance.sites.lists.registry import Subscription
 
@@ -106,7 +106,7 @@ def test_defaults_are_free_for_any_use_and_can_be_switched_off(lists):
 
 def test_a_list_removed_during_its_update_stays_removed(lists, monkeypatch):
     lists.add("bad.test\n")
-    unpack = keeping.unpack
+    unpack = store.unpack
     monkeypatch.setattr(store, "unpack", lambda *a: lists.keeper.remove("mine") or unpack(*a))
     with pytest.raises(AskanceError, match="meanwhile"):
         lists.keeper.update("mine", force=True)

@@ -5,6 +5,7 @@ import hashlib
 
 from ada_url import URL
 
+from askance.files.decoding import page_text
 from askance.sites.address import Address, Kind
 from askance.sites.address.parsing import resolve
 from askance.sites.facts import Facts
@@ -12,7 +13,6 @@ from askance.sites.online.base import OnlineSource
 from askance.sites.online.client import MINUTE, NoAddress
 from askance.sites.online.download import Download, download
 from askance.sites.online.outcomes import Failed, NoData, PrivateAddress
-from askance.sites.page.markup import decoded
 from askance.sites.page.reader import Reading, read
 from askance.sites.sources import Answer, Reach, Status
 
@@ -82,7 +82,9 @@ class Page(OnlineSource):
             reply = await download(self.client, target, until)
 
     def _read(self, reply: Download, url: URL) -> Reading:
-        return read(decoded(reply.body, reply.charset), url, self.client.knowledge, reply.is_whole)
+        return read(
+            page_text(reply.body, reply.charset), url, self.client.knowledge, reply.is_whole
+        )
 
 
 def _link(address: Address) -> str:

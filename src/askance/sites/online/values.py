@@ -1,8 +1,6 @@
 """Dates, names and countries as servers write them, made fit to be facts."""
 
 import re
-from collections.abc import Mapping
-from typing import Any
 
 from ada_url import idna_to_ascii
 

@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from typing import TypeVar
 
 from askance.files.decoding import text_of
+from askance.sites.facts import Facts
 from askance.sites.online.client import DAY, Client, read_capped
 from askance.sites.online.network import Server
 from askance.sites.online.outcomes import NoData

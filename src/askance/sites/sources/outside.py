@@ -12,6 +12,7 @@ from askance.sites.facts import COLUMNS, DECLARED, Facts, as_facts, check_ranges
 from askance.sites.sources import Answer, Source, Status
 
 _TYPES = TypeAdapter(Facts)
+_PAIRS = ("trick", "imitates"), ("comments", "concepts"), ("scanners_against", "scanners_asked")
 
 
 class OutsideSource:
@@ -41,6 +42,9 @@ def _checked(answer: Answer) -> Answer:
                 given[name] = list(map(_dated, given[name]))
         facts = _TYPES.validate_python(given) | columns
         check_ranges(facts)
+        for name, other in _PAIRS:
+            if name in facts and other not in facts:
+                raise AskanceError(f"{name} needs {other} beside it.")
     except ValidationError as error:
         first = error.errors()[0]
         problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}."

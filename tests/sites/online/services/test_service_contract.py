@@ -42,7 +42,9 @@ def held(reply, release):
 
 
 def test_the_contract_covers_every_service_and_each_is_opt_in():
-    services = {n: info for n, info in built_in().items() if info.code.startswith("online.services.")}
+    services = {
+        n: info for n, info in built_in().items() if info.code.startswith("online.services.")
+    }
     assert services.keys() == {*FOUND, *ZONES}
     assert not any(info.default for info in services.values())
     assert {key for info in services.values() for key in info.keys} == KEYS.keys()

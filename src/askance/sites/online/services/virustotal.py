@@ -55,7 +55,10 @@ def read_counts(reply: Any, domain: str) -> Facts:
         raise Unreadable
     record = reply["data"]["attributes"]
     scans, votes = record["last_analysis_stats"], record["total_votes"]
-    facts: Facts = {"votes_against": count(votes["malicious"]), "votes_for": count(votes["harmless"])}
+    facts: Facts = {
+        "votes_against": count(votes["malicious"]),
+        "votes_for": count(votes["harmless"]),
+    }
     if asked := sum(count(scans[verdict]) for verdict in _VERDICTS):
         facts |= {"scanners_against": scans["malicious"], "scanners_asked": asked}
     return facts

@@ -8,8 +8,8 @@ import pytest
 from ada_url import URL
 from selectolax.lexbor import LexborHTMLParser
 
+from askance.files.decoding import page_text
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.online.download import Download
 from askance.sites.page.markup import MOST_TAGS, tamed
 from askance.sites.page.reader import read
 
@@ -24,7 +24,7 @@ known_sites = cache(Knowledge)
 
 def reading(markup, link="quiet-kettles.com", charset=None):
     body = markup.encode() if isinstance(markup, str) else markup
-    return read(Download(200, body=body, charset=charset), URL(f"https://{link}"), known_sites())
+    return read(page_text(body, charset), URL(f"https://{link}"), known_sites())
 
 
 def facts(markup, *rest):
@@ -222,9 +222,10 @@ def test_any_markup_gives_sound_facts():
         if "free_mail" in found:
             assert found["has_email"]
         part = read(
-            Download(200, body=markup, is_whole=False),
+            page_text(markup, None),
             URL("https://quiet-kettles.com"),
             known_sites(),
+            is_whole=False,
         )
         assert part.facts.items() <= found.items()
         assert all(part.facts.get(name, True) for name in (*CONTACTS, "password_form"))
