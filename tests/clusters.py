@@ -47,7 +47,11 @@ class Cluster:
         # Importing the tests' configuration refuses any address but loopback.
         program = f"import tests.conftest\n{self._before}\n"
         program += f"from distributed.cli.dask_{role} import main\nmain()"
-        places = {"ASKANCE_HOME": self._folder / "home", "TMPDIR": self._folder, "PYTHONPATH": ROOT}
+        places = {
+            "ASKANCE_HOME": self._folder / "home",
+            "TMPDIR": self._folder,
+        }
+        places["PYTHONPATH"] = f"{ROOT}{os.pathsep}{os.environ['PYTHONPATH']}"
         with (self._folder / "log").open("ab") as log:
             return subprocess.Popen(
                 [sys.executable, "-c", program, *arguments, *_LOOPBACK],

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 _PACKAGES = ("concepts", "errors", "sift", "sites", "topics", "watch")
 _HOMES = {
+    "check": "sites.jobs",
+    "check_table": "sites.jobs",
     "find_concepts": "concepts.results",
     "fit_topics": "topics.fitting",
     "scan_log": "watch.loading",
@@ -19,6 +21,8 @@ if TYPE_CHECKING:
     from askance.concepts.results import find_concepts as find_concepts
     from askance.sift.running.run import sift_posts as sift_posts
     from askance.sift.training import train_detector as train_detector
+    from askance.sites.jobs import check as check
+    from askance.sites.jobs import check_table as check_table
     from askance.topics.fitting import fit_topics as fit_topics
     from askance.watch.loading import scan_log as scan_log
 else:

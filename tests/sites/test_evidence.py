@@ -168,11 +168,11 @@ def test_no_site_is_judged_without_a_source_that_ran_out_of_memory(check, monkey
         check("pots.example", listed())
 
 
-def test_only_a_source_that_declares_posts_needs_the_concepts(check, monkeypatch):
-    monkeypatch.setattr(Saying, "gives_posts", False)
-    monkeypatch.delattr("askance.sites.checker.ConceptReader")
-    report = check("pots.example", {"posts": [{"text": REPORTS[0]}]})
-    assert "gives_posts" in report.unchecked["source 0"]
+def test_the_reader_of_comments_is_loaded_only_for_text(check, monkeypatch):
+    monkeypatch.setattr("askance.concepts.ConceptReader.load", lambda *_, **__: 1 / 0)
+    assert check("pots.example", {"created": "2001-02-03"}).sources["source 0"] == "found"
+    with pytest.raises(ZeroDivisionError):
+        check("pots.example", {"posts": [{"text": REPORTS[0]}]})
 
 
 def test_a_public_resolver_is_named_unless_it_is_listed(check):

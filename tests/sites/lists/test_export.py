@@ -119,14 +119,27 @@ def test_stix_is_valid_and_steady(lists, write):
 
 def test_verdicts_add_only_the_addresses_found_to_be_scams(lists, write):
     (results := lists.folder / "results.csv").write_text(
-        "input,site,verdict\nscam.test,scam.test,likely-scam\nodd.test,odd.test,suspicious\n"
-        "http://hacked.test/a,hacked.test,likely-scam\nappealed.test,appealed.test,likely-scam\n"
-        "see http://news.test/ or http://pay.lure.test/,lure.test,likely-scam\n"
+        "input,site,verdict,scope\nscam.test,scam.test,likely-scam,Prefix\n"
+        "odd.test,odd.test,suspicious,site\nhttp://hacked.test/a,hacked.test,likely-scam,prefix\n"
+        "appealed.test,appealed.test,likely-scam,site\nunscoped.test,unscoped.test,likely-scam,\n"
+        "see http://news.test/ or http://pay.lure.test/,lure.test,likely-scam,prefix\n"
     )
     write("hosts")
     write("hosts", list(likely_scams(results, lists.ownership)))
     added = [rule.split()[1] for rule in write.changes.added]
     assert added == ["pay.lure.test", "scam.test", "www.pay.lure.test", "www.scam.test"]
+
+
+def test_a_reworded_summary_does_not_widen_a_verdict(lists):
+    (results := lists.folder / "results.csv").write_text(
+        "input,site,verdict,summary,scope\n"
+        "https://front.test/,front.test,likely-scam,Confirmed as phishing,address\n"
+    )
+    [entry] = likely_scams(results, lists.ownership)
+    assert entry.is_page
+    results.write_text(results.read_text().replace("address", "all"))
+    with pytest.raises(AskanceError, match="not a scope"):
+        list(likely_scams(results, lists.ownership))
 
 
 class Redirects:

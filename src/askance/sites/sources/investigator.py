@@ -72,6 +72,10 @@ class Investigator:
         for name in answered:
             statuses[name] = Status.FOUND
             unchecked.pop(name, None)
+        if facts.get("registered") is False and "name_servers" in facts:
+            del facts["registered"]  # Someone else keeps the name, as mod.uk's.
+            statuses["registration"] = Status.NO_DATA
+            unchecked["registration"] = "the registry has no record, though the name is in use"
         facts.pop("posts", None)
         facts.pop("read_notes", None)
         self._add_owners(address, facts)

@@ -40,6 +40,9 @@ def _checked(answer: Answer) -> Answer:
         for name in given.keys() & {"listings", "posts"}:
             if isinstance(given[name], list | tuple):
                 given[name] = list(map(_dated, given[name]))
+        _TYPES.validate_python(
+            {"listings": given.get("listings", [])}, strict=True
+        )  # They condemn.
         facts = _TYPES.validate_python(given) | columns
         check_ranges(facts)
         for name, other in _PAIRS:
