@@ -21,6 +21,8 @@ class Address(NamedTuple):
     user: str = ""  # Whatever stood before an "@", less any password.
     is_mailbox: bool = False  # Written as an e-mail address is.
     onward: str = ""  # Another site, whose address the path or query carries.
+    fragment: str = ""  # What followed the "#", less any recipient.
+    names_recipient: bool = False  # Whether the link held an e-mail address, plain or in base64.
 
     @property
     def subject(self) -> str:

@@ -11,6 +11,7 @@ import ada_url
 from askance.errors import AskanceError
 from askance.sites.address import Address, Kind
 from askance.sites.address.ownership import Ownership
+from askance.sites.address.tracking import without_recipient
 
 MAX_ADDRESS_LENGTH = 32_768
 _MAX_REDIRECTS = 5
@@ -95,6 +96,11 @@ def _parse(text: str, ownership: Ownership) -> Address:
         address = ownership.of_page(host, path)
     else:
         raise _not_an_address(text)
+    fragment = url.hash[1:] if "#" in text else ""
+    kept = fragment and without_recipient(fragment)
+    names_recipient = kept != fragment or without_recipient(path) != path
+    if kept or names_recipient:
+        address = address._replace(fragment=kept, names_recipient=names_recipient)
     if not url.username:
         return address
     is_mailbox = bool(_BARE_MAILBOX.fullmatch(text))
