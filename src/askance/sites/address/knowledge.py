@@ -1,6 +1,7 @@
 """What Askance knows offline: lists from PyMISPWarningLists, indexed once in SQLite."""
 
 import json
+import os
 import sqlite3
 import zlib
 from collections import defaultdict
@@ -15,8 +16,9 @@ from publicsuffixlist import PSLFILE
 
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
+from askance.sites.address.organisations import OWN_FILE, Organisations
 from askance.sites.address.ownership import HOSTS_FILE, Ownership
-from askance.store.home import home
+from askance.store.home import home, settings_folder
 
 # Askance's name for each list, and the package's.
 POPULARITY_LISTS = {
@@ -41,15 +43,20 @@ _LAYOUT = 2  # Raise this when the index or the rules of ownership change.
 
 
 class Knowledge:
-    """The lists, less those named in `without`. The first use builds the index."""
+    """The lists, less those named in `without`. The first use builds the index.
 
-    def __init__(self, without: Collection[str] = ()) -> None:
+    `organisations` are the user's files of those, beside any in the home.
+    """
+
+    def __init__(self, without: Collection[str] = (), organisations: Sequence[Path] = ()) -> None:
         if unknown := sorted(set(without) - set(LISTS)):
             raise AskanceError(f"There is no list {unknown[0]!r}. The lists: {', '.join(LISTS)}.")
         self.without = frozenset(without)
         self._lock = Lock()
         self._index = _open_index()
         self.ownership = Ownership({name: self.hosts(name) for name in HOST_LISTS})
+        own = [path for path in [settings_folder() / OWN_FILE] if os.path.exists(path)]  # noqa: PTH110
+        self.organisations = Organisations([*own, *organisations], self.ownership)
         self._mask = sum(bit for name, bit in _BITS.items() if name not in without)
         self._names_by_bits = [
             tuple(name for name, bit in _BITS.items() if bits & bit)
