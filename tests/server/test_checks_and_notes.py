@@ -180,3 +180,10 @@ def test_a_check_cannot_reach_the_hosts_network(client, database, site):
         reply = check(client, site).json()
     assert reply["sources"]["page"] == reply["sources"]["certificate"] == "no-data"
     assert "private" in reply["unchecked"]["page"] and "addresses" not in reply["facts"]
+
+
+def test_a_page_moves_only_its_own_check(client):
+    html = "<title>PayPal: Log in</title><input type=password><!-- marker -->" + " " * 2**20
+    reply = client.post("/api/v1/checks/page", json={"site": SITE, "html": html})
+    assert reply.json()["reason"] == "false-login" and "marker" not in reply.text
+    assert client.get("/api/v1/check", params={"site": SITE}).json()["reason"] != "false-login"

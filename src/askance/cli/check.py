@@ -36,6 +36,10 @@ def check(
         list[str] | None,
         Option(metavar="FILE", help="Check each link in a saved e-mail or message."),
     ] = None,
+    page: Annotated[
+        str | None,
+        Option(metavar="FILE", help="Read this saved page of the site, and fetch none."),
+    ] = None,
     comments: options.Comments = None,
     offline: options.Offline = False,
     passive: options.Passive = False,
@@ -86,7 +90,7 @@ def check(
     mode = "offline" if offline else "passive" if passive else "online" if online else None
     inputs = Inputs(
         sites or (), input or (), message or (), comments or (),
-        column, facts or (), keep or (), text, date_order,
+        column, facts or (), keep or (), text, date_order, page,
     )  # fmt: skip
     settings = options.checker_settings(concepts, without, as_of, date_order, model)
     settings |= {"deadline": deadline, "using": options.names_in(using)}

@@ -80,6 +80,15 @@ class Scorer:
                     self._kept.popitem(last=False)
         return checked
 
+    def page_checked(self, text: str, html: str, client: str) -> bytes:
+        """As the API gives it. It is never kept: the page is one visitor's, and may be forged."""
+        subject = self.address(text).subject
+        self.spend(client, 1)
+        [report] = self.check_all([Query(text, {"html": html})])
+        if isinstance(report, Problem):
+            raise AskanceError(report.error)
+        return orjson.dumps(record(report, subject))
+
     def kept(self, text: str) -> Checked | None:
         """An earlier check of this very address. It holds if the site's revision is the same."""
         with self._lock:

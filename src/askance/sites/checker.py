@@ -13,7 +13,7 @@ from askance.sites.address import Address
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.parsing import parse_address
 from askance.sites.comments.source import Comment, Comments
-from askance.sites.facts import COLUMNS, Facts, check_ranges, stated_facts
+from askance.sites.facts import STATED, Facts, check_ranges, stated_facts
 from askance.sites.lists.listings import Listings
 from askance.sites.messages.links import find_links, links_or_address
 from askance.sites.report import Evidence, Problem, Report
@@ -66,7 +66,7 @@ class Checker:
         self.arguments: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
         self.arguments |= {"using": using, "without": without, "sources": sources, "recall": recall}
         knowledge = Knowledge(set(without) - choice.optional().keys() - set(choice.chosen()))
-        self._ownership = knowledge.ownership
+        self._knowledge, self._ownership = knowledge, knowledge.ownership
         self.unused_comments: list[Problem] = []  # Those whose site is not an address.
         addressed = None if comments is None else list(self._addressed(comments))
         is_offline = mode in (Mode.OFFLINE, Mode.CACHED)
@@ -88,9 +88,9 @@ class Checker:
         return self._as_of or date.today()
 
     def check(self, site: str, **known: Any) -> Report:
-        """The report on one address. Keywords such as `created` are taken as known."""
+        """The report on one address. Keywords such as `created` or `html` are taken as known."""
         [result] = self.check_all(
-            [Query(site, stated_facts(known, COLUMNS | dict(self.model.columns)))]
+            [Query(site, stated_facts(known, STATED | dict(self.model.columns)))]
         )
         if isinstance(result, Problem):
             raise AskanceError(result.error)
@@ -179,9 +179,22 @@ class Checker:
             if query.known:
                 check_ranges(query.known)
             links = self.split(query.text)
-            return query, [parse_address(link, self._ownership) for link in links]
+            addresses = [parse_address(link, self._ownership) for link in links]
+            return self._with_page_read(query, addresses), addresses
         except AskanceError as error:
             return Problem(query.text, str(error), query.id), []
+
+    def _with_page_read(self, query: Query, addresses: list[Address]) -> Query:
+        """At once, so that a batch holds no pages and no later step can keep or show one."""
+        if "html" not in query.known:
+            return query
+        if len(addresses) > 1:
+            raise AskanceError("A saved page goes with one address, and this text has several.")
+        from askance.sites.page.reader import read_saved  # Most checks have no need of it.
+
+        known = query.known.copy()
+        shown = read_saved(known.pop("html"), addresses[0], self._knowledge)
+        return query._replace(known=shown | known)
 
     def _report(
         self, query: Query, findings: Findings, evidence: list[Evidence], today: date

@@ -11,12 +11,13 @@ from typing import Annotated, Any, Literal, NamedTuple, NotRequired, cast, get_t
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic cannot check the usual one.
 
 from askance.errors import AskanceError
+from askance.files.decoding import page_text
 from askance.files.values import is_missing, parse_date, parse_number
 from askance.sites.address import Address
 from askance.sites.comments.voices import ConceptTally, ReadComments, Tally
 from askance.sites.listing import Allowance, Listing
 
-ValueType = Literal["date", "flag", "number", "text"]
+ValueType = Literal["date", "flag", "number", "text", "markup"]
 Day = Annotated[str, "YYYY-MM-DD"]
 
 
@@ -34,6 +35,16 @@ class Trick(StrEnum):
     SUBDOMAIN = "subdomain"  # paypal.shop.example
     TYPO = "typo"  # paypall.example
     BORROWED = "borrowed"  # paypal.example, mypaypalpage.example
+
+
+class StandIn(StrEnum):
+    """What came in place of a site's own page."""
+
+    CHALLENGE = "challenge"
+    ERROR = "error"
+    PARKED = "parked"
+    BLANK = "blank"
+    WARNING = "warning"  # A host's or a browser's, of suspected phishing.
 
 
 class Excerpt(TypedDict):
@@ -117,6 +128,10 @@ class Facts(TypedDict, total=False):
     tls_issued: Annotated[Day, Fact("certificate", "Its first day")]
     tls_expires: Annotated[Day, Fact("certificate", "Its last day")]
 
+    html: Annotated[str, Fact("page", "A saved page, which is read and then dropped")]
+    page_saved: Annotated[bool, Fact("page", "Whether the page was given, and so not fetched")]
+    stand_in: Annotated[StandIn, Fact("page", "What came in place of the site's own page")]
+    page_cut: Annotated[bool, Fact("page", "Whether only a part of it was read")]
     page_status: Annotated[int, Fact("page", "The HTTP status of the last reply")]
     final_url: Annotated[str, Fact("page", "Where the link ended, if on another host")]
     redirects_to: Annotated[str, Fact("page", "That host")]
@@ -169,11 +184,14 @@ COLUMNS: dict[str, ValueType] = {
     for name, hint in _HINTS.items()
     if isinstance(DECLARED[name], Column)
 }
+# A page is no column for a model to learn from: only what is read in it goes on.
+STATED: dict[str, ValueType] = COLUMNS | {"html": "markup"}
 _PARSERS: dict[ValueType, Callable[[Any], Any]] = {
     "date": parse_date,
     "flag": parse_number,
     "number": parse_number,
     "text": str,
+    "markup": lambda page: page_text(page, None) if isinstance(page, bytes) else str(page),
 }
 
 
@@ -202,7 +220,7 @@ def stated_facts(values: Mapping[str, Any], types: Mapping[str, ValueType]) -> F
 def as_fact(value: Any, type: ValueType) -> Any:
     if type == "flag":
         return bool(value)
-    return value if type == "number" else " ".join(str(value).split())
+    return value if type in ("number", "markup") else " ".join(str(value).split())
 
 
 def check_ranges(facts: Facts) -> None:

@@ -12,7 +12,7 @@ from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import DateOrder, is_missing
 from askance.sites.checker import Query
-from askance.sites.facts import COLUMNS, ValueType, as_fact, as_facts
+from askance.sites.facts import COLUMNS, STATED, ValueType, as_fact, as_facts
 from askance.sites.presenting import CSV_COLUMNS
 from askance.sites.report import Problem, Report
 from askance.sites.scoring.model import SiteModel
@@ -58,7 +58,7 @@ def fact_columns(named: Iterable[str], model: SiteModel) -> dict[str, ValueType]
 
     No other is, since a help desk's `created` dates the ticket and would make every site new.
     """
-    types = COLUMNS | dict(model.columns)
+    types = STATED | dict(model.columns)
     if unknown := [name for name in named if name not in types]:
         raise AskanceError(f"There is no fact {unknown[0]!r}. The facts: {', '.join(types)}.")
     return {name: types[name] for name in (*named, *model.trained_on)}
@@ -82,7 +82,7 @@ def open_sites(
     ) as table:  # fmt: skip
         table.require(*site_columns)
         taken = {name: facts[name] for name in table.columns if name in facts}
-        others = [name for name in table.columns if name in COLUMNS and name not in facts]
+        others = [name for name in table.columns if name in STATED and name not in facts]
         yield SiteTable(table, site_columns, taken, others)
 
 
@@ -115,6 +115,6 @@ def first_of(row: Row, columns: Sequence[str]) -> str:
 
 
 def _fact(table: Table, row: Row, column: str, type: ValueType) -> Any:
-    if type == "text":
-        return as_fact(row.cells[column], type)
+    if type in ("text", "markup"):
+        return as_fact(str(row.cells[column]), type)
     return as_fact((table.date if type == "date" else table.number)(row, column), type)

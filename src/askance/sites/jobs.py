@@ -36,6 +36,7 @@ class Inputs:
     keep: Sequence[str] = ()
     text: str = "text"
     date_order: DateOrder | None = None
+    page: str | None = None
 
     def __post_init__(self) -> None:
         self.facts, self.keep = columns_named(self.facts), columns_named(self.keep)
@@ -43,7 +44,9 @@ class Inputs:
             raise AskanceError("--keep needs --input, and no other sites.")
         if self.facts and not self.tables:
             raise AskanceError("--facts names columns of --input.")
-        if [*self.tables, *self.messages, *self.comments].count("-") > 1:
+        if self.page is not None and (len(self.sites) != 1 or self.tables or self.messages):
+            raise AskanceError("--page goes with one site: the address that it was saved from.")
+        if [*self.tables, *self.messages, *self.comments, self.page].count("-") > 1:
             raise AskanceError("Only one option can read standard input.")
 
 
@@ -59,9 +62,11 @@ class Run:
     kept: KeptColumns | None = None
 
 
-def check(site: str, mode: Mode | str = Mode.ONLINE, **settings: Any) -> Report:
+def check(
+    site: str, mode: Mode | str = Mode.ONLINE, *, html: str | bytes | None = None, **settings: Any
+) -> Report:
     """The report on one address. `settings` are a `Checker`'s, which is quicker for many."""
-    return Checker(mode, **settings).check(site)
+    return Checker(mode, **settings).check(site, html=html)
 
 
 def check_table(
@@ -127,7 +132,8 @@ def open_run(
         if not logs:
             run.links = _links(run.checker, inputs, warn)
             queries = chain[str | Query | Problem](
-                run.links, _rows(run, inputs, files, stack, tell)
+                run.links if inputs.page is None else [_with_page(inputs.sites[0], inputs.page)],
+                _rows(run, inputs, files, stack, tell),
             )
             run.batches = run.checker.check_batches(queries)
         if cluster:
@@ -149,6 +155,13 @@ def _links(checker: Checker, inputs: Inputs, warn: Warn) -> list[str]:
     if not (links or inputs.tables):
         raise AskanceError("There is nothing to check.")
     return links
+
+
+def _with_page(site: str, name: str) -> Query:
+    from askance.sites.page.saved import saved_page
+
+    with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
+        return Query(site, {"html": saved_page(file, name)})
 
 
 def _rows(

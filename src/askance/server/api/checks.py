@@ -49,6 +49,11 @@ class Batch(BaseModel):
     sites: list[str] = Field(max_length=MOST_SITES)
 
 
+class SavedPage(BaseModel):
+    site: str = Field(description="The page's address.", examples=["https://shop.example/"])
+    html: str = Field(description="Its markup, which is read and never stored.")
+
+
 class Results(BaseModel):
     items: list[Check | Unusable]
 
@@ -73,6 +78,16 @@ async def check_sites(request: Request, scorer: Scoring, batch: Batch) -> Respon
     client = client_of(request)
     body = await checking.checks_of(request).in_thread(
         lambda: _results(scorer, batch.sites, client)
+    )
+    return Response(body, media_type="application/json")
+
+
+@router.post("/checks/page", response_model=Check)
+async def check_page(request: Request, scorer: Scoring, page: SavedPage) -> Response:
+    """The verdict on an address and the page seen there. It moves nobody else's check."""
+    client = client_of(request)
+    body = await checking.checks_of(request).in_thread(
+        lambda: scorer.page_checked(page.site, page.html, client)
     )
     return Response(body, media_type="application/json")
 

@@ -10,12 +10,19 @@ from askance.errors import AskanceError
 from askance.sites.address import Address, Kind
 from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
-from askance.sites.facts import COLUMNS, DECLARED, Case, Facts, as_facts, by_name
+from askance.sites.facts import COLUMNS, DECLARED, Case, Facts, StandIn, as_facts, by_name
 from askance.sites.listing import is_overtaken
 from askance.sites.sources import Answer, DependentSource, Reach, Source, Status
 
 _INFORMATIVE = (Status.FOUND, Status.NOT_FOUND)
 _JOINED = {"listings", "posts"}  # Lists that several sources add to.
+_ANSWERING = {*COLUMNS, "page_saved"}  # Known facts that take the place of their source.
+_UNREAD = {
+    StandIn.CHALLENGE: "a bot challenge came in place of the page",
+    StandIn.ERROR: "an error came in place of the page",
+    StandIn.PARKED: "a host's placeholder came in place of the page",
+    StandIn.BLANK: "the page shows nothing, or only what its scripts draw",
+}
 
 
 class Findings(NamedTuple):
@@ -40,12 +47,14 @@ class Investigator:
         # Threads start only for online sources, which then wait out their deadlines together.
         with ThreadPoolExecutor(len(self._sources)) as threads:
             pending = {
-                source.name: threads.submit(source.ask, addresses)
+                source.name: threads.submit(_ask, source, addresses, known)
                 for source in self._sources
                 if source.reach is not Reach.NOBODY
             }
             answers = [
-                pending[source.name].result() if source.name in pending else source.ask(addresses)
+                pending[source.name].result()
+                if source.name in pending
+                else _ask(source, addresses, known)
                 for source in self._sources
             ]
         return list(map(self._merge, addresses, known, zip(*answers, strict=True)))
@@ -68,10 +77,12 @@ class Investigator:
                 answered.append(each.name)
         if known:
             _overrule(facts, known)
-            answered += [DECLARED[name].source for name in known if name in COLUMNS]
+            answered += [DECLARED[name].source for name in known if name in _ANSWERING]
         for name in answered:
             statuses[name] = Status.FOUND
             unchecked.pop(name, None)
+        if "stand_in" in facts and facts["stand_in"] in _UNREAD:
+            statuses["page"], unchecked["page"] = Status.NO_DATA, _UNREAD[facts["stand_in"]]
         if facts.get("registered") is False and "name_servers" in facts:
             del facts["registered"]  # Someone else keeps the name, as mod.uk's.
             statuses["registration"] = Status.NO_DATA
@@ -93,6 +104,16 @@ class Investigator:
             facts["parked"] = any(map(self._ownership.is_parking, facts["name_servers"]))
         if address.kind is Kind.IP:
             facts["private_address"] = not ipaddress.ip_address(address.host).is_global
+
+
+def _ask(source: Source, addresses: Sequence[Address], known: Sequence[Facts]) -> Sequence[Answer]:
+    """A page that was given is not fetched as well: that could spring its link."""
+    if source.name != "page":
+        return source.ask(addresses)
+    is_saved = ["page_saved" in facts for facts in known]
+    wanted = [address for address, saved in zip(addresses, is_saved, strict=True) if not saved]
+    answers = iter(source.ask(wanted) if wanted else ())
+    return [Answer(Status.FOUND) if saved else next(answers) for saved in is_saved]
 
 
 def _joined(facts: Facts, found: Facts) -> Facts:

@@ -13,7 +13,7 @@ from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import DateOrder, date_readings, is_missing, number_readings
 from askance.sites.checker import Checker
-from askance.sites.facts import COLUMNS, DECLARED, Case, ValueType
+from askance.sites.facts import COLUMNS, DECLARED, STATED, Case, ValueType
 from askance.sites.inputs import SITE_COLUMNS, query_of
 from askance.sites.report import Problem
 
@@ -57,7 +57,7 @@ def read_examples(
         unwanted = {label, "id", *map(table.require, ignore)}
         rows = list(table)
         if columns is None:
-            columns = _further_columns(table, rows, unwanted | {*SITE_COLUMNS, *COLUMNS}, warn)
+            columns = _further_columns(table, rows, unwanted | {*SITE_COLUMNS, *STATED}, warn)
         types = {
             name: type for name, type in (COLUMNS | dict(columns)).items() if name not in unwanted
         }
