@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 import time_machine
 from fastapi.testclient import TestClient
-from sqlalchemy import select
+from sqlalchemy import inspect, select
 
 from askance import sift, sites, topics, watch
 from askance.community import credentials, signing_in
@@ -65,6 +65,21 @@ def test_the_database_opens_whole(stored):
         assert db.get(Note, 1).concepts == recorded["concepts"]
     with closing(sqlite3.connect(stored.name)) as raw:
         assert not raw.execute("PRAGMA foreign_key_check").fetchall()
+
+
+def test_a_new_database_has_the_constraints_that_the_release_made(stored, tmp_path):
+    """By name too, since a later migration can alter only a constraint whose name it knows."""
+
+    def constraints(database):
+        found = inspect(database.engine)
+        kinds = found.get_foreign_keys, found.get_unique_constraints, found.get_indexes
+        return {
+            table: {(each["name"], str(each.get("options"))) for of in kinds for each in of(table)}
+            for table in found.get_table_names()
+        }
+
+    with closing(Database(tmp_path / "new.db")) as new:
+        assert constraints(new) == constraints(stored)
 
 
 def test_the_backup_restores_whole(knowledge, stored, database, database_url, tmp_path):

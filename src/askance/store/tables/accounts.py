@@ -3,10 +3,9 @@
 from datetime import datetime
 from enum import StrEnum
 
-from sqlalchemy import ForeignKey
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Mentioned, Owner, Table
 
 WITHHELD = {"withheld": True}  # As a column's `info`, keeps it out of a member's export.
 WATCHED = "person "  # It begins the target of an audit entry that moderators may not see.
@@ -48,9 +47,7 @@ class Credential(Table):
     __table_args__ = NEVER_REUSED
 
     id: Mapped[Key]
-    account_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
-    )
+    account_id: Mapped[Owner]
     digest: Mapped[str] = mapped_column(unique=True, info=WITHHELD)
     is_session: Mapped[bool]
     label: Mapped[str] = mapped_column(default="")
@@ -77,9 +74,7 @@ class AuditEntry(Table):
     __table_args__ = NEVER_REUSED
 
     id: Mapped[Key]
-    actor_id: Mapped[int | None] = mapped_column(
-        ForeignKey("accounts.id", ondelete="SET NULL"), index=True
-    )
+    actor_id: Mapped[Mentioned]
     action: Mapped[str]
     target: Mapped[str]  # Such as "note 12". An id and not a name, so that erasure leaves none.
     reason: Mapped[str] = mapped_column(default="")

@@ -49,3 +49,8 @@ class Table(DeclarativeBase):
 
 Key = Annotated[int, mapped_column(primary_key=True)]
 Created = Annotated[datetime, mapped_column(default=now)]
+# An account whose erasure takes the row with it, and one that the row only mentions.
+Owner = Annotated[int, mapped_column(sql.ForeignKey("accounts.id", ondelete="CASCADE"), index=True)]
+Mentioned = Annotated[
+    int | None, mapped_column(sql.ForeignKey("accounts.id", ondelete="SET NULL"), index=True)
+]

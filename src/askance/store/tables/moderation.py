@@ -7,7 +7,7 @@ from sqlalchemy import ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.accounts import Account
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Owner, Table
 
 
 class Flag(Table):
@@ -22,9 +22,7 @@ class Flag(Table):
     )
 
     id: Mapped[Key]
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
-    )
+    author_id: Mapped[Owner]
     note_id: Mapped[int | None] = mapped_column(ForeignKey("notes.id", ondelete="CASCADE"))
     question_id: Mapped[int | None] = mapped_column(ForeignKey("questions.id", ondelete="CASCADE"))
     answer_id: Mapped[int | None] = mapped_column(ForeignKey("answers.id", ondelete="CASCADE"))
@@ -48,9 +46,7 @@ class Appeal(Table):
 
     id: Mapped[Key]
     site: Mapped[str] = mapped_column(index=True)
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
-    )
+    author_id: Mapped[Owner]
     statement: Mapped[str]
     proof: Mapped[str]  # How a moderator can confirm who owns the site.
     token: Mapped[str]  # For the owner to publish. It is no secret.

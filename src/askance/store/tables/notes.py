@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, text
+from sqlalchemy import JSON, Index, text
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.accounts import Account
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Owner, Table
 
 _IS_CLEARED = text("allowance IS NOT NULL")
 
@@ -44,9 +44,7 @@ class Note(Table):
 
     id: Mapped[Key]
     site: Mapped[str]
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
-    )
+    author_id: Mapped[Owner]
     text: Mapped[str]
     category: Mapped[str | None]
     private: Mapped[bool] = mapped_column(default=False)
@@ -63,9 +61,7 @@ class Rating(Table):
     __tablename__ = "ratings"
 
     site: Mapped[str] = mapped_column(primary_key=True)
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), primary_key=True, index=True
-    )
+    author_id: Mapped[Owner] = mapped_column(primary_key=True)
     stars: Mapped[int]
     created: Mapped[Created]
 
@@ -76,9 +72,7 @@ class Merit(Table):
     __tablename__ = "merits"
 
     site: Mapped[str] = mapped_column(primary_key=True)
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), primary_key=True, index=True
-    )
+    author_id: Mapped[Owner] = mapped_column(primary_key=True)
     points: Mapped[int] = mapped_column(primary_key=True)
 
 

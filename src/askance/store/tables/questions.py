@@ -4,7 +4,7 @@ from sqlalchemy import ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.accounts import Account
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Mentioned, Owner, Table
 
 
 class QuestionConcept(Table):
@@ -22,12 +22,8 @@ class Question(Table):
 
     id: Mapped[Key]
     site: Mapped[str]
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
-    )
-    to_id: Mapped[int | None] = mapped_column(
-        ForeignKey("accounts.id", ondelete="SET NULL"), index=True
-    )
+    author_id: Mapped[Owner] = mapped_column()
+    to_id: Mapped[Mentioned] = mapped_column()
     text: Mapped[str]
     hidden: Mapped[bool] = mapped_column(default=False)  # By a moderator.
     created: Mapped[Created]
@@ -49,9 +45,7 @@ class Answer(Table):
 
     id: Mapped[Key]
     question_id: Mapped[int] = mapped_column(ForeignKey("questions.id", ondelete="CASCADE"))
-    author_id: Mapped[int] = mapped_column(
-        ForeignKey("accounts.id", ondelete="CASCADE"), index=True
-    )
+    author_id: Mapped[Owner]
     text: Mapped[str]
     helpful: Mapped[bool] = mapped_column(default=False)  # To the asker.
     seen: Mapped[bool] = mapped_column(default=False)  # By the asker.

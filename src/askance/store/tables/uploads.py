@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import JSON, ForeignKey, Index
 from sqlalchemy.orm import Mapped, mapped_column
 
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Owner, Table
 
 
 class Upload(Table):
@@ -14,7 +14,7 @@ class Upload(Table):
     __table_args__ = NEVER_REUSED
 
     id: Mapped[Key]
-    owner_id: Mapped[int] = mapped_column(ForeignKey("accounts.id", ondelete="CASCADE"), index=True)
+    owner_id: Mapped[Owner]
     name: Mapped[str]
     rows: Mapped[int]
     has_ids: Mapped[bool]

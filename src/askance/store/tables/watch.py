@@ -6,7 +6,7 @@ from enum import StrEnum
 from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
-from askance.store.tables.base import NEVER_REUSED, Created, Key, Table, now
+from askance.store.tables.base import NEVER_REUSED, Created, Key, Mentioned, Table, now
 
 
 class AlertState(StrEnum):
@@ -54,9 +54,7 @@ class Alert(Table):
     threshold: Mapped[float]
     created: Mapped[Created]
     state: Mapped[AlertState] = mapped_column(default=AlertState.OPEN, index=True)
-    reviewer_id: Mapped[int | None] = mapped_column(
-        ForeignKey("accounts.id", ondelete="SET NULL"), index=True
-    )
+    reviewer_id: Mapped[Mentioned]
     decided: Mapped[datetime | None]
     note: Mapped[str] = mapped_column(default="")
 
@@ -117,9 +115,7 @@ class Widening(Table):
     id: Mapped[Key]
     person_id: Mapped[int] = mapped_column(ForeignKey("watch_people.id", ondelete="CASCADE"))
     name: Mapped[str]
-    reviewer_id: Mapped[int | None] = mapped_column(
-        ForeignKey("accounts.id", ondelete="SET NULL"), index=True
-    )
+    reviewer_id: Mapped[Mentioned]
     created: Mapped[Created]
 
     person: Mapped[Person] = relationship()

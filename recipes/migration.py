@@ -1,4 +1,4 @@
-"""Draft the next migration from the tables: `python -m askance.store.migrations "What it adds"`."""
+"""Draft the next migration from the tables: `python -m recipes.migration "What it adds"`."""
 
 import sys
 
