@@ -13,7 +13,8 @@ import pytest
 from rich.cells import cell_len
 
 from askance.errors import AskanceError
-from askance.files.output import before_csv, csv_file, format_of, open_writer, printable
+from askance.files.output import before_csv, csv_file, format_of, open_writer
+from askance.files.terminal import printable
 
 
 class Verdict(Enum):

@@ -28,8 +28,10 @@ from askance.cli import (
     watch,
 )
 from askance.cli.commands import App, Group, editing
+from askance.cli.console import say
 from askance.cli.printing import discard_output
 from askance.errors import AskanceError, AskanceWarning
+from askance.files.terminal import printable
 
 
 class _Pipeable(Group):
@@ -117,16 +119,12 @@ def main() -> None:
 
 def _worded(usual: Callable[..., str], message: Warning | str, category: type, *place: Any) -> str:
     """Askance's own warnings are for the user, who has no use for a line number."""
-    from askance.files.terminal import printable
-
     if category is AskanceWarning:
         return f"Warning: {printable(str(message))}\n"
     return usual(message, category, *place)
 
 
 def _fail(message: str) -> None:
-    from askance.cli.console import say
-
     try:
         sys.stdout.flush()
     except OSError:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from askance.cli import options
+from askance.cli.console import say
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ def backup(
     database: options.Database = None,
 ) -> None:
     """Save the database, lists and allowances in one file, while the service runs."""
-    from askance.cli.console import say
     from askance.store.backup import back_up, is_backup
     from askance.store.database import Database
     from askance.store.home import WATCH_KEY
@@ -42,7 +42,6 @@ def restore(
     database: options.Database = None,
 ) -> None:
     """Fill an empty database, of either kind, from a backup."""
-    from askance.cli.console import say
     from askance.store import backup
 
     contents = backup.restore(file, database)

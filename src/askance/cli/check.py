@@ -6,6 +6,7 @@ from typing import Annotated
 from typer import Argument, Exit, Option
 
 from askance.cli import options
+from askance.cli.console import say, warnings
 from askance.errors import AskanceError
 
 _MOST_CARDS = 5
@@ -72,7 +73,6 @@ def check(
     In place of a file, - is standard input. A repeated --input, --message or --comments adds up.
     """
     from askance.cli import reports, visits
-    from askance.cli.console import say, warnings
     from askance.sites.jobs import Inputs, open_run
     from askance.sites.presenting import ERROR
 

@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from askance.cli.console import ProgressBar
-from askance.cli.printing import (
-    say_written,
-)
+from askance.cli.printing import say_written
 from askance.files.batches import batched
 from askance.files.documents import Document, open_documents
 from askance.files.output import Format, open_writer

@@ -5,6 +5,8 @@ from typing import Annotated
 
 from typer import Option
 
+from askance.cli.console import say
+
 
 def extension(
     folder: Annotated[Path, Option("--out", metavar="FOLDER", help="Where to put the packages.")],
@@ -14,7 +16,6 @@ def extension(
     ] = None,
 ) -> None:
     """Package the browser extension for Chrome and for Firefox."""
-    from askance.cli.console import say
     from askance.extension import package
 
     made = package(folder, server)

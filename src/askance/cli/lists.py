@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from askance.cli import options
 from askance.cli.commands import App
+from askance.cli.console import say
 from askance.cli.printing import print_json, print_line, print_table, say_next
 from askance.errors import AskanceError
 from askance.files.wording import counted
@@ -68,7 +69,7 @@ def add(
 
     subscription = Subscription(source or "", kind, threat, date_order, credit, feed=feed)
     if source:
-        copy = _keeper().add(name, subscription, replacing=replace)
+        copy = _store().add(name, subscription, replacing=replace)
         print_line(f"Added {name}: {_summary(copy)}")
         if kind == "block" and feed is None and subscription.is_feed:
             print_line("As a feed, it fades once it stops changing. If it is yours, add --own.")
@@ -76,7 +77,7 @@ def add(
     elif subscription != Subscription():
         raise AskanceError("Options are for a list of your own: give its file or URL too.")
     else:
-        _keeper().switch_on(name, replacing=replace)
+        _store().switch_on(name, replacing=replace)
         print_line(f"{name} is on. Its terms: {catalogue()[name].terms}.")
         say_next("lists", "update", name)
 
@@ -95,17 +96,16 @@ def update(
     json: options.Json = False,
 ) -> None:
     """Download or read again the lists that have changed. One that fails keeps its last copy."""
-    from askance.cli.console import say
     from askance.sites.lists.catalogue import switched_on
     from askance.sites.lists.registry import load
     from askance.sites.lists.store import subscription_of
 
     lists = {name: subscription_of(name) for name in names} if names else switched_on(load())
     lists = {name: each for name, each in lists.items() if not (offline and each.is_remote)}
-    keeper, failures = _keeper(), 0
+    store, failures = _store(), 0
     for name, subscription in lists.items():
         try:
-            copy, is_new = keeper.update(name, force=force)
+            copy, is_new = store.update(name, force=force)
         except AskanceError as error:
             failures += 1
             record: dict[str, Any] = {"name": name, "error": str(error)}
@@ -149,7 +149,7 @@ def show(
 @app.command(no_args_is_help=True)
 def remove(name: Name) -> None:
     """Forget a list, or switch off one of the catalogue. Your own file is not touched."""
-    _keeper().remove(name)
+    _store().remove(name)
     print_line(f"Removed {name}.")
 
 
@@ -158,13 +158,13 @@ def allow(
     entry: Entry, reason: Annotated[str, Option(metavar="TEXT", help="Why, for the record.")]
 ) -> None:
     """Let no listing count against a site or page, through every later update."""
-    print_line(f"Allowed {_keeper().allow(entry, reason)}")
+    print_line(f"Allowed {_store().allow(entry, reason)}")
 
 
 @app.command(no_args_is_help=True)
 def withdraw(entry: Entry) -> None:
     """Withdraw an allowance."""
-    print_line(f"Withdrew the allowance of {_keeper().withdraw(entry)}")
+    print_line(f"Withdrew the allowance of {_store().withdraw(entry)}")
 
 
 @app.command(no_args_is_help=True)
@@ -181,7 +181,6 @@ def export(
     json: options.Json = False,
 ) -> None:
     """Write the current listings for a resolver, a blocker or a threat platform."""
-    from askance.cli.console import say
     from askance.sites.address.knowledge import Knowledge
     from askance.sites.lists.export import export
     from askance.sites.lists.reviewed import likely_scams
@@ -212,15 +211,13 @@ def export(
         print_line(f"Left out: {_counts(selection.left_out)}.")
 
 
-def _keeper() -> "ListStore":
-    from askance.cli.console import say
+def _store() -> "ListStore":
     from askance.sites.lists.store import ListStore
 
     return ListStore(lambda message: say(f"Warning: {message}"))
 
 
 def _caution(name: str) -> None:
-    from askance.cli.console import say
     from askance.sites.address.knowledge import Knowledge
     from askance.sites.lists.cautions import cautions
 

@@ -1,5 +1,6 @@
 """`askance members`: the service's accounts, for its host."""
 
+import json
 import sys
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,6 +10,7 @@ from typer import Argument, Option, prompt
 
 from askance.cli import options
 from askance.cli.commands import App
+from askance.cli.console import say
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -28,7 +30,6 @@ def add(
     database: options.Database = None,
 ) -> None:
     """Make an account. Its password is asked for, or read from standard input."""
-    from askance.cli.console import say
     from askance.community import accounts, audit, names
 
     name = names.checked(name)
@@ -45,8 +46,6 @@ def list_members(
     database: options.Database = None,
 ) -> None:
     """List the accounts, by name."""
-    import json
-
     from askance.community import accounts
 
     with _transaction(database) as db:
@@ -73,7 +72,6 @@ def role(
     database: options.Database = None,
 ) -> None:
     """Change a member's role. `reviewer` is added to the one they have; `member` ends both."""
-    from askance.cli.console import say
     from askance.community import accounts
 
     with _transaction(database) as db:
@@ -89,7 +87,6 @@ def reviewer(
     database: options.Database = None,
 ) -> None:
     """Let a member review watch's alerts, which no other role may see."""
-    from askance.cli.console import say
     from askance.community import accounts
 
     with _transaction(database) as db:
@@ -104,7 +101,6 @@ def vouch(
     database: options.Database = None,
 ) -> None:
     """Vouch for a member whom you know, so that their reports are trusted."""
-    from askance.cli.console import say
     from askance.community import accounts, scores
 
     with _transaction(database) as db:
@@ -115,7 +111,6 @@ def vouch(
 @app.command(no_args_is_help=True)
 def password(name: Name, database: options.Database = None) -> None:
     """Set a new password, and end the member's sessions and tokens."""
-    from askance.cli.console import say
     from askance.community import accounts
 
     with _transaction(database) as db:
@@ -130,7 +125,6 @@ def remove(
     database: options.Database = None,
 ) -> None:
     """Erase an account and all that it wrote, for good."""
-    from askance.cli.console import say
     from askance.community import accounts, privacy
 
     with _transaction(database) as db:

@@ -1,34 +1,70 @@
 """`askance model`"""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 from askance.cli import options
-from askance.cli.commands import App
+from askance.cli.commands import App, taking
+from askance.cli.console import ProgressBar, say, warnings
 from askance.cli.model_reports import print_section, report_on_comments
+
+if TYPE_CHECKING:
+    from askance.sites.comments.source import Comments
+    from askance.sites.training.examples import Examples
 
 app = App(no_args_is_help=True, help="Train and judge a site model on your own labelled sites.")
 
-Sites = Annotated[str, Argument(metavar="TABLE", help="Sites with a label, and any features.")]
-Label = Annotated[str, Option(metavar="COLUMN", help="The column that says scam or legit.")]
-Scam = Annotated[
-    list[str] | None, Option(metavar="LABEL", help="A label that means a scam; others do not.")
-]
-Ignore = Annotated[list[str] | None, Option(metavar="COLUMN", help="A column that is no feature.")]
-Offline = Annotated[
-    bool, Option("--offline/--passive", help="Use no network, or look up registration and DNS.")
-]
 Compare = Annotated[
     bool, Option("--compare/--no-compare", help="With --comments, compare ways of reading them.")
 ]
+Reader = Callable[..., tuple["Examples", "Comments | None"]]
 Classifier = Literal["auto", "l1", "l2", "svm-linear", "svm-poly", "svm-rbf", "boosting"]
 
 
+def _reader_of(
+    table: Annotated[str, Argument(metavar="TABLE", help="Sites with a label, and any features.")],
+    label: Annotated[
+        str, Option(metavar="COLUMN", help="The column that says scam or legit.")
+    ] = "label",
+    scam: Annotated[
+        list[str] | None, Option(metavar="LABEL", help="A label that means a scam; others do not.")
+    ] = None,
+    ignore: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="A column that is no feature.")
+    ] = None,
+    comments: options.Comments = None,
+    as_of: options.AsOf = None,
+    offline: Annotated[
+        bool, Option("--offline/--passive", help="Use no network, or look up registration and DNS.")
+    ] = True,
+    text: options.CommentText = "text",
+    concepts: options.Concepts = None,
+    without: options.Without = None,
+    date_order: options.DateOrder = None,
+) -> Reader:
+    def read(columns: Any = None) -> tuple["Examples", "Comments | None"]:
+        from askance.sites.training.examples import read_examples
+
+        mode = "offline" if offline else "passive"
+        settings = options.checker_settings(concepts, without, as_of, date_order)
+        checker = options.build_checker(mode, comments, text, date_order, settings)
+        with warnings() as warn, ProgressBar("Reading"):
+            examples = read_examples(
+                table, checker, warn, columns=columns,
+                label=label, scam_labels=scam or (), ignore=ignore or (), date_order=date_order,
+            )  # fmt: skip
+        return examples, checker.comments
+
+    return read
+
+
 @app.command(no_args_is_help=True)
+@taking(read=_reader_of)
 def train(
-    table: Sites,
+    read: Reader,
     out: options.Out,
     classifier: Annotated[
         Classifier,
@@ -37,35 +73,17 @@ def train(
             help="l1, l2, svm-linear, svm-poly, svm-rbf or boosting; auto tries all.",
         ),
     ] = "auto",
-    label: Label = "label",
-    scam: Scam = None,
-    ignore: Ignore = None,
-    comments: options.Comments = None,
     compare: Compare = True,
-    as_of: options.AsOf = None,
-    offline: Offline = True,
     seed: options.Seed = 0,
     json: options.Json = False,
-    text: options.CommentText = "text",
-    concepts: options.Concepts = None,
-    without: options.Without = None,
-    date_order: options.DateOrder = None,
 ) -> None:
     """Train a model for `askance check --model`, tuned by cross-validation."""
-    from askance.cli.console import ProgressBar, say, warnings
     from askance.sites import save_model
     from askance.sites.training.classifiers import CLASSIFIERS
-    from askance.sites.training.examples import read_examples
     from askance.sites.training.fitting import TUNING_FOLDS, Trainer
 
-    mode = "offline" if offline else "passive"
-    settings = options.checker_settings(concepts, without, as_of, date_order)
-    checker = options.build_checker(mode, comments, text, date_order, settings)
+    examples, comments = read()
     with warnings() as warn, ProgressBar("Training"):
-        examples = read_examples(
-            table, checker, warn,
-            label=label, scam_labels=scam or (), ignore=ignore or (), date_order=date_order,
-        )  # fmt: skip
         trainer = Trainer(examples, seed)
         for column in trainer.giveaways():
             warn(f"{column!r} alone gives the label away. If it is no real feature, --ignore it.")
@@ -89,47 +107,29 @@ def train(
     )
     if examples.columns:
         say(f"It also reads these columns: {', '.join(examples.columns)}.")
-    if compare and checker.comments:
-        report_on_comments(examples, checker.comments, TUNING_FOLDS, seed, json, list_topics=True)
+    if compare and comments:
+        report_on_comments(examples, comments, TUNING_FOLDS, seed, json, list_topics=True)
 
 
 @app.command(no_args_is_help=True)
+@taking(read=_reader_of)
 def evaluate(
-    table: Sites,
+    read: Reader,
     model: Annotated[
         Path | None,
         Option("--model", metavar="MODEL", help="Judge this saved model, and train none."),
     ] = None,
     folds: Annotated[int, Option(min=2, max=100, metavar="N", help="How many folds.")] = 10,
-    label: Label = "label",
-    scam: Scam = None,
-    ignore: Ignore = None,
-    comments: options.Comments = None,
     compare: Compare = True,
-    as_of: options.AsOf = None,
-    offline: Offline = True,
     seed: options.Seed = 0,
     json: options.Json = False,
-    text: options.CommentText = "text",
-    concepts: options.Concepts = None,
-    without: options.Without = None,
-    date_order: options.DateOrder = None,
 ) -> None:
     """Compare the classifiers by cross-validation, or judge a saved model."""
-    from askance.cli.console import ProgressBar, warnings
     from askance.sites import load_model
     from askance.sites.training import evaluation
-    from askance.sites.training.examples import read_examples
 
     saved = load_model(model) if model else None
-    mode = "offline" if offline else "passive"
-    settings = options.checker_settings(concepts, without, as_of, date_order)
-    checker = options.build_checker(mode, comments, text, date_order, settings)
-    with warnings() as warn:
-        examples = read_examples(
-            table, checker, warn, columns=saved.columns if saved else None,
-            label=label, scam_labels=scam or (), ignore=ignore or (), date_order=date_order,
-        )  # fmt: skip
+    examples, comments = read(saved.columns if saved else None)
     if saved:
         rows = evaluation.measure(str(model), evaluation.log_odds(saved, examples), examples)
         print_section("performance", "Performance", [vars(row) for row in rows], json)
@@ -148,5 +148,5 @@ def evaluate(
     best = result.differences[0].better
     differences = [vars(row) for row in result.differences if json or row.better == best]
     print_section("difference", "Differences in AUC, paired by fold", differences, json)
-    if compare and checker.comments:
-        report_on_comments(examples, checker.comments, folds, seed, json)
+    if compare and comments:
+        report_on_comments(examples, comments, folds, seed, json)

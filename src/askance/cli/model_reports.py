@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
 
+from askance.cli.console import ProgressBar, say
+from askance.cli.printing import print_json, print_table
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -13,21 +15,11 @@ _TOPICS_A_SIDE = 5
 
 
 def print_section(kind: str, title: str, rows: Sequence[dict[str, Any]], json: bool) -> None:
-    from askance.files.output import open_writer
-
     if json:
-        rows = [{"kind": kind, **row} for row in rows]
+        print_json({"kind": kind, **row} for row in rows)
     else:
         print(f"\n{title}")
-        rows = [
-            {
-                name: f"{value:.4f}" if isinstance(value, float) else value
-                for name, value in row.items()
-            }
-            for row in rows
-        ]
-    with open_writer(None, "jsonl" if json else "table", list(rows[0])) as writer:
-        writer.write(rows)
+        print_table(rows, places=4)
 
 
 def report_on_comments(
@@ -39,7 +31,6 @@ def report_on_comments(
     list_topics: bool = False,
 ) -> None:
     """Too few comments draw only a warning, since the command's main work is done."""
-    from askance.cli.console import ProgressBar, say
     from askance.sites.training.comments.comparison import REPUTATION, compare_features
     from askance.sites.training.comments.scam_topics import fit_scam_topics
     from askance.sites.training.comments.sites import gather

@@ -7,10 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option, confirm
 
+from askance.cli.console import say, warnings
 from askance.errors import AskanceError
+from askance.files.output import Format, format_of
 
 if TYPE_CHECKING:
-    from askance.files.output import Format
     from askance.sites import Checker
 
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
@@ -92,7 +93,6 @@ def checker_settings(
     date_order: Literal["dmy", "mdy"] | None = None,
     model: Path | None = None,
 ) -> dict[str, Any]:
-    from askance.cli.console import say
     from askance.sites import load_model
     from askance.sites.address.knowledge import index_path
 
@@ -110,7 +110,6 @@ def build_checker(
     date_order: Literal["dmy", "mdy"] | None,
     settings: dict[str, Any],
 ) -> "Checker":
-    from askance.cli.console import warnings
     from askance.sites.jobs import Inputs, load_checker
 
     with warnings() as warn:
@@ -122,9 +121,7 @@ def names_in(given: list[str] | None) -> list[str]:
     return [name for names in given or () for name in names.lower().replace(",", " ").split()]
 
 
-def output_format(json: bool, csv: bool, out: Path | None) -> "Format":
-    from askance.files.output import format_of
-
+def output_format(json: bool, csv: bool, out: Path | None) -> Format:
     at_most_one({"--json": json, "--csv": csv})
     if out and out.suffix.lower() in (".parquet", ".xlsx"):
         at_most_one({"--json": json, "--csv": csv, f"--out {out}": True})

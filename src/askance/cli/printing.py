@@ -9,6 +9,8 @@ from typing import Any
 
 from askance.cli.console import say
 from askance.errors import AskanceError
+from askance.files.atomic import replacing, writing
+from askance.files.output import open_writer
 from askance.files.terminal import printable
 from askance.files.wording import counted
 
@@ -32,17 +34,18 @@ def print_line(line: str, style: str = "") -> None:
 
 
 def print_json(records: Iterable[Mapping[str, Any]]) -> None:
-    from askance.files.output import open_writer
-
     with open_writer(None, "jsonl", ()) as writer:
         writer.write(records)
 
 
-def print_table(rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = ()) -> None:
-    from askance.files.output import open_writer
+def print_table(
+    rows: Sequence[Mapping[str, Any]], columns: Sequence[str] = (), places: int = 2
+) -> None:
+    def shown(value: object) -> object:
+        return f"{value:.{places}f}" if isinstance(value, float) else value
 
     with open_writer(None, "table", columns or list(rows[0])) as writer:
-        writer.write(rows)
+        writer.write({name: shown(value) for name, value in row.items()} for row in rows)
 
 
 def bar_of(share: float, end: float, width: int = 16) -> str:
@@ -53,8 +56,6 @@ def bar_of(share: float, end: float, width: int = 16) -> str:
 
 
 def write_page(path: Path, page: str) -> None:
-    from askance.files.atomic import replacing, writing
-
     if path.is_file() and path.suffix.lower() not in (".html", ".htm"):
         raise AskanceError(f"A web page would overwrite {path}. End the name with .html.")
     with writing(path), replacing(path) as draft:

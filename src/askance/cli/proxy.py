@@ -11,6 +11,7 @@ from typer import Option, TyperException
 
 from askance.cli import options
 from askance.cli.commands import Command
+from askance.cli.console import say
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -93,7 +94,5 @@ def _serve(decide: "Decide") -> None:
 
 
 def _warn(message: str) -> None:
-    from askance.cli.console import say
-
     with suppress(OSError):  # Such as a full disk under Squid's cache.log.
         say(f"askance proxy: {message}")

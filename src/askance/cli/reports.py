@@ -10,11 +10,10 @@ from rich.table import Table as Grid
 from rich.text import Text
 
 from askance.cli.console import ProgressBar, mean_progress, say
-from askance.cli.printing import (
-    say_written,
-)
-from askance.files.output import SHEETS, Format, open_writer, printable
+from askance.cli.printing import say_written
+from askance.files.output import SHEETS, Format, open_writer
 from askance.files.tables import Table
+from askance.files.terminal import printable
 from askance.files.wording import counted
 from askance.sites import Problem, Report, Verdict
 from askance.sites.inputs import KeptColumns

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from askance.cli import options
+from askance.cli.console import say
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
@@ -82,7 +83,6 @@ def serve(
 
 
 def _announce(address: str, has_openid: bool, database: "Database") -> None:
-    from askance.cli.console import say
     from askance.community.accounts import has_admin
 
     say(f"Serving SmartNotes at {address}, from {database.name}. Press Ctrl-C to stop.")

@@ -6,10 +6,7 @@ from typer import Argument, Context
 
 from askance.cli import options
 from askance.cli.commands import App
-from askance.cli.printing import (
-    print_json,
-    print_line,
-)
+from askance.cli.printing import print_json, print_line
 
 app = App(help="Show the online sources, with their terms and what they disclose, and choose.")
 Names = Annotated[list[str], Argument(metavar="SOURCE...", help="As `askance sources` names them.")]

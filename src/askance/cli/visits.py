@@ -10,9 +10,7 @@ from typing import Any
 
 from askance.cli import reports
 from askance.cli.console import ProgressBar, mean_progress, say
-from askance.cli.printing import (
-    say_written,
-)
+from askance.cli.printing import say_written
 from askance.files.batches import batched
 from askance.files.output import SHEETS, Format, open_writer
 from askance.files.wording import counted

@@ -14,9 +14,10 @@ from datetime import date, time
 from decimal import Decimal
 from enum import Enum
 from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
-from typing import IO, Any, Literal, Protocol
+from typing import IO, Any, Literal, NamedTuple
 
 import orjson
 
@@ -24,18 +25,6 @@ from askance.errors import AskanceError
 from askance.files.atomic import check_writable, is_device, replacing, writing
 from askance.files.sheets import MOST_SHEET_ROWS, SheetFull, packed, write_parquet, write_xlsx
 from askance.files.terminal import TextTable, printable
-
-__all__ = [
-    "SHEETS",
-    "Format",
-    "Writer",
-    "before_csv",
-    "csv_file",
-    "format_of",
-    "json_line",
-    "open_writer",
-    "printable",
-]
 
 Format = Literal["table", "csv", "jsonl", "parquet", "xlsx"]
 SHEETS = ("csv", "parquet", "xlsx")  # They have columns, and room for more than a terminal has.
@@ -59,9 +48,13 @@ _SIGN = r'(?=(?:"|[^\S\n])*+[-=+@＝＋－＠])'
 _FORMULA, _DISARMED = re.compile(rf"[;\n]{_SIGN}"), re.compile(rf"(?<![^;\n])'{_SIGN}")
 
 
-class Writer(Protocol):
+class Writer(NamedTuple):
+    emit: Callable[[bytes], None]
+    encode: Callable[[Records], bytes]
+
     def write(self, records: Records) -> None:
         """Write one batch. On standard output it shows at once."""
+        self.emit(self.encode(records))
 
 
 def format_of(path: Path) -> Format:
@@ -93,87 +86,57 @@ def open_writer(
             assert destination, "only a file's name asks for these formats"
             save = partial(write_parquet if format == "parquet" else write_xlsx, columns, _flat)
             spool = stack.enter_context(_spooled(destination, private, save))
-            yield _SheetWriter(spool, columns, MOST_SHEET_ROWS if format == "xlsx" else math.inf)
+            room = iter(range(MOST_SHEET_ROWS)) if format == "xlsx" else count()
+            yield Writer(spool, partial(_sheet_rows, columns, room))
             return
         if destination:
             emit = stack.enter_context(_spooled(destination, private, _copy))
         if format == "jsonl":
-            yield _JsonLinesWriter(emit)
+            yield Writer(emit, _json_lines)
         elif format == "csv":
-            emit(_BYTE_ORDER_MARK if destination else b"")
-            yield _CsvWriter(emit, columns)
+            emit(csv_file(columns, ()).removeprefix(b"" if destination else _BYTE_ORDER_MARK))
+            yield Writer(emit, partial(_csv_rows, columns))
         else:
             on_terminal = destination is None and sys.stdout.isatty()
             table = TextTable(columns, styles or {}, on_terminal=on_terminal)
             encoding = "utf-8" if destination else sys.stdout.encoding
-            writer = _TableWriter(emit, table, encoding)
-            yield writer
+            yield Writer(emit, partial(_table_rows, table, encoding))
             if not table.has_header:
                 emit(table.render([]).encode(encoding, "backslashreplace"))
 
 
 def csv_file(columns: Sequence[str], records: Records) -> bytes:
     """What `open_writer` would put in a CSV file."""
-    pieces = [_BYTE_ORDER_MARK]
-    _CsvWriter(pieces.append, columns).write(records)
-    return b"".join(pieces)
+    return _BYTE_ORDER_MARK + _csv_rows(columns, [{name: name for name in columns}, *records])
 
 
-@dataclasses.dataclass
-class _JsonLinesWriter:
-    emit: Callable[[bytes], None]
-
-    def write(self, records: Records) -> None:
-        data = b"".join(map(json_line, records))
-        if not data.isascii():
-            data = _UNSAFE_IN_JSON.sub(
-                lambda char: f"\\u{ord(char[0]):04x}", data.decode()
-            ).encode()
-        self.emit(data)
+def _json_lines(records: Records) -> bytes:
+    data = b"".join(map(json_line, records))
+    if data.isascii():
+        return data
+    return _UNSAFE_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", data.decode()).encode()
 
 
-@dataclasses.dataclass
-class _CsvWriter:
-    emit: Callable[[bytes], None]
-    columns: Sequence[str]
-
-    def __post_init__(self) -> None:
-        self.write([{name: name for name in self.columns}])
-
-    def write(self, records: Records) -> None:
-        text = io.StringIO()
-        rows = ([_csv_cell(record.get(name)) for name in self.columns] for record in records)
-        csv.writer(text).writerows(rows)
-        self.emit(text.getvalue().encode())
+def _csv_rows(columns: Sequence[str], records: Records) -> bytes:
+    text = io.StringIO()
+    rows = ([_csv_cell(record.get(name)) for name in columns] for record in records)
+    csv.writer(text).writerows(rows)
+    return text.getvalue().encode()
 
 
-@dataclasses.dataclass
-class _SheetWriter:
-    emit: Callable[[bytes], None]
-    columns: Sequence[str]
-    room: float
-
-    def write(self, records: Records) -> None:
-        rows = [[_simplified(record.get(name)) for name in self.columns] for record in records]
-        self.room -= len(rows)
-        if self.room < 0:
-            raise SheetFull(
-                f"An xlsx sheet holds {MOST_SHEET_ROWS:,} rows. Write .csv or .parquet instead."
-            )
-        self.emit(packed(rows))
+def _sheet_rows(columns: Sequence[str], room: Iterator[int], records: Records) -> bytes:
+    """`room` has an item for each row that the sheet can still take."""
+    rows = [[_simplified(record.get(name)) for name in columns] for record in records]
+    if any(next(room, None) is None for _ in rows):
+        raise SheetFull(
+            f"An xlsx sheet holds {MOST_SHEET_ROWS:,} rows. Write .csv or .parquet instead."
+        )
+    return packed(rows)
 
 
-@dataclasses.dataclass
-class _TableWriter:
-    emit: Callable[[bytes], None]
-    table: TextTable
-    encoding: str
-
-    def write(self, records: Records) -> None:
-        columns = self.table.columns
-        rows = [[_table_cell(name, record.get(name)) for name in columns] for record in records]
-        if rows:
-            self.emit(self.table.render(rows).encode(self.encoding, "backslashreplace"))
+def _table_rows(table: TextTable, encoding: str, records: Records) -> bytes:
+    rows = [[_table_cell(name, record.get(name)) for name in table.columns] for record in records]
+    return table.render(rows).encode(encoding, "backslashreplace") if rows else b""
 
 
 def _emit_to_stdout(data: bytes) -> None:

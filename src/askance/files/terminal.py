@@ -6,7 +6,6 @@ from collections.abc import Mapping, Sequence
 from itertools import zip_longest
 
 from rich.cells import cell_len, chop_cells
-from rich.console import COLOR_SYSTEMS, Console
 from rich.style import Style
 
 _BREAKS = re.compile("[\t\n\r\u2028\u2029]+")
@@ -35,6 +34,8 @@ class TextTable:
     def __init__(
         self, columns: Sequence[str], styles: Mapping[str, str], *, on_terminal: bool
     ) -> None:
+        from rich.console import COLOR_SYSTEMS, Console  # Too slow for `--help`.
+
         console = Console()
         self.columns = columns
         self.has_header = False

@@ -28,7 +28,7 @@ class _Job:
 
     def __init__(self, name: str, start: bytes) -> None:
         self._name, self._start, self._lock = name, start, Lock()
-        self._keeper: Timer | None = None
+        self._timer: Timer | None = None
         self._work: Callable[[Any], Any] | None = None
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -40,11 +40,11 @@ class _Job:
             result = pickle.dumps(self._work(pickle.loads(batch)))
             # Dask drops a worker's copy of whatever it is not using just now. A timer holds on to
             # this one, so that it need not start again.
-            if self._keeper:
-                self._keeper.cancel()
-            self._keeper = Timer(_LINGERING, setattr, [self, "_keeper", None])
-            self._keeper.daemon = True
-            self._keeper.start()
+            if self._timer:
+                self._timer.cancel()
+            self._timer = Timer(_LINGERING, setattr, [self, "_timer", None])
+            self._timer.daemon = True
+            self._timer.start()
             return result
 
 

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from askance.cli.console import warnings
+
 if TYPE_CHECKING:
     from askance.concepts.phrases.lexicon import Lexicon
 
@@ -24,7 +26,6 @@ Label = Annotated[
 def read_labelled(
     source: str, text: str, label: str | None, lexicons: list["Lexicon"]
 ) -> tuple[list[str], list[list[str] | None]]:
-    from askance.cli.console import warnings
     from askance.concepts.labelling.inputs import labelled
     from askance.files.documents import read_documents
 

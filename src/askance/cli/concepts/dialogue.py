@@ -11,7 +11,7 @@ from askance.concepts.labelling import Answer, Question, Session, learning_curve
 from askance.concepts.learning.knowledge import RELEVANCE
 from askance.errors import AskanceError, Conflict
 from askance.files.documents import label_key
-from askance.files.output import printable
+from askance.files.terminal import printable
 
 _KEYS = """\
 Answer with concepts, by number or name:  1, 3     or add one:  +name

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from typer import Option
 
 from askance.cli import options
+from askance.files.output import SHEETS
 
 
 def extract(
@@ -31,7 +32,6 @@ def extract(
     from askance.cli.documents import write_results
     from askance.concepts import load_model
     from askance.concepts.results import describe_all
-    from askance.files.output import SHEETS
 
     format = options.output_format(json, csv, out)
     load = partial(load_model, model, embeddings=embedding_model, offline=offline)

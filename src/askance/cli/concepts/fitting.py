@@ -9,7 +9,10 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.concepts import arguments
+from askance.cli.console import ProgressBar, say
 from askance.errors import AskanceError
+from askance.files.output import open_writer
+from askance.files.terminal import printable
 
 if TYPE_CHECKING:
     from askance.concepts.learning import Fitted
@@ -38,7 +41,6 @@ def fit(
     json: options.Json = False,
 ) -> None:
     """Learn concepts from a few seed phrases, from labelled documents, or from both."""
-    from askance.cli.console import ProgressBar, say
     from askance.concepts import save_model
     from askance.concepts.embeddings import DEFAULT, Embedder
     from askance.concepts.labelling import Journal, Legend
@@ -77,8 +79,6 @@ def fit(
 
 
 def _print_concepts(fitted: "Fitted", json: bool) -> None:
-    from askance.files.output import open_writer, printable
-
     known, words = fitted.loop.last.known, fitted.loop.concept_words(6)
     records = [
         {

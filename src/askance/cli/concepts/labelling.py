@@ -7,6 +7,7 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.concepts import arguments
+from askance.cli.console import ProgressBar, say
 from askance.cli.printing import say_next
 from askance.errors import AskanceError
 from askance.files.wording import counted
@@ -31,7 +32,6 @@ def label(
 ) -> None:
     """Answer questions about documents and topics. Stop at any time, and go on later."""
     from askance.cli.concepts.dialogue import Dialogue
-    from askance.cli.console import ProgressBar, say
     from askance.concepts.labelling import Journal, Legend, Session
     from askance.concepts.labelling.inputs import read_lexicons
 

@@ -7,8 +7,10 @@ from typing import Annotated
 from typer import Option
 
 from askance.cli import options
+from askance.cli.console import say
 from askance.cli.printing import say_next
 from askance.errors import AskanceError
+from askance.files.output import open_writer
 from askance.files.wording import counted
 
 
@@ -20,10 +22,8 @@ def notes(
     database: options.Database = None,
 ) -> None:
     """Export the notes whose concepts their writers confirmed, as labels for `fit`."""
-    from askance.cli.console import say
     from askance.community.labels import labelled_notes
     from askance.concepts.labelling.journal import holds_answers
-    from askance.files.output import open_writer
     from askance.store.database import Database
 
     if out.suffix.lower() != ".jsonl":

@@ -1,11 +1,14 @@
 """`askance sift audit`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
 from askance.cli import options
+from askance.cli.commands import taking
+from askance.cli.console import say, warnings
 from askance.cli.printing import print_json, print_table, say_next, write_page
 from askance.cli.sift import judging
 from askance.cli.sift.inputs import Forum, reading
@@ -13,6 +16,7 @@ from askance.errors import AskanceError
 
 if TYPE_CHECKING:
     from askance.sift.audit import AuditReport
+    from askance.sift.truth import Truth
 
 _USAGE = (
     "To draw a sheet: askance sift audit MODEL FILE... --out sheet.csv. "
@@ -20,6 +24,7 @@ _USAGE = (
 )
 
 
+@taking(truth=judging.truth_of)
 def audit(
     files: Annotated[
         list[str], Argument(metavar="MODEL FILE... | SHEET...", help="To draw from, or to read.")
@@ -32,11 +37,8 @@ def audit(
     scored: Annotated[
         bool, Option("--scored", help="No MODEL: the files are results of `sift run --all`.")
     ] = False,
-    inside: judging.Inside = None,
-    outside: judging.Outside = None,
-    truth: judging.TruthColumn = None,
-    recorded: judging.Recorded = False,
-    near: judging.Near = "skip",
+    *,
+    truth: "Truth",
     subject: judging.Subject = None,
     text: options.DocumentText = "text",
     forum: Forum = "forum",
@@ -50,12 +52,11 @@ def audit(
     json: options.Json = False,
 ) -> None:
     """Draw a blind sample for people to label (--out), or report on their labels (--key)."""
-    from askance.cli.console import say
     from askance.sift import audit, evaluation, load_model
 
     options.at_most_one({"--out": out, "--key": key})
     if not out:
-        if inside or outside or truth or recorded or near != "skip":
+        if truth != type(truth)():
             raise AskanceError("The sides are set when the sheet is drawn, with --out.")
         _report(files, key or audit.key_path(Path(files[0])), label or [], chart, json)
         return
@@ -65,7 +66,7 @@ def audit(
         raise AskanceError("--scored reads `match`, which covers all subjects. Give the model.")
     audit.refuse_existing(out)
     model = None if scored else evaluation.SubjectDetector.of(load_model(files.pop(0)), subject)
-    sides = judging.truth_of(inside, outside, truth, near, recorded, model.forums if model else {})
+    sides = replace(truth, recorded=model.forums if model else {})
     with reading("Drawing", files, text, forum) as posts:
         verdicts = (
             ((post, match) for post, (match,) in evaluation.judged([model], posts))
@@ -87,7 +88,6 @@ def audit(
 def _report(
     sheets: list[str], key: Path, columns: list[str], chart: Path | None, json: bool
 ) -> None:
-    from askance.cli.console import say, warnings
     from askance.sift import audit, charts
 
     if not key.exists():

@@ -1,39 +1,35 @@
 """`askance sift evaluate`"""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Option
 
 from askance.cli import options
-from askance.cli.printing import (
-    bar_of,
-    print_json,
-    print_line,
-    print_table,
-    write_page,
-)
+from askance.cli.commands import taking
+from askance.cli.console import say
+from askance.cli.printing import bar_of, print_json, print_line, print_table, write_page
 from askance.cli.sift import judging
 from askance.cli.sift.inputs import FILES, Forum, Model, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
     from askance.sift.evaluation import Evaluation, Score
+    from askance.sift.truth import Truth
 
 _MOST_ROWS = 60
 
 
+@taking(truth=judging.truth_of)
 def evaluate(
     model: Model,
     files: Annotated[list[str], FILES],
     compare: Annotated[
         list[Path] | None, Option(metavar="MODEL", help="Judge this model beside the first.")
     ] = None,
-    inside: judging.Inside = None,
-    outside: judging.Outside = None,
-    truth: judging.TruthColumn = None,
-    recorded: judging.Recorded = False,
-    near: judging.Near = "skip",
+    *,
+    truth: "Truth",
     subject: judging.Subject = None,
     held_out: Annotated[
         bool, Option("--held-out", help="Train afresh on 80% of the posts, and test on the rest.")
@@ -46,7 +42,6 @@ def evaluate(
     json: options.Json = False,
 ) -> None:
     """Measure a detector's error in each forum."""
-    from askance.cli.console import say
     from askance.sift import charts, evaluation, holdout, load_model
 
     paths = list(dict.fromkeys([model, *(compare or ())]))
@@ -63,7 +58,7 @@ def evaluate(
         for path in paths
     }
     first = next(iter(models.values()))
-    sides = judging.truth_of(inside, outside, truth, near, recorded, first.forums)
+    sides = replace(truth, recorded=first.forums)
     for name in models if held_out else ():
         with reading("Training", files, text, forum, again=True) as posts:
             usable = evaluation.long_enough(posts, min_words)

@@ -10,11 +10,7 @@ from typer import Option
 from askance.cli import options
 from askance.cli.commands import taking
 from askance.cli.console import say
-from askance.cli.printing import (
-    bar_of,
-    print_json,
-    print_line,
-)
+from askance.cli.printing import bar_of, print_json, print_line
 from askance.cli.sift import subjects
 from askance.cli.sift.inputs import FILES, Forum, reading
 from askance.errors import AskanceError

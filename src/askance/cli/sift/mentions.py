@@ -12,6 +12,7 @@ from askance.cli.printing import say_next, say_written
 from askance.cli.sift.inputs import Forum
 from askance.errors import AskanceError
 from askance.files.batches import batched
+from askance.files.output import open_writer
 from askance.files.wording import counted
 
 _BATCH = 1_000
@@ -36,7 +37,6 @@ def mentions(
     csv: Csv = False,
 ) -> None:
     """Turn posts into comments for `check --comments`: each site, with what is said of it."""
-    from askance.files.output import open_writer
     from askance.files.posts import open_posts
     from askance.sites.mentions import MentionReader
     from askance.sites.mentions.table import COLUMNS, MentionTable, damage_of, is_match

@@ -9,11 +9,11 @@ from typing import Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.printing import (
-    say_written,
-)
+from askance.cli.console import ProgressBar, say, warnings
+from askance.cli.printing import say_written
 from askance.cli.sift.inputs import FILES, Forum, Model
 from askance.errors import AskanceError
+from askance.files.output import SHEETS, open_writer
 from askance.files.wording import opening
 
 _OPENING = 100  # Characters of a post in the table.
@@ -44,8 +44,6 @@ def run(
     A run with --out that was stopped goes on when the same command is given again. In place of a
     file, - is standard input.
     """
-    from askance.cli.console import ProgressBar, say, warnings
-    from askance.files.output import SHEETS, open_writer
     from askance.files.posts import open_posts
     from askance.sift.running import Job, open_run
 

@@ -7,9 +7,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument
 
 from askance.cli import options
-from askance.cli.printing import (
-    print_json,
-)
+from askance.cli.console import say
+from askance.cli.printing import print_json
 from askance.cli.topics.arguments import Copy, Model, Topic
 from askance.cli.topics.viewing import print_topics
 
@@ -56,7 +55,6 @@ def _load(model: Path, *topics: str) -> tuple["TopicModel", list[int]]:
 
 
 def _save(model: "TopicModel", out: Path, changed: Collection[int], json: bool) -> None:
-    from askance.cli.console import say
     from askance.topics import save_model
 
     save_model(model, out)

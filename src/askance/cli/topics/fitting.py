@@ -9,10 +9,8 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from askance.cli import options
-from askance.cli.printing import (
-    print_json,
-    say_next,
-)
+from askance.cli.console import ProgressBar, say, warnings
+from askance.cli.printing import print_json, say_next
 from askance.cli.topics.arguments import Copy, Model
 from askance.errors import AskanceError
 
@@ -69,7 +67,6 @@ def fit(
     json: options.Json = False,
 ) -> None:
     """Fit a topic model. Ctrl-C saves what it has learned so far."""
-    from askance.cli.console import warnings
     from askance.topics import TextRules
     from askance.topics.fitting import new_model, read_labelled
 
@@ -106,7 +103,6 @@ def train(
     json: options.Json = False,
 ) -> None:
     """Train a model further, perhaps with new documents or guidance."""
-    from askance.cli.console import warnings
     from askance.topics import load_model
     from askance.topics.fitting import read_labelled
     from askance.topics.guide_file import read_guide
@@ -133,7 +129,6 @@ def train(
 @contextmanager
 def _training(model: "TopicModel", out: Path, json: bool) -> Iterator[Callable[["Progress"], None]]:
     """Show progress, and save the model however far it gets."""
-    from askance.cli.console import ProgressBar, say
     from askance.topics import save_model
 
     def on_sweep(progress: "Progress") -> None:

@@ -2,20 +2,19 @@
 
 from collections.abc import Iterable
 from functools import partial
+from math import isnan
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from typer import Argument, Option
 
 from askance.cli import options
-from askance.cli.printing import (
-    print_json,
-    print_table,
-    say_written,
-    write_page,
-)
+from askance.cli.console import warnings
+from askance.cli.printing import print_json, print_table, say_written, write_page
 from askance.cli.topics.arguments import Model
 from askance.errors import AskanceError
+from askance.files.output import SHEETS, open_writer
+from askance.files.terminal import printable
 
 if TYPE_CHECKING:
     from askance.topics import Topic
@@ -35,7 +34,6 @@ def show(
     out: options.Results = None,
 ) -> None:
     """List topics with their words, coherence and typical documents."""
-    from askance.files.output import open_writer
     from askance.topics import load_model
     from askance.topics.guide_file import topic_key
 
@@ -58,8 +56,6 @@ def print_topics(topics: Iterable["Topic"]) -> None:
     from rich.console import Console
     from rich.padding import Padding
     from rich.text import Text
-
-    from askance.files.output import printable
 
     console = Console(highlight=False)
     for topic in topics:
@@ -99,7 +95,6 @@ def apply(
 ) -> None:
     """Give each document's topic shares."""
     from askance.cli.documents import write_results
-    from askance.files.output import SHEETS
     from askance.topics import load_model
     from askance.topics.results import describe
 
@@ -135,9 +130,6 @@ def perplexity(
     threads: options.Threads = None,
 ) -> None:
     """Measure how well a model predicts unseen documents. Lower is better."""
-    from math import isnan
-
-    from askance.cli.console import warnings
     from askance.files.documents import read_documents
     from askance.topics import load_model
 

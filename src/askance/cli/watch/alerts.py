@@ -1,14 +1,19 @@
 """`askance watch alerts` and `calibrate`"""
 
+import sys
 from collections.abc import Iterator
 from contextlib import closing
+from json import dumps
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 from askance.cli import options
 from askance.cli.commands import taking
+from askance.cli.console import say
 from askance.cli.watch import explaining, logs, methods, recording
+from askance.files.output import json_line
+from askance.files.terminal import printable
 from askance.files.wording import counted
 
 if TYPE_CHECKING:
@@ -34,10 +39,6 @@ def alerts(
 
     An alert is a lead for a person to review, not a finding.
     """
-    import sys
-
-    from askance.cli.console import say
-    from askance.files.output import json_line
     from askance.store.database import Database
     from askance.store.tables.watch import AlertState
     from askance.watch.alerts import formats, list_alerts, owed_destinations
@@ -80,9 +81,6 @@ def calibrate(
 
     Nothing is stored.
     """
-    from json import dumps
-
-    from askance.cli.console import say
     from askance.watch import alerts
     from askance.watch.loading import scan_log
 
@@ -99,7 +97,6 @@ def calibrate(
 
 
 def _described(alert: "Alert") -> Iterator[str]:
-    from askance.files.terminal import printable
     from askance.watch.alerts.formats import title
 
     yield printable(f"{alert.time:%Y-%m-%d %H:%M}Z  {alert.person.pseudonym}  {title(alert)}")

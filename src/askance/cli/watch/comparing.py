@@ -5,11 +5,8 @@ from typing import TYPE_CHECKING, Annotated, Any
 from typer import Option
 
 from askance.cli import options
-from askance.cli.printing import (
-    print_json,
-    print_table,
-    write_page,
-)
+from askance.cli.console import ProgressBar, say
+from askance.cli.printing import print_json, print_table, write_page
 from askance.cli.watch import assignments, explaining
 from askance.errors import AskanceError
 
@@ -39,7 +36,6 @@ def compare(
     json: options.Json = False,
 ) -> None:
     """Compare words, entities, and topics and areas: under an SVM, and by clustering."""
-    from askance.cli.console import ProgressBar, say
     from askance.watch.documents import comparison
     from askance.watch.documents.chart import comparison_chart
     from askance.watch.knowledge import FrameReader
@@ -89,18 +85,12 @@ def _record(result: "Result") -> dict[str, Any]:
 
 
 def _print_tables(results: list["Result"]) -> None:
-    def shown(row: dict[str, Any]) -> dict[str, Any]:
-        return {
-            k: f"{v:.3f}" if isinstance(v, float) else v for k, v in row.items() if k != "clusters"
-        }
-
     records = [_record(result) for result in results]
-    print_table([shown(record) for record in records])
+    print_table(records, [name for name in records[0] if name != "clusters"], places=3)
     print(flush=True)
-    print_table(
-        [
-            shown({"features": record["features"], "cluster": number, **cluster})
-            for record in records
-            for number, cluster in enumerate(record["clusters"], 1)
-        ]
-    )
+    clusters = [
+        {"features": record["features"], "cluster": number, **cluster}
+        for record in records
+        for number, cluster in enumerate(record["clusters"], 1)
+    ]
+    print_table(clusters, places=3)

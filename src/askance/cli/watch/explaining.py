@@ -3,14 +3,19 @@
 import os
 import re
 import sys
+from collections import Counter
 from collections.abc import Iterator
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from askance.cli.console import warnings
 from askance.cli.options import DocumentText, Json
 from askance.errors import AskanceError
+from askance.files.output import open_writer
+from askance.files.terminal import printable
 
 if TYPE_CHECKING:
     from askance.watch.knowledge import Frame
@@ -56,10 +61,6 @@ def explain(
     json: Json = False,
 ) -> None:
     """Show the entities and events in a text, and the topics and areas inferred from them."""
-    from itertools import chain
-
-    from askance.files.output import open_writer
-    from askance.files.terminal import printable
     from askance.watch.knowledge import FrameReader
 
     if not given and not input:
@@ -103,7 +104,6 @@ def _rows(source: str, column: str) -> Iterator[Source]:
 
 
 def _files(path: Path) -> Iterator[Source]:
-    from askance.cli.console import warnings
     from askance.files.office import Unreadable, read_folder, read_text
 
     if path.is_dir():
@@ -119,8 +119,6 @@ def _files(path: Path) -> Iterator[Source]:
 
 def _lines(frames: list["Frame"]) -> list[str]:
     """As in Yilmazel's Figure 1. A frame that recurs is shown once, with its count."""
-    from collections import Counter
-
     lines = []
     for frame, count in Counter(each._replace(start=0, end=0) for each in frames).items():
         is_event = frame.kind in ("event", "relation")

@@ -1,12 +1,15 @@
 """`askance watch unmask` and `erase`"""
 
 from contextlib import closing
+from json import dumps
 from typing import Annotated
 
 from typer import Argument, Option
 
 from askance.cli import options
+from askance.cli.console import say
 from askance.errors import AskanceError
+from askance.files.terminal import printable
 from askance.files.wording import counted
 
 Reason = Annotated[str, Option(metavar="TEXT", help="Why, for the audit trail. Name nobody in it.")]
@@ -19,9 +22,6 @@ def unmask(
     database: options.Database = None,
 ) -> None:
     """Print who is behind a pseudonym. This goes into the audit trail first."""
-    from json import dumps
-
-    from askance.files.terminal import printable
     from askance.store.database import Database
     from askance.watch.review import people
 
@@ -40,7 +40,6 @@ def erase(
     database: options.Database = None,
 ) -> None:
     """Erase one person's events, alerts and widenings, for good."""
-    from askance.cli.console import say
     from askance.store.database import Database
     from askance.watch.review import people
 

@@ -1,5 +1,7 @@
 """`askance watch propose`"""
 
+import sys
+from json import dumps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,8 +9,10 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.commands import taking
+from askance.cli.console import say, warnings
 from askance.cli.watch import logs
 from askance.errors import AskanceError
+from askance.files.atomic import replacing
 
 if TYPE_CHECKING:
     from askance.watch.logs import Layout
@@ -35,13 +39,8 @@ def propose(
     offline: options.Offline = False,
 ) -> None:
     """Draft each person's profile from their history, as a file that --profiles reads."""
-    import sys
-    from json import dumps
-
     import yaml
 
-    from askance.cli.console import say, warnings
-    from askance.files.atomic import replacing
     from askance.watch.profiles import Profiles, document_of
     from askance.watch.profiles.proposing import propose_profiles
     from askance.watch.storage import load_model

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 from askance.cli import options
+from askance.cli.console import say
 from askance.errors import AskanceError
 from askance.files.wording import counted
 
@@ -92,7 +93,6 @@ def threshold_of(budget: float | None, threshold: float | None) -> float | None:
 
 def send(database: "Database", destinations: Iterable["Destination"]) -> bool:
     """Whether nothing is left undelivered."""
-    from askance.cli.console import say
     from askance.watch.alerts import deliver
 
     outcomes = deliver(database, destinations)
@@ -116,7 +116,6 @@ def alerting(
     *,
     live: bool,
 ) -> Iterator["Alerting"]:
-    from askance.cli.console import say
     from askance.store.database import Database
     from askance.watch.alerts import Recorder
     from askance.watch.alerts.alerting import Alerting

@@ -12,8 +12,10 @@ from typer import Option
 
 from askance.cli import options
 from askance.cli.commands import taking
+from askance.cli.console import ProgressBar, say
 from askance.cli.printing import discard_output, say_written
 from askance.cli.watch import explaining, logs, methods, recording
+from askance.files.output import open_writer
 from askance.files.wording import counted
 
 if TYPE_CHECKING:
@@ -53,10 +55,9 @@ def scan(
     Levels run from 1, on-topic, to 5, off-topic. One event says little about a person. Profiles
     that declare topics and areas need no model.
     """
-    from askance.cli.console import ProgressBar, say
     from askance.cli.watch import rows
-    from askance.files.output import open_writer
     from askance.watch.loading import load_scanner
+    from askance.watch.logs import in_batches, open_log
 
     options.at_most_one({"--follow": follow, "--out": out})
     options.at_most_one({"--offline": offline, "--webhook": webhook})
@@ -73,8 +74,10 @@ def scan(
 
     counts: Counter[str] = Counter()
     with ExitStack() as stack:
-        reading = _following(log, layout, idle) if follow else _reading(log, layout)
-        batches = stack.enter_context(reading)
+        if follow:
+            batches = stack.enter_context(_following(log, layout, idle))
+        else:
+            batches = in_batches(stack.enter_context(open_log(log, layout)))
         if records:
             alerting = stack.enter_context(
                 recording.alerting(database, destinations, threshold, keep_days, live=follow)
@@ -104,14 +107,6 @@ def scan(
     tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
     say(f"Scanned {counted(counts.total(), 'event')}: {tally or 'none'}.")
     say_written(counts.total(), out)
-
-
-@contextmanager
-def _reading(log: str, layout: "Layout") -> Iterator[Iterator[list["Event"]]]:
-    from askance.watch.logs import in_batches, open_log
-
-    with open_log(log, layout) as events:
-        yield in_batches(events)
 
 
 @contextmanager

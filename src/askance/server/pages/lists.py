@@ -9,8 +9,8 @@ from sqlalchemy.orm import Session
 from askance.community import uploads
 from askance.community.upload_reading import LARGEST_UNPACKED, MOST_ROWS, read_sheet
 from askance.errors import AskanceError
-from askance.files.output import printable
 from askance.files.rows import columns_named
+from askance.files.terminal import printable
 from askance.server.access import Db, Id, Member, Scoring, SignedIn, database_of
 from askance.server.guards import LARGEST_UPLOAD
 from askance.server.rendering import render, see

@@ -6,7 +6,8 @@ from datetime import datetime
 from importlib.metadata import version
 from typing import Any
 
-from askance.files.output import json_line, printable
+from askance.files.output import json_line
+from askance.files.terminal import printable
 from askance.store.tables.watch import Alert, WatchedEvent
 
 CAUTION = "An alert is a lead for a person to review, not a finding."
