@@ -16,8 +16,8 @@ from pathlib import Path
 import numpy as np
 
 from askance.store.database import Database
-from askance.watch.alerts import Recorder, threshold_for
-from askance.watch.alerts.budget import BUDGET, daily_peaks, steps_by_person
+from askance.watch.alerts import Recorder
+from askance.watch.alerts.budget import BUDGET, daily_peaks, steps_by_person, threshold_for
 from askance.watch.alerts.risk import Risk
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Scanned

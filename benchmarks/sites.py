@@ -11,12 +11,12 @@ from scipy.sparse import hstack
 from scipy.special import logit
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import precision_recall_curve, roc_auc_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from askance.sites import Checker, Comment, Report, Verdict
-from askance.sites.training.evaluation import compare, recall_at_precision
+from askance.sites.training.evaluation import compare
 from askance.sites.training.examples import read_examples
 from askance.sites.training.fitting import folds_by_site
 from benchmarks.common import data_file, print_table, read_rows
@@ -24,6 +24,11 @@ from recipes.site_model import SHOPS_SEEN_ON, held_out
 
 TODAY = date(2026, 12, 31)
 HEADER = ["Measure", "Target", "Askance", "Baseline"]
+
+
+def recall_at_precision(scores, scam, wanted):
+    precision, recall, _ = precision_recall_curve(scam, scores)
+    return float(recall[precision >= wanted].max())
 
 
 def check(domains, comments=None, as_of=TODAY):

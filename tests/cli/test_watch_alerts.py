@@ -13,7 +13,7 @@ from typer.testing import CliRunner
 from askance.cli.watch import app
 from askance.store.database import Database
 from askance.store.tables.watch import Widening
-from askance.watch.alerts import list_alerts
+from askance.watch.alerts.listing import list_alerts
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "watch"
 

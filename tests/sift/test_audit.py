@@ -9,8 +9,9 @@ from scipy.stats import binomtest
 
 from askance.errors import AskanceError
 from askance.files.posts import Post
-from askance.sift import audit
-from askance.sift.audit import Item
+from askance.sift.audit.report import report_on
+from askance.sift.audit.sample import Item, draw_sample
+from askance.sift.audit.sheets import key_path, read_key, read_labels, write_sheet
 from askance.sift.intervals import share_of, total_of, wilson
 
 
@@ -29,9 +30,9 @@ FORUMS = [(2500, 0.02, 0.4, 0.01), (300, 0.8, 0.9, 0.3), (40, 0.5, 0.7, 0.1), (1
 
 @pytest.fixture
 def drawn(tmp_path):
-    sample = audit.draw_sample(population(FORUMS), 40)
-    audit.write_sheet(tmp_path / "sheet.csv", sample)
-    return audit.read_key(tmp_path / "sheet.key.jsonl")
+    sample = draw_sample(population(FORUMS), 40)
+    write_sheet(tmp_path / "sheet.csv", sample)
+    return read_key(tmp_path / "sheet.key.jsonl")
 
 
 def save(path, rows, **dialect):
@@ -60,8 +61,8 @@ def test_estimates_centre_on_the_truth_and_intervals_cover_it():
     }
     reports = []
     for seed in range(100):
-        items = [item for item, _ in audit.draw_sample(posts, 200, seed)]
-        reports.append(audit.report_on(items, {"a": {item.item: item.id for item in items}}))
+        items = [item for item, _ in draw_sample(posts, 200, seed)]
+        reports.append(report_on(items, {"a": {item.item: item.id for item in items}}))
     for name, truth in truths.items():
         rates = [getattr(report, name) for report in reports]
         assert sum(rate.low <= truth <= rate.high for rate in rates) >= 93
@@ -70,15 +71,15 @@ def test_estimates_centre_on_the_truth_and_intervals_cover_it():
 
 
 def test_a_census_has_no_uncertainty():
-    items = [item for item, _ in audit.draw_sample(population([(60, 0.5, 0.8, 0.2)]), 100)]
-    report = audit.report_on(items, {"a": {item.item: item.id for item in items}})
+    items = [item for item, _ in draw_sample(population([(60, 0.5, 0.8, 0.2)]), 100)]
+    report = report_on(items, {"a": {item.item: item.id for item in items}})
     assert len(items) == 60 and 0 < report.recall.low == report.recall.high < 1
 
 
 def test_the_sample_is_seeded_and_covers_every_stratum():
     posts = list(population(FORUMS))
-    sample = audit.draw_sample(posts, 64, 1)
-    assert sample == audit.draw_sample(posts, 64, 1) != audit.draw_sample(posts, 64, 2)
+    sample = draw_sample(posts, 64, 1)
+    assert sample == draw_sample(posts, 64, 1) != draw_sample(posts, 64, 2)
     sizes = {(item.forum, item.match): item.stratum_posts for item, _ in sample}
     assert sizes == Counter((post.forum, match) for post, match in posts)
     verdicts = [item.match for item, _ in sample]
@@ -89,7 +90,7 @@ def test_memory_does_not_grow_with_posts_or_forums():
     peaks = []
     for forums in 1500, 15_000:
         tracemalloc.start()
-        sample = audit.draw_sample(population([(2, 0.5, 0.8, 0.2)] * forums), 40)
+        sample = draw_sample(population([(2, 0.5, 0.8, 0.2)] * forums), 40)
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
         sizes = {(item.forum, item.match): item.stratum_posts for item, _ in sample}
@@ -99,14 +100,14 @@ def test_memory_does_not_grow_with_posts_or_forums():
 
 def test_the_sheet_is_blind_and_safe_and_never_replaced(tmp_path):
     post = Post("secret-id", "@title", "=1+1" + "x" * 40_000, "secret-forum", "secret-author")
-    sample, sheet = audit.draw_sample([(post, True)]), tmp_path / "sheet.csv"
-    audit.write_sheet(sheet, sample)
+    sample, sheet = draw_sample([(post, True)]), tmp_path / "sheet.csv"
+    write_sheet(sheet, sample)
     content = sheet.read_text("utf-8-sig")
     assert "secret" not in content and ",,'@title,'=1+1" in content and len(content) < 32_767
-    for path in sheet, audit.key_path(sheet):
+    for path in sheet, key_path(sheet):
         path.write_text("labels")
         with pytest.raises(AskanceError, match="exists"):
-            audit.write_sheet(sheet, sample)
+            write_sheet(sheet, sample)
         assert path.read_text() == "labels"
         path.unlink()
 
@@ -123,7 +124,7 @@ def test_sheets_as_people_save_them(drawn, tmp_path, words):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     for sheet in tmp_path / "a.xlsx", save(tmp_path / "a.csv", rows, delimiter=";"):
-        assert audit.read_labels([sheet, sheet], drawn, pytest.fail) == {str(sheet): expected}
+        assert read_labels([sheet, sheet], drawn, pytest.fail) == {str(sheet): expected}
 
 
 def test_labellers_by_column_and_by_name(drawn, tmp_path):
@@ -131,7 +132,7 @@ def test_labellers_by_column_and_by_name(drawn, tmp_path):
     wide = save(tmp_path / "w.csv", [["item", "label 1", "label 2"], [code, "y", "n"]])
     long = [["item", "labeller", "relevant"], [code, "Anna", "y"], [code, "Ben", "n"]]
     for sheet in wide, save(tmp_path / "l.csv", long):
-        labels = audit.read_labels([sheet], drawn, pytest.fail)
+        labels = read_labels([sheet], drawn, pytest.fail)
         assert list(labels.values()) == [{code: True}, {code: False}]
 
 
@@ -141,24 +142,24 @@ def test_labellers_by_column_and_by_name(drawn, tmp_path):
 def test_unclear_sheets_are_refused(drawn, tmp_path, answers, message):
     rows = [["item", "relevant"], *([drawn[0].item, answer] for answer in answers)]
     with pytest.raises(AskanceError, match=message):
-        audit.read_labels([save(tmp_path / "a.csv", rows)], drawn, print)
+        read_labels([save(tmp_path / "a.csv", rows)], drawn, print)
 
 
 def test_the_key_of_another_draw_is_refused(drawn, tmp_path):
-    other = [item for item, _ in audit.draw_sample(population(FORUMS, 1), 40)]
+    other = [item for item, _ in draw_sample(population(FORUMS, 1), 40)]
     sheet = save(tmp_path / "a.csv", [["item", "relevant"], [drawn[0].item, "y"]])
     with pytest.raises(AskanceError, match="not in the key"):
-        audit.read_labels([sheet], other, print)
+        read_labels([sheet], other, print)
 
 
 def test_a_report_worked_by_hand():
     items = [Item(code, "f", code < "c", 10 if code < "c" else 90, "in") for code in "abcd"]
     anna = {"a": True, "b": True, "c": True, "d": False}
-    report = audit.report_on(items, {"anna": anna, "ben": anna | {"b": False}})
+    report = report_on(items, {"anna": anna, "ben": anna | {"b": False}})
     (forum,) = report.forums
     assert report.precision.value == 0.75 and report.recall.value == pytest.approx(7.5 / 52.5)
     assert (forum.agreement.value, forum.both_right.value) == (0.525, 0.075)
     assert (forum.people_rate.value, forum.detector_rate) == (0.525, 0.1)
     assert (report.labeller_agreement, report.labeller_alpha) == pytest.approx((0.75, 8 / 15))
-    half = audit.report_on(items, {"anna": {"a": True}})
+    half = report_on(items, {"anna": {"a": True}})
     assert half.recall is half.agreement is half.forums[0].agreement is None

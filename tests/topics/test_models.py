@@ -81,7 +81,7 @@ def test_every_use_before_fitting_names_the_missing_step(fresh, tmp_path):
     }
     inherited = ("_", "fit", "partial_fit", "get_params", "get_metadata", "label_strength")
     names = [n for n in dir(type(fresh)) if not n.startswith((*inherited, "set_")) or n in calls]
-    for name in names:
+    for name in names - fresh.get_params().keys():
         with pytest.raises(NotFittedError, match="Call fit first"):
             getattr(fresh, name)(*calls[name])
     with pytest.raises(AskanceError, match="Call fit first"):

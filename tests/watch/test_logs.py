@@ -149,7 +149,7 @@ def followed(path, steps):
         return step is not None
 
     path.touch()
-    return [event for run in follow_log(path, wait=wait) for event in run]
+    return [event for run in follow_log(path, Layout(), wait=wait) for event in run]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
@@ -237,4 +237,6 @@ def test_a_format_needs_only_to_be_listed(tmp_path, request):
     with open_log(path) as events:
         read = list(events)
     assert [(event.user, event.query, event.error) for event in read] == [("ada", "refund", None)]
-    assert [event for run in follow_log(path, wait=lambda: False) for event in run] == read
+    assert [
+        event for run in follow_log(path, Layout(), wait=lambda: False) for event in run
+    ] == read

@@ -10,7 +10,7 @@ from askance.watch.events import Event
 from askance.watch.judgement import EXEMPT, Judgement
 from askance.watch.profiles import Exempt, Profiles, document_of
 from askance.watch.profiles.proposing import histories
-from askance.watch.scanning import scan
+from askance.watch.scanning import Scanner, scan
 from askance.watch.searches.model import SearchModel
 
 START = datetime(2026, 3, 1, tzinfo=UTC)
@@ -84,7 +84,7 @@ def test_declared_topics_judge_documents_and_categories_judge_searches(model):
     declared = Noting()
     profiles = Profiles({"ada": {"categories": ["payments"], "areas": ["Peru"]}})
     events = [Event("ada", query="card refund"), Event("ada", text="Lima")]
-    list(scan(events, model, profiles, declared=declared))
+    Scanner(model, profiles, declared=declared).scan(events)
     assert declared.seen == ["Lima"]
 
 

@@ -8,7 +8,6 @@ from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
 from askance.community import audit, scores
-from askance.community.moderation import reason_given
 from askance.community.rates import Rate
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
@@ -24,7 +23,7 @@ from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Appeal, Outcome
 from askance.store.tables.notes import Site
-from askance.store.texts import LONGEST_REASON, typed
+from askance.store.texts import LONGEST_REASON, reason_given, typed
 
 APPEALS = Rate("appeals", 10, 24 * 60)
 

@@ -17,7 +17,7 @@ from askance.store.tables.accounts import WATCHED, Account, AuditEntry, Role
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Flag
 from askance.store.tables.notes import Note
-from askance.store.texts import LONGEST_REASON, typed
+from askance.store.texts import reason_given
 
 REPORTS = Rate("reports", 60, 60)
 BURST_WRITERS, BURST_DAYS, FRESH_DAYS = 5, 2, 7
@@ -44,10 +44,6 @@ class Burst:
     writers: int
     notes: int
     latest: int  # A note's id.
-
-
-def reason_given(reason: str) -> str:
-    return typed(reason, "The reason", LONGEST_REASON)
 
 
 def report(db: Session, member: Account, kind: Kind, post_id: int, reason: str) -> None:

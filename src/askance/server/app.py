@@ -23,7 +23,7 @@ from askance.server.pages import openid, site
 from askance.server.settings import Settings
 from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
-from askance.watch.review.expiry import PeriodicExpiry
+from askance.watch.review.trail import expire_all
 
 
 @asynccontextmanager
@@ -33,7 +33,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.database, partial(messages.check_rows, app.state.scorer)
     )
     experts = app.state.experts.in_background(app.state.database)
-    expiry = background.repeating("expiry", PeriodicExpiry(app.state.database))
+    expiry = background.repeating("expiry", partial(expire_all, app.state.database), pause=60)
     with scores.in_background(app.state.scorer), lists, experts, expiry, closing(app.state.checks):
         yield
     app.state.database.close()

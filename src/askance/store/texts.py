@@ -19,3 +19,7 @@ def typed(text: str, what: str, longest: int = LONGEST_TEXT, *, may_be_empty: bo
     if _UNSTORABLE.search(text):
         raise AskanceError(f"{what} holds a character that is not text.")
     return text
+
+
+def reason_given(reason: str) -> str:
+    return typed(reason, "The reason", LONGEST_REASON)

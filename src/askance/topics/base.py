@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -23,6 +24,7 @@ from askance.topics.training import Progress, Schedule
 OnSweep = Callable[[Progress], None] | None
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class TopicModel(FittedModel):
     """`X` is texts, a matrix of word counts, or a `Corpus`. Results have a column for each topic,
     in the order of `topic_ids_`. Subclasses share these parameters:
@@ -35,11 +37,12 @@ class TopicModel(FittedModel):
     random_state: the seed. None picks one.
     """
 
-    alpha: float | Sequence[float] | None
-    beta: float | None
-    sweeps: int | None
-    text_rules: TextRules | None
-    random_state: int | None
+    alpha: float | Sequence[float] | None = None
+    beta: float | None = None
+    sweeps: int | None = None
+    text_rules: TextRules | None = None
+    threads: int | None = None
+    random_state: int | None = 0
 
     def partial_fit(self, X: Any, y: Any = None, *, on_sweep: OnSweep = None) -> Self:
         """`add` documents and `train` on old and new together, or `fit` if they are the first."""

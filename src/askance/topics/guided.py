@@ -1,6 +1,7 @@
 """Topic models that take labels and other guidance."""
 
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,7 +9,6 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import ClassifierTags
 
 from askance.errors import AskanceError
-from askance.text.rules import TextRules
 from askance.topics import guidance
 from askance.topics.base import OnSweep, TopicModel
 from askance.topics.guidance import Label, Labels, Seeds, Words
@@ -73,6 +73,7 @@ class LabelledModel(TopicModel):
         guidance.label_documents(state, np.arange(len(state.corpus)), labels, self.label_strength)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class LabeledLDA(LabelledModel):
     """Topics belong to labels, and a document uses only those of its own labels.
 
@@ -80,21 +81,8 @@ class LabeledLDA(LabelledModel):
     `TopicModel` describes the other parameters.
     """
 
-    def __init__(
-        self,
-        *,
-        topics_per_label: int = 1,
-        background_topics: int = 0,
-        alpha: float | Sequence[float] | None = None,
-        beta: float | None = None,
-        sweeps: int | None = None,
-        text_rules: TextRules | None = None,
-        threads: int | None = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.topics_per_label, self.background_topics = topics_per_label, background_topics
-        self.alpha, self.beta, self.sweeps = alpha, beta, sweeps
-        self.text_rules, self.threads, self.random_state = text_rules, threads, random_state
+    topics_per_label: int = 1
+    background_topics: int = 0
 
     def fit(self, X: Any, y: Any = None, *, on_sweep: OnSweep = None) -> Self:
         labels = guidance.read_labels([] if y is None else y)
@@ -106,6 +94,7 @@ class LabeledLDA(LabelledModel):
         return self._train_anew(state, reader, on_sweep)
 
 
+@dataclass(eq=False, repr=False)
 class AdaptiveLDA(LabelledModel):
     """LDA under any mix of guidance, which can be changed between rounds of training.
 
@@ -120,28 +109,14 @@ class AdaptiveLDA(LabelledModel):
     `TopicModel` describes the other parameters.
     """
 
-    def __init__(
-        self,
-        n_topics: int | None = None,
-        *,
-        label_topics: Mapping[Label, int | Sequence[int]] | None = None,
-        label_strength: float | None = 50.0,
-        seeds: Seeds | None = None,
-        forbidden: Words | None = None,
-        pinned: Words | None = None,
-        ignored: Collection[str] = (),
-        alpha: float | Sequence[float] | None = None,
-        beta: float | None = None,
-        sweeps: int | None = None,
-        text_rules: TextRules | None = None,
-        threads: int | None = None,
-        random_state: int | None = 0,
-    ) -> None:
-        self.n_topics = n_topics
-        self.label_topics, self.label_strength = label_topics, label_strength
-        self.seeds, self.forbidden, self.pinned, self.ignored = seeds, forbidden, pinned, ignored
-        self.alpha, self.beta, self.sweeps = alpha, beta, sweeps
-        self.text_rules, self.threads, self.random_state = text_rules, threads, random_state
+    n_topics: int | None = None
+    _: KW_ONLY
+    label_topics: Mapping[Label, int | Sequence[int]] | None = None
+    label_strength: float | None = 50.0
+    seeds: Seeds | None = None
+    forbidden: Words | None = None
+    pinned: Words | None = None
+    ignored: Collection[str] = ()
 
     def fit(
         self,

@@ -32,14 +32,10 @@ class _Categorising(Protocol):
 
 
 def scan(
-    events: Iterable[Event],
-    judge: Judge | None,
-    profiles: Profiles | None = None,
-    *,
-    declared: Judge | None = None,
+    events: Iterable[Event], judge: Judge | None, profiles: Profiles | None = None
 ) -> Iterator[Scanned]:
     """One result for each event, in order. See `Scanner`."""
-    return Scanner(judge, profiles, declared=declared).scan_all(events)
+    return Scanner(judge, profiles).scan_all(events)
 
 
 class Scanner:

@@ -9,7 +9,8 @@ import sqlalchemy as sql
 
 from askance.errors import AskanceError
 from askance.store.tables.watch import Alert, AlertState, Delivery
-from askance.watch.alerts import Destination, Recorder, deliver, owed_destinations
+from askance.watch.alerts import Destination, Recorder, deliver
+from askance.watch.alerts.delivery import owed_destinations
 from askance.watch.alerts.formats import cef, ocsf
 from tests.watch.alerts.made_up import USER, burst, search
 

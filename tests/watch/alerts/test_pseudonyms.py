@@ -1,4 +1,4 @@
-from askance.watch.alerts import Pseudonyms
+from askance.watch.alerts.pseudonyms import Pseudonyms
 
 
 def test_all_ways_of_typing_a_name_share_one_pseudonym():

@@ -12,8 +12,10 @@ from askance.store.database import Database
 from askance.store.tables import Table
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, AlertState, Widening
-from askance.watch.alerts import Recorder, expire, list_alerts
+from askance.watch.alerts import Recorder
+from askance.watch.alerts.expiry import expire
 from askance.watch.alerts.formats import record
+from askance.watch.alerts.listing import list_alerts
 from askance.watch.events import Profile
 from askance.watch.judgement import EXEMPT
 from tests.watch.alerts.made_up import USER, burst, busy_log, search

@@ -1,8 +1,7 @@
 import pytest
 
 from askance.errors import AskanceError
-from askance.watch.alerts import calibrate, threshold_for
-from askance.watch.alerts.budget import daily_peaks, steps_by_person
+from askance.watch.alerts.budget import calibrate, daily_peaks, steps_by_person, threshold_for
 from askance.watch.alerts.risk import LOWEST_THRESHOLD, Risk
 from askance.watch.judgement import Judgement
 from tests.watch.alerts.made_up import USER, burst, busy_log, search

@@ -15,7 +15,7 @@ from askance.cli.sift.inputs import Forum, reading
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.sift.audit import AuditReport
+    from askance.sift.audit.report import AuditReport
     from askance.sift.truth import Truth
 
 _USAGE = (
@@ -52,30 +52,32 @@ def audit(
     json: options.Json = False,
 ) -> None:
     """Draw a blind sample for people to label (--out), or report on their labels (--key)."""
-    from askance.sift import audit, evaluation, load_model
+    from askance.sift import evaluation, load_model
+    from askance.sift.audit.sample import draw_sample, recorded_verdicts
+    from askance.sift.audit.sheets import key_path, refuse_existing, write_sheet
 
     options.at_most_one({"--out": out, "--key": key})
     if not out:
         if truth != type(truth)():
             raise AskanceError("The sides are set when the sheet is drawn, with --out.")
-        _report(files, key or audit.key_path(Path(files[0])), label or [], chart, json)
+        _report(files, key or key_path(Path(files[0])), label or [], chart, json)
         return
     if chart or label or (len(files) < 2 and not scored):
         raise AskanceError(_USAGE)
     if scored and subject:
         raise AskanceError("--scored reads `match`, which covers all subjects. Give the model.")
-    audit.refuse_existing(out)
+    refuse_existing(out)
     model = None if scored else evaluation.SubjectDetector.of(load_model(files.pop(0)), subject)
     sides = replace(truth, recorded=model.forums if model else {})
     with reading("Drawing", files, text, forum) as posts:
         verdicts = (
             ((post, match) for post, (match,) in evaluation.judged([model], posts))
             if model
-            else audit.recorded_verdicts(posts)
+            else recorded_verdicts(posts)
         )
-        sample = audit.draw_sample(verdicts, size, seed, sides)
-    audit.write_sheet(out, sample)
-    key = audit.key_path(out)
+        sample = draw_sample(verdicts, size, seed, sides)
+    write_sheet(out, sample)
+    key = key_path(out)
     if json:
         print_json([{"sheet": str(out), "key": str(key), "posts": len(sample)}])
     if all(item.match for item, _ in sample):
@@ -88,14 +90,16 @@ def audit(
 def _report(
     sheets: list[str], key: Path, columns: list[str], chart: Path | None, json: bool
 ) -> None:
-    from askance.sift import audit, charts
+    from askance.sift import charts
+    from askance.sift.audit.report import report_on
+    from askance.sift.audit.sheets import read_key, read_labels
 
     if not key.exists():
         raise AskanceError(f"There is no key {key}. {_USAGE}")
     options.check_chart(chart)
-    items = audit.read_key(key)
+    items = read_key(key)
     with warnings() as warn:
-        report = audit.report_on(items, audit.read_labels(sheets, items, warn, columns))
+        report = report_on(items, read_labels(sheets, items, warn, columns))
     if json:
         print_json([vars(report)])
     else:

@@ -41,7 +41,9 @@ def alerts(
     """
     from askance.store.database import Database
     from askance.store.tables.watch import AlertState
-    from askance.watch.alerts import formats, list_alerts, owed_destinations
+    from askance.watch.alerts import formats
+    from askance.watch.alerts.delivery import owed_destinations
+    from askance.watch.alerts.listing import list_alerts
 
     options.at_most_one({"--json": json, "--ocsf -": ocsf == "-", "--cef -": cef == "-"})
     named = recording.destinations_of(ocsf, cef, webhook)
@@ -81,14 +83,14 @@ def calibrate(
 
     Nothing is stored.
     """
-    from askance.watch import alerts
+    from askance.watch.alerts.budget import calibrate
     from askance.watch.loading import scan_log
 
     scanned = scan_log(
         log, model, profiles,
         layout=layout, method=method, server=server, ontologies=ontology or (), offline=offline,
     )  # fmt: skip
-    found = alerts.calibrate(scanned, budget)
+    found = calibrate(scanned, budget)
     print(dumps(found._asdict()) if json else found.threshold)
     say(
         f"At most {budget * 100:g}% of these {found.person_days:,} person-days reach that risk."

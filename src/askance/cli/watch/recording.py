@@ -85,7 +85,7 @@ def destinations_of(
 
 
 def threshold_of(budget: float | None, threshold: float | None) -> float | None:
-    from askance.watch.alerts import threshold_for
+    from askance.watch.alerts.budget import threshold_for
 
     options.at_most_one({"--budget": budget is not None, "--threshold": threshold is not None})
     return threshold if budget is None else threshold_for(budget)

@@ -14,7 +14,7 @@ from askance.files.posts.markup import plain_text
 from askance.files.posts.post import CHUNK_BYTES, Origin, Part, Post
 from askance.files.posts.reddit import DELETED
 from askance.files.posts.streams import as_utf8
-from askance.files.rows import Row, column_name
+from askance.files.rows import Row, column_name, first_cell
 from askance.files.tables import Table
 from askance.files.values import parse_date
 
@@ -78,7 +78,7 @@ def _posts(
             yield origin.damaged(line, error)._replace(id=cells.get("id"), cells=cells)
             continue
         title = "" if columns.text == ("title",) else str(cells.get("title", ""))
-        text = _first(cells, columns.text)
+        text = str(first_cell(cells, columns.text))
         if DELETED.match(text):
             text, title = "", "" if DELETED.match(title) else title
             counts["deleted"] += not title
@@ -86,7 +86,7 @@ def _posts(
             cells.get("id"),
             title,
             plain_text(text),
-            _first(cells, columns.forum) or origin.forum,
+            str(first_cell(cells, columns.forum)) or origin.forum,
             str(cells.get("author", "")).replace("[deleted]", ""),
             _date(cells.get("date") or cells.get("created_utc")),
             origin.source,
@@ -94,13 +94,6 @@ def _posts(
             None,
             cells,
         )
-
-
-def _first(cells: dict[str, Any], names: tuple[str, ...]) -> str:
-    for name in names:
-        if name in cells:
-            return str(cells[name])
-    return ""
 
 
 def _date(cell: Any) -> str:

@@ -8,9 +8,6 @@ from askance.server.failures import Failure
 router = APIRouter(
     prefix="/api/v1", responses={"4XX": {"model": Failure}, "5XX": {"model": Failure}}
 )
-router.include_router(checks.router)  # First, since routes are tried in order.
-router.include_router(notes.router)
-router.include_router(warnings.router)
-router.include_router(accounts.router)
-router.include_router(moderation.router)
-router.include_router(questions.router)
+# Checks are first, since routes are tried in order.
+for _part in checks, notes, warnings, accounts, moderation, questions:
+    router.include_router(_part.router)

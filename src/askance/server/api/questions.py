@@ -6,6 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from pydantic import BaseModel
 
 from askance.community import experts, questions
+from askance.community.experts import Expert
 from askance.community.posts import Kind
 from askance.community.questions import Thread, View
 from askance.server.access import Before, Db, Id, Member, Scoring, SignedIn, Visitor, database_of
@@ -60,16 +61,9 @@ class QuestionReply(_Asked):
         )
 
 
-class ExpertReply(Reply):
-    name: str
-    points: float
-    notes: int
-    answers: int
-
-
 class ConceptExperts(Reply):
     concept: str
-    experts: list[ExpertReply]
+    experts: list[Expert]
 
 
 @router.get("/questions")
@@ -134,7 +128,5 @@ def delete_answer(db: Db, account: SignedIn, answer_id: Id) -> None:
 @router.get("/experts")
 def list_experts(db: Db, records: Records) -> list[ConceptExperts]:
     """The foremost ten in each concept."""
-    return [
-        ConceptExperts.model_validate({"concept": concept, "experts": found})
-        for concept, found in records.by_concept(db).items()
-    ]
+    found = records.by_concept(db)
+    return [ConceptExperts(concept=concept, experts=found[concept]) for concept in found]

@@ -22,13 +22,16 @@ async def _greet(visitor: Visitor) -> None:
 
 
 router = APIRouter(include_in_schema=False, dependencies=[Depends(_greet)])
-router.include_router(workbench.router)
-router.include_router(sift.router)
-router.include_router(lists.router)
-router.include_router(account.router)
-router.include_router(members.router)
-router.include_router(signin.router)
-router.include_router(appeals.router)
-router.include_router(moderation.router)
-router.include_router(questions.router)
-router.include_router(watch.router)
+for _part in (
+    workbench,
+    sift,
+    lists,
+    account,
+    members,
+    signin,
+    appeals,
+    moderation,
+    questions,
+    watch,
+):
+    router.include_router(_part.router)

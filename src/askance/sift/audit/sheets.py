@@ -8,6 +8,7 @@ from pathlib import Path
 
 from askance.errors import AskanceError
 from askance.files.answers import answer_in
+from askance.files.atomic import writing
 from askance.files.output import csv_file, open_writer
 from askance.files.posts import Post
 from askance.files.rows import Row, column_name
@@ -44,18 +45,15 @@ def write_sheet(sheet: Path, sample: Sequence[tuple[Item, Post]]) -> None:
     refuse_existing(sheet)
     rows = ({"item": item.item, "title": post.title, "text": post.text} for item, post in sample)
     content = csv_file(_COLUMNS, rows)
-    try:
-        with sheet.open("xb") as file:
-            try:
-                file.write(content)
-                file.flush()
-                with open_writer(key_path(sheet), "jsonl", Item._fields) as writer:
-                    writer.write(item._asdict() for item, _ in sample)
-            except BaseException:
-                sheet.unlink()  # It is ours, and of no use without its key.
-                raise
-    except OSError as error:
-        raise AskanceError(f"Cannot write {sheet}: {error.strerror or error}.") from error
+    with writing(sheet), sheet.open("xb") as file:
+        try:
+            file.write(content)
+            file.flush()
+            with open_writer(key_path(sheet), "jsonl", Item._fields) as writer:
+                writer.write(item._asdict() for item, _ in sample)
+        except BaseException:
+            sheet.unlink()  # It is ours, and of no use without its key.
+            raise
 
 
 def read_key(path: str | Path) -> list[Item]:

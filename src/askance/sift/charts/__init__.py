@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from askance.files.pages import render_page
-from askance.sift.audit import AuditReport
+from askance.sift.audit.report import AuditReport
 from askance.sift.evaluation import Evaluation
 from askance.sift.intervals import Rate
 

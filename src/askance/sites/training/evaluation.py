@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import permutation_test, ttest_rel
 from sklearn.base import clone
-from sklearn.metrics import precision_recall_curve, roc_auc_score
+from sklearn.metrics import roc_auc_score
 
 from askance.sites.facts import Tier
 from askance.sites.scoring.custom import predictors
@@ -76,11 +76,6 @@ def measure(name: str, scores: Scores, examples: Examples) -> list[Performance]:
         for bucket, rows in buckets.items()
         if rows.any()
     ]
-
-
-def recall_at_precision(scores: Scores, scam: NDArray[np.bool_], wanted: float) -> float:
-    precision, recall, _ = precision_recall_curve(scam, scores)
-    return float(recall[precision >= wanted].max())
 
 
 def compare(

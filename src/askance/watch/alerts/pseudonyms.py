@@ -93,8 +93,6 @@ def _make_key() -> str | None:
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
     with FileLock(home() / "watch.lock"):
         if not _read_key():
-            with replacing(home() / WATCH_KEY) as draft:
-                draft.touch()
-                draft.chmod(0o600)
+            with replacing(home() / WATCH_KEY, private=True) as draft:
                 draft.write_text(secrets.token_hex(32) + "\n")
     return _read_key()

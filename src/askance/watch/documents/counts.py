@@ -17,7 +17,7 @@ from askance.watch.events import Event
 from askance.watch.knowledge import FrameReader
 
 _RULES = TextRules()
-_MOST_RESULTS = 10
+_MOST_RESULTS, _MOST_NAMES = 10, 5
 NO_WORDS = "It holds no words to judge."
 
 
@@ -31,7 +31,8 @@ class Reading(NamedTuple):
 
 def read_all(reader: FrameReader, texts: Sequence[str]) -> list[Reading]:
     readings = []
-    for text, frames in zip(texts, reader.read_all(texts), strict=True):
+    for text in texts:
+        frames = reader.read(text)
         places = " ".join(frame.text for frame in frames if frame.kind == "place" and frame.area)
         features = reader.features(frames)
         readings.append(Reading(Counter(stems(text)), *features, Counter(stems(places))))
@@ -43,8 +44,8 @@ def text_of(event: Event) -> str:
     return event.text or "\n".join([event.query, *event.result_texts[:_MOST_RESULTS]])
 
 
-def listed(names: Iterable[str], most: int = 5) -> str:
-    return ", ".join(islice(names, most))
+def listed(names: Iterable[str]) -> str:
+    return ", ".join(islice(names, _MOST_NAMES))
 
 
 def commonest(counts: Counter[str]) -> list[str]:

@@ -77,9 +77,6 @@ class FrameReader:
         ]
         return sorted(frames, key=lambda frame: (frame.start, -frame.end))
 
-    def read_all(self, texts: Iterable[str]) -> list[list[Frame]]:
-        return [self.read(text) for text in texts]
-
     def features(self, frames: Iterable[Frame]) -> Features:
         return features_of(frames)
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.documents import is_name_of_text, refuse_unread_text
-from askance.files.rows import Row, column_name
+from askance.files.rows import Row, column_name, first_cell
 from askance.files.tables import Table
 from askance.files.times import parse_time
 from askance.files.values import DateOrder
@@ -80,7 +80,7 @@ class EventReader:
             event = Event(id=cells.get("id"), line=line, error=error)
             if not error:
                 try:
-                    event = event._replace(user=_name(_first(cells, users), "user"))
+                    event = event._replace(user=_name(first_cell(cells, users), "user"))
                     if not (event.user or allows_anonymous):
                         raise AskanceError("the row has no user")
                     event = self._completed(event, cells)
@@ -97,7 +97,7 @@ class EventReader:
         return record, self._layout.users, False
 
     def _completed(self, event: Event, cells: dict[str, Any]) -> Event:
-        written = _first(cells, TIMES)
+        written = first_cell(cells, TIMES)
         if "date" in cells and _CLOCK_ALONE.fullmatch(str(written)):
             written = f"{cells['date']} {written}"
         try:
@@ -157,10 +157,6 @@ class EventReader:
 
 def _foreign_columns() -> list[str]:
     return [column for format in FORMATS for column in format.columns]
-
-
-def _first(cells: dict[str, Any], names: tuple[str, ...]) -> Any:
-    return next((cells[name] for name in names if name in cells), None)
 
 
 def _name(cell: Any, column: str) -> str:

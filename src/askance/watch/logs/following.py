@@ -29,14 +29,11 @@ _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1", b"PK\
 _JSON_OPENING = '{"user": "-"}\n'  # Lets a piece that holds only a damaged line be read as JSON.
 
 
-def follow_log(
-    path: Path, layout: Layout | None = None, wait: Callable[[], bool] | None = None
-) -> Generator[Iterator[Event]]:
+def follow_log(path: Path, layout: Layout, wait: Callable[[], bool]) -> Generator[Iterator[Event]]:
     """The file's events from its start, and then each further run of them as it is written.
 
     `wait` is called when there is nothing to read. It pauses, and tells whether to go on.
     """
-    layout, wait = layout or Layout(), wait or _pause
     if not path.is_file():
         raise AskanceError(f"Cannot follow {path}: it is not a file.")
     with closing(Keys()) as keys:
@@ -52,11 +49,6 @@ def follow_log(
                 yield from growing.add(b"", is_last=True)
             header = growing.opening or header
             keys.forget()  # So that a file's keys are those that it gets when scanned alone.
-
-
-def _pause() -> bool:
-    time.sleep(0.25)
-    return True
 
 
 def _pieces(path: Path, file: BinaryIO, wait: Callable[[], bool]) -> Iterator[bytes | None]:

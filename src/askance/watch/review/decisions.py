@@ -8,6 +8,7 @@ from askance.store.database import upsert
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, AlertState, Person, Widening
+from askance.store.texts import reason_given
 from askance.watch.review import queries, trail
 
 _ACTIONS = {
@@ -26,7 +27,7 @@ def decide(
     db: Session, reviewer: Account, alert: Alert, state: AlertState, reason: str, seen: str = ""
 ) -> None:
     """`seen` is the `version` that the reviewer read, so that none overwrites another unawares."""
-    reason = trail.checked(reason)
+    reason = reason_given(reason)
     is_possible = seen == version(alert) and (alert.state, state).count(AlertState.OPEN) == 1
     change = (
         update(Alert)
@@ -58,7 +59,7 @@ def widen(
 
 def narrow(db: Session, reviewer: Account, person: Person, widening_id: int, reason: str) -> None:
     """Undoes a widening."""
-    reason = trail.checked(reason)
+    reason = reason_given(reason)
     undone = delete(Widening).filter_by(id=widening_id, person_id=person.id)
     if (name := db.scalar(undone.returning(Widening.name))) is None:
         raise Conflict("That widening has been undone already.")
@@ -67,4 +68,4 @@ def narrow(db: Session, reviewer: Account, person: Person, widening_id: int, rea
 
 def _about(subject: str, reason: str) -> str:
     """The subject goes with the reason, in order to expire with it."""
-    return f"{subject}: {trail.checked(reason)}"
+    return f"{subject}: {reason_given(reason)}"

@@ -7,6 +7,7 @@ from askance.errors import NotFound
 from askance.store.database import Database, upsert
 from askance.store.tables.accounts import Account
 from askance.store.tables.watch import ExpiredEvent, Person, WatchedEvent, WatchSettings
+from askance.store.texts import reason_given
 from askance.watch.alerts.expiry import take_turn
 from askance.watch.alerts.pseudonyms import Pseudonyms
 from askance.watch.review import queries, trail
@@ -14,7 +15,7 @@ from askance.watch.review import queries, trail
 
 def unmask(database: Database, actor: Account | None, pseudonym: str, reason: str) -> str:
     """The name, once its own transaction has put the unmasking on record."""
-    reason = trail.checked(reason)
+    reason = reason_given(reason)
     with database.transaction() as db:
         sealed = queries.person(db, pseudonym).sealed_name
         name = Pseudonyms.load(db).unseal(sealed)
@@ -31,7 +32,7 @@ def pseudonym_of(db: Session, user: str) -> str:
 
 def erase(db: Session, actor: Account | None, pseudonym: str, reason: str) -> int:
     """Deletes a person with their events, alerts and widenings, and counts the events."""
-    reason = trail.checked(reason)
+    reason = reason_given(reason)
     take_turn(db)
     person = queries.person(db, pseudonym)
     theirs = WatchedEvent.person_id == person.id

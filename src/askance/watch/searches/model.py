@@ -1,6 +1,7 @@
 """The probability that a search lies outside a profile, from its query and results together."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Self
 
@@ -28,6 +29,7 @@ MOST_CATEGORIES = 500
 _BATCH = 500
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class SearchModel(Classifier):
     """`embeddings` is a source for `concepts.embeddings.Embedder`, which `offline` never fetches.
 
@@ -35,20 +37,12 @@ class SearchModel(Classifier):
     `voting` chooses Platt's vote in place of the default method.
     """
 
-    _labels: Sequence[object] = ()  # The categories as `fit` was given them. Not stored.
-
-    def __init__(
-        self,
-        *,
-        embeddings: str | None = None,
-        offline: bool = False,
-        retriever: Retriever | None = None,
-        voting: Voting | None = None,
-    ) -> None:
-        self.embeddings = embeddings
-        self.offline = offline
-        self.retriever = retriever
-        self.voting = voting
+    embeddings: str | None = None
+    offline: bool = False
+    retriever: Retriever | None = None
+    voting: Voting | None = None
+    # The categories as `fit` was given them. Not stored.
+    _labels: Sequence[object] = field(default=(), init=False)
 
     def fit(
         self,
