@@ -15,7 +15,7 @@ from numpy.lib.format import write_array_header_1_0
 
 from askance.community.rates import Rate
 from askance.errors import AskanceError
-from askance.files import aliases, models, office, workbooks
+from askance.files import models, office, workbooks
 from askance.files.output import open_writer
 from askance.files.rows import DEEPEST_NESTING, MOST_COLUMNS
 from askance.files.tables import open_table
@@ -134,9 +134,9 @@ def test_the_time_for_a_pdf(tmp_path, monkeypatch):
 @pytest.mark.parametrize("read", [Profiles.load, read_taxonomy])
 def test_yaml_aliases_count_as_what_they_stand_for(tmp_path, monkeypatch, read):
     path = written(tmp_path / "t.yaml", "ada: &same [travel, law]\nben: *same\n")
-    monkeypatch.setattr(aliases, "MOST_VALUES", 9)
+    monkeypatch.setattr(syntax, "MOST_VALUES", 9)
     assert read(path)
-    monkeypatch.setattr(aliases, "MOST_VALUES", 8)
+    monkeypatch.setattr(syntax, "MOST_VALUES", 8)
     with pytest.raises(AskanceError, match=r"t\.yaml.*aliases"):
         read(path)
 

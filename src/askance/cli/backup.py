@@ -1,6 +1,5 @@
 """`askance backup` and `askance restore`"""
 
-from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -23,12 +22,11 @@ def backup(
 ) -> None:
     """Save the database, lists and allowances in one file, while the service runs."""
     from askance.store.backup import back_up, is_backup
-    from askance.store.database import Database
     from askance.store.home import WATCH_KEY
 
     if file.exists() and not is_backup(file):
         raise AskanceError(f"{file} exists, and is not a backup. Name another file.")
-    with closing(Database(database, must_exist=True)) as opened:
+    with options.open_database(database) as opened:
         contents = back_up(opened, file, watch_key=watch_key)
     say(f"Saved {_listed(contents)} from {contents.database} to {file}.")
     if WATCH_KEY in contents.files:

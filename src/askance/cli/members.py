@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option, prompt
@@ -33,7 +33,7 @@ def add(
     from askance.community import accounts, audit, names
 
     name = names.checked(name)
-    with _transaction(database, must_exist=False) as db:
+    with options.open_database(database, must_exist=False) as opened, opened.transaction() as db:
         account = accounts.add(db, name, _new_password())
         audit.record(db, None, "add", accounts.target(account))
         _give(db, account, role)
@@ -48,7 +48,7 @@ def list_members(
     """List the accounts, by name."""
     from askance.community import accounts
 
-    with _transaction(database) as db:
+    with options.open_database(database) as opened, opened.session() as db:
         for each in accounts.everyone(db):
             day, way = f"{each.created:%Y-%m-%d}", "openid" if each.identity else "password"
             row = {"name": each.name, "role": each.role, "created": day, "signs_in_by": way}
@@ -72,10 +72,9 @@ def role(
     database: options.Database = None,
 ) -> None:
     """Change a member's role. `reviewer` is added to the one they have; `member` ends both."""
-    from askance.community import accounts
 
-    with _transaction(database) as db:
-        _give(db, account := accounts.named(db, name), role)
+    with _member(database, name) as (db, account):
+        _give(db, account, role)
     also = ", and is still a reviewer" if account.reviewer and role != "reviewer" else ""
     say(f"{account.name} now has the role {role}{also}.")
 
@@ -89,8 +88,8 @@ def reviewer(
     """Let a member review watch's alerts, which no other role may see."""
     from askance.community import accounts
 
-    with _transaction(database) as db:
-        accounts.set_reviewer(db, None, account := accounts.named(db, name), not undo)
+    with _member(database, name) as (db, account):
+        accounts.set_reviewer(db, None, account, not undo)
     say(f"{account.name} is {'no longer' if undo else 'now'} a reviewer.")
 
 
@@ -101,10 +100,10 @@ def vouch(
     database: options.Database = None,
 ) -> None:
     """Vouch for a member whom you know, so that their reports are trusted."""
-    from askance.community import accounts, scores
+    from askance.community import scores
 
-    with _transaction(database) as db:
-        scores.vouch(db, None, account := accounts.named(db, name), not undo)
+    with _member(database, name) as (db, account):
+        scores.vouch(db, None, account, not undo)
     say(f"{account.name} is {'no longer ' * undo}vouched for.")
 
 
@@ -113,8 +112,8 @@ def password(name: Name, database: options.Database = None) -> None:
     """Set a new password, and end the member's sessions and tokens."""
     from askance.community import accounts
 
-    with _transaction(database) as db:
-        accounts.reset_password(db, account := accounts.named(db, name), _new_password())
+    with _member(database, name) as (db, account):
+        accounts.reset_password(db, account, _new_password())
     say(f"Changed the password of {account.name}, and ended their sessions and tokens.")
 
 
@@ -125,10 +124,9 @@ def remove(
     database: options.Database = None,
 ) -> None:
     """Erase an account and all that it wrote, for good."""
-    from askance.community import accounts, privacy
+    from askance.community import privacy
 
-    with _transaction(database) as db:
-        account = accounts.named(db, name)
+    with _member(database, name) as (db, account):
         options.confirm_erasing(f"Erase {account.name} and all that they wrote?", yes)
         privacy.remove_member(db, None, account)
     say(f"Erased {account.name}.")
@@ -145,11 +143,11 @@ def _give(db: "Session", account: "Account", role: RoleName) -> None:
 
 
 @contextmanager
-def _transaction(place: str | None, *, must_exist: bool = True) -> Iterator["Session"]:
-    from askance.store.database import Database
+def _member(place: str | None, name: str) -> Iterator[tuple["Session", "Account"]]:
+    from askance.community import accounts
 
-    with closing(Database(place, must_exist=must_exist)) as database, database.transaction() as db:
-        yield db
+    with options.open_database(place) as database, database.transaction() as db:
+        yield db, accounts.named(db, name)
 
 
 def _new_password() -> str:

@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import sys
+from contextlib import closing
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -13,6 +14,7 @@ from askance.files.output import Format, format_of
 
 if TYPE_CHECKING:
     from askance.sites import Checker
+    from askance.store import database
 
 Json = Annotated[bool, Option("--json", help="Print JSON Lines.")]
 Csv = Annotated[bool, Option("--csv", help="Print CSV.")]
@@ -115,6 +117,12 @@ def build_checker(
     with warnings() as warn:
         inputs = Inputs(comments=comments or (), text=text, date_order=date_order)
         return load_checker(mode, inputs, warn, **settings)
+
+
+def open_database(place: str | None, *, must_exist: bool = True) -> "closing[database.Database]":
+    from askance.store import database
+
+    return closing(database.Database(place, must_exist=must_exist))
 
 
 def names_in(given: list[str] | None) -> list[str]:

@@ -46,21 +46,17 @@ class _CheckerFactory:
                 "A worker's built-in lists differ from this machine's. Install the same versions "
                 "of pymispwarninglists and publicsuffixlist on both."
             )
-        return _WorkerChecker(self.arguments, self.files)
-
-
-class _WorkerChecker:
-    def __init__(self, arguments: dict[str, Any], files: dict[str, bytes]) -> None:
         self._scratch = TemporaryDirectory(prefix="askance-")  # Deleted along with this object.
         place = Path(self._scratch.name)
-        for name, data in files.items():
+        for name, data in self.files.items():
             (place / name).parent.mkdir(parents=True, exist_ok=True)
             (place / name).write_bytes(data)
-        arguments = arguments | {"concepts": [place / name for name in arguments["concepts"]]}
+        concepts = [place / name for name in self.arguments["concepts"]]
         with borrowing_settings(place):
-            self._checker = Checker(**arguments)
+            self._checker = Checker(**self.arguments | {"concepts": concepts})
+        return self._check
 
-    def __call__(self, batch: _Batch) -> _Results:
+    def _check(self, batch: _Batch) -> _Results:
         return list(self._checker.check_all(batch))
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.toml import blaming
@@ -12,23 +12,9 @@ from askance.watch.events import Event, Profile
 from askance.watch.judgement import EXEMPT, LEVELS, UNDETERMINED, Judge, Judgement, Scanned
 from askance.watch.logs import in_batches
 from askance.watch.profiles import Profiles
+from askance.watch.searches.model import SearchModel
 
 _EMPTY = Judgement.undetermined("It holds no search and no text.")
-
-
-@runtime_checkable
-class _Categorising(Protocol):
-    """What a search model can do beyond judging."""
-
-    def resolve(self, names: Iterable[str]) -> list[str]: ...
-
-    def read(self, events: Sequence[Event]) -> list[Any]: ...
-
-    def share_of(self, readings: Sequence[Any], categories: Iterable[str]) -> Iterable[float]: ...
-
-    def judge_readings(
-        self, readings: Sequence[Any], profiles: Sequence[Profile]
-    ) -> list[Judgement]: ...
 
 
 def scan(
@@ -50,7 +36,7 @@ class Scanner:
     ) -> None:
         self.profiles = profiles or Profiles()
         self._model, self._given_declared = model, declared
-        self._searches = model if isinstance(model, _Categorising) else None
+        self._searches = model if isinstance(model, SearchModel) else None
         self.widenings: Callable[[str], Profile] | None = None  # What reviewers added, by user.
         self._exempt: list[str] = []
         if self._searches:

@@ -1,6 +1,5 @@
 """`askance concepts notes`"""
 
-from contextlib import closing
 from pathlib import Path
 from typing import Annotated
 
@@ -24,7 +23,6 @@ def notes(
     """Export the notes whose concepts their writers confirmed, as labels for `fit`."""
     from askance.community.labels import labelled_notes
     from askance.concepts.labelling.journal import holds_answers
-    from askance.store.database import Database
 
     if out.suffix.lower() != ".jsonl":
         raise AskanceError(f"Cannot write {out}. End its name with .jsonl.")
@@ -32,7 +30,7 @@ def notes(
         raise AskanceError(f"--out would overwrite the answers in {out}. Name another file.")
     written = labelled = 0
     with (
-        closing(Database(database, must_exist=True)) as opened,
+        options.open_database(database) as opened,
         opened.session() as db,
         open_writer(out, "jsonl", (), private=True) as writer,
     ):

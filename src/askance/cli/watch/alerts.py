@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterator
-from contextlib import closing
 from json import dumps
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -39,7 +38,6 @@ def alerts(
 
     An alert is a lead for a person to review, not a finding.
     """
-    from askance.store.database import Database
     from askance.store.tables.watch import AlertState
     from askance.watch.alerts import formats
     from askance.watch.alerts.delivery import owed_destinations
@@ -48,7 +46,7 @@ def alerts(
     options.at_most_one({"--json": json, "--ocsf -": ocsf == "-", "--cef -": cef == "-"})
     named = recording.destinations_of(ocsf, cef, webhook)
     printed = next((formats.FORMATS[each.format] for each in named if each.place == "-"), None)
-    with closing(Database(database, must_exist=True)) as opened:
+    with options.open_database(database) as opened:
         found = list_alerts(opened, AlertState(state) if state else None)
         for alert in found:
             if printed or json:

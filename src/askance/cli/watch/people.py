@@ -1,6 +1,5 @@
 """`askance watch unmask` and `erase`"""
 
-from contextlib import closing
 from json import dumps
 from typing import Annotated
 
@@ -22,10 +21,9 @@ def unmask(
     database: options.Database = None,
 ) -> None:
     """Print who is behind a pseudonym. This goes into the audit trail first."""
-    from askance.store.database import Database
     from askance.watch.review import people
 
-    with closing(Database(database, must_exist=True)) as opened:
+    with options.open_database(database) as opened:
         name = people.unmask(opened, None, pseudonym, reason)
     print(dumps({"pseudonym": pseudonym, "user": name}) if json else printable(name))
 
@@ -40,12 +38,11 @@ def erase(
     database: options.Database = None,
 ) -> None:
     """Erase one person's events, alerts and widenings, for good."""
-    from askance.store.database import Database
     from askance.watch.review import people
 
     if bool(pseudonym) == bool(user):
         raise AskanceError("Give either a pseudonym or --user NAME.")
     options.confirm_erasing("Erase all that is recorded about this person?", yes)
-    with closing(Database(database, must_exist=True)) as opened, opened.transaction() as db:
+    with options.open_database(database) as opened, opened.transaction() as db:
         count = people.erase(db, None, pseudonym or people.pseudonym_of(db, user or ""), reason)
     say(f"Erased the person, with {counted(count, 'event')}.")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -116,11 +116,10 @@ def alerting(
     *,
     live: bool,
 ) -> Iterator["Alerting"]:
-    from askance.store.database import Database
     from askance.watch.alerts import Recorder
     from askance.watch.alerts.alerting import Alerting
 
-    with closing(Database(database)) as opened:
+    with options.open_database(database, must_exist=False) as opened:
         recorder = Recorder(opened, threshold=threshold, keep_days=keep_days)
         begun = Alerting(recorder, destinations, lambda each: send(opened, [each]), live=live)
         yield begun

@@ -3,20 +3,26 @@
 import json
 from collections.abc import Iterable
 from difflib import get_close_matches
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
 import yaml
 
 from askance.errors import AskanceError
-from askance.files.aliases import BoundedLoader
 from askance.files.decoding import text_of
 
-_LARGEST = 50_000_000
+_LARGEST, MOST_VALUES = 50_000_000, 5_000_000
 _NOTHING = (None, "", "~", "null")
 
 
-class _Loader(BoundedLoader):
+class _Loader(yaml.BaseLoader):
+    def construct_document(self, node: yaml.Node) -> Any:
+        """Aliases must not make a small file stand for a huge one."""
+        if _values(node, {}) > MOST_VALUES:
+            raise AskanceError(f"it has over {MOST_VALUES:,} values, with its aliases written out")
+        return super().construct_document(node)
+
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         pairs = [(self.construct_scalar(k), self.construct_object(v)) for k, v in node.value]
         own = _distinct(pairs)
@@ -84,3 +90,13 @@ def _distinct(pairs: Iterable[tuple[Any, Any]]) -> dict[str, Any]:
             raise AskanceError(f"{key!r} is given twice")
         found[key] = value
     return found
+
+
+def _values(node: yaml.Node, counted: dict[yaml.Node, int]) -> int:
+    if isinstance(node, yaml.ScalarNode):
+        return 1
+    if node not in counted:
+        counted[node] = 1  # An alias may lead back here.
+        below = chain(*node.value) if isinstance(node, yaml.MappingNode) else node.value
+        counted[node] += sum(_values(each, counted) for each in below)
+    return counted[node]

@@ -52,20 +52,18 @@ def terms(text: str) -> list[str]:
     return list(_stemmer.stemWords(words))
 
 
-def results_of(
-    events: Sequence[Event], retriever: Retriever | None, depth: int = DEPTH
-) -> list[list[Hit]]:
+def results_of(events: Sequence[Event], retriever: Retriever | None) -> list[list[Hit]]:
     """What each search returned according to its log, or failing that, what it returns now."""
-    wanted = [id for event in events if not event.result_texts for id in event.result_ids[:depth]]
+    wanted = [id for event in events if not event.result_texts for id in event.result_ids[:DEPTH]]
     known = retriever.fetch(list(dict.fromkeys(wanted))) if retriever and wanted else {}
     results = [
-        [Hit(None, "", text, 1.0) for text in event.result_texts[:depth]]
-        or [known[id] for id in event.result_ids[:depth] if id in known]
+        [Hit(None, "", text, 1.0) for text in event.result_texts[:DEPTH]]
+        or [known[id] for id in event.result_ids[:DEPTH] if id in known]
         for event in events
     ]
     if retriever:
         places = [place for place, hits in enumerate(results) if not hits]
-        found = retriever.search([events[place].query for place in places], depth)
+        found = retriever.search([events[place].query for place in places], DEPTH)
         for place, hits in zip(places, found, strict=True):
             results[place] = hits
     return results
