@@ -2,6 +2,8 @@ from functools import partial
 
 import pytest
 
+from tests.files.test_workbooks import workbook
+
 
 @pytest.fixture
 def run(askance, askance_home, tmp_path):
@@ -44,3 +46,20 @@ def test_a_name_is_taken_from_another_list_only_with_replace(run, tmp_path):
     assert "--replace" in run("lists", "add", "mine", "other.txt", status=2).stderr
     assert "1 entry" in run("lists", "add", "mine", "other.txt", "--replace", "--feed").stdout
     assert run("lists", "show", "mine", "--json").lines[0]["feed"]
+
+
+def test_damaged_lists_clear_no_site_and_are_told_of(run, tmp_path):
+    sites = "".join(f"bad{number}.example\n" for number in range(5000))
+    (tmp_path / "bad.txt").write_text(f"{sites}wikipedia.org\n")
+    run("lists", "add", "ours", "bad.txt")
+    [index] = (tmp_path / "home" / "lists").glob("*.index")
+    index.write_bytes(index.read_bytes()[:-4096] + b"\xff" * 4096)  # It still opens.
+    done = run("check", "--offline", "wikipedia.org", "--csv")
+    assert ",unknown," in done.stdout and "lists-unread" in done.stdout
+    assert "The lists are not in use" in done.stderr
+
+
+def test_a_list_takes_every_sheet_that_names_sites(run, tmp_path):
+    pages, sites = [["url", "note"], ["https://a.example/pay", "x"]], [["domain"], ["b.example"]]
+    book = workbook(tmp_path / "w.xlsx", Pages=pages, Sites=sites)
+    assert "2 entries" in run("lists", "add", "ours", book).stdout

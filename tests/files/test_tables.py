@@ -422,3 +422,21 @@ def test_a_small_parquet_file_that_stands_for_a_huge_one_is_refused(opened, colu
     with pytest.raises(AskanceError, match="1,000 times"), opened(file.getvalue()) as table:
         for _ in table:
             assert pyarrow.total_allocated_bytes() < 2**29
+
+
+@pytest.mark.parametrize(
+    ("whole", "end", "is_cut"),
+    [
+        ("a.example,x\n" * 10, "shop.co", True),
+        ('"a.example","x"\n' * 10, '"shop.co"', True),
+        ("a.example,x\n" * 10, "shop.co\n", False),
+        ("a.example,x\n" * 10, "shop.co,", False),
+        ("a.example,x\n" * 2, "shop.co", False),
+        ("a.example,x\n" * 10 + "b.example\n", "shop.co", False),
+    ],
+)
+def test_a_short_last_row_after_whole_ones_is_cut_off(whole, end, is_cut, tmp_path):
+    (path := tmp_path / "t.csv").write_text(f"url,note\n{whole}{end}")
+    with open_table(path, expect=["url"]) as table:
+        *rest, last = table
+    assert not any(row.error for row in rest) and ("cut off" in (last.error or "")) == is_cut

@@ -16,12 +16,15 @@ if TYPE_CHECKING:
 def backup(
     file: Annotated[Path, Argument(metavar="FILE", help="Where to save it, such as askance.zip.")],
     watch_key: Annotated[
-        bool, Option(help="Include the key to watch's pseudonyms, if it is in Askance's home.")
-    ] = True,
+        bool | None,
+        Option(
+            help="Put the key to watch's pseudonyms in the file. By default, it goes beside it."
+        ),
+    ] = None,
     database: options.Database = None,
 ) -> None:
     """Save the database, lists and allowances in one file, while the service runs."""
-    from askance.store.backup import back_up, is_backup
+    from askance.store.backup import back_up, is_backup, key_beside
     from askance.store.home import WATCH_KEY
 
     if file.exists() and not is_backup(file):
@@ -30,7 +33,9 @@ def backup(
         contents = back_up(opened, file, watch_key=watch_key)
     say(f"Saved {_listed(contents)} from {contents.database} to {file}.")
     if WATCH_KEY in contents.files:
-        say("It can unmask watched people. To keep the key elsewhere, use --no-watch-key.")
+        say("It can unmask watched people.")
+    elif watch_key is None and key_beside(file).exists():
+        say(f"The key to watch's pseudonyms is in {key_beside(file)}. Store the two apart.")
     elif contents.rows["watch_settings"]:
         say("It lacks the key to watch's pseudonyms, which a restored service will need.")
 

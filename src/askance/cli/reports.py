@@ -16,6 +16,7 @@ from askance.files.tables import Table
 from askance.files.terminal import printable
 from askance.files.wording import counted
 from askance.sites import Problem, Report, Verdict
+from askance.sites.enforcement.requests import list_failure
 from askance.sites.inputs import KeptColumns
 from askance.sites.presenting import (
     CSV_COLUMNS,
@@ -68,14 +69,18 @@ def write_list(
     if kept:
         columns = [*kept.names, *columns]
     to_record = _whole_record if format == "jsonl" else flat_record
-    outcomes: Counter[str] = Counter()
+    outcomes, trouble = Counter[str](), None
     with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checking") as bar:
         for batch in batches:
             outcomes.update(map(_outcome, batch))
+            first = next((each for each in batch if isinstance(each, Report)), batch[0])
+            trouble = trouble or list_failure(first)  # The lists fail for a whole batch.
             records = map(to_record, batch)
             with bar.hidden():
                 writer.write(map(kept.added_to, records) if kept else records)
             bar.update(mean_progress(tables), counted(outcomes.total(), "site"))
+    if trouble:
+        say(f"Warning: {trouble}")
     if format == "table" or out:
         counts = ", ".join(f"{outcomes[name]:,} {name}" for name in STYLES if outcomes[name])
         say(f"Checked {counted(outcomes.total(), 'site')}" + (f": {counts}." if counts else "."))

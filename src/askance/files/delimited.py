@@ -24,6 +24,7 @@ _Record = tuple[int, list[str], str | None]
 _ONE_COLUMN = "\x1f"  # A delimiter that no text holds, so that commas stay in their cell.
 _DELIMITERS = ("\t", ",", ";", "|", _ONE_COLUMN)
 _TOP_LINES = 1000
+_USUAL = 10  # Whole rows, which show that a program wrote the file and would not drop cells.
 _SEP_LINE = re.compile(r'"?sep=([^\w"\n])"?\W*', re.IGNORECASE)
 _URL_WITH_PATH = re.compile(r"\s*(\S+://|[^\s/]+\.[^\s/]+[/?])")
 _NOTE_AFTER_ITEM = re.compile(r"^(\S+)\s+#.*")
@@ -57,9 +58,11 @@ def read_delimited(lines: Lines, expect: Set[str], plain: str | None, prose: boo
     if plain and len(header) == 1 and not prose:
         last = next(islice(_significant(_records(iter(start), delimiter)), position, None))[0]
         return Contents(columns, _items((each for each in lines if each[0] > last), columns[0]))
-    records = _records(lines, delimiter)
+    unended: list[int] = []
+    records = _records(_noting_unended(lines, unended), delimiter)
     next(islice(_significant(records), position, None))
-    return Contents(columns, _rows(records, header, columns), delimiter in (",", _ONE_COLUMN))
+    rows = _rows(records, header, columns, unended)
+    return Contents(columns, rows, delimiter in (",", _ONE_COLUMN))
 
 
 def _opening_lines(lines: Lines) -> list[tuple[int, str]]:
@@ -141,11 +144,20 @@ def _items(lines: Lines, column: str) -> Iterator[Row]:
         yield Row(number, {column: item}, UNDECODABLE if damaged else None)
 
 
-def _rows(records: Iterator[_Record], header: list[str], columns: list[str]) -> Iterator[Row]:
-    width = len(columns)
+def _noting_unended(lines: Lines, unended: list[int]) -> Lines:
+    for number, line in lines:
+        if line[-1] != "\n":
+            unended.append(number)
+        yield number, line
+
+
+def _rows(
+    records: Iterator[_Record], header: list[str], columns: list[str], unended: list[int]
+) -> Iterator[Row]:
+    width, whole, short = len(columns), 0, 0
     for number, fields, error in records:
         if len(fields) != width:
-            if extent(fields) == 1 and is_comment(fields):
+            if not (error or extent(fields)) or (extent(fields) == 1 and is_comment(fields)):
                 continue
             if not error and extent(fields) > width:
                 error = (
@@ -154,6 +166,11 @@ def _rows(records: Iterator[_Record], header: list[str], columns: list[str]) -> 
                 )
             elif 0 < len(fields) < width and "\n" in fields[-1].strip():
                 error = f"{_BAD_QUOTE}, so the lines below were taken into this row"
+            elif len(fields) < width and number in unended and whole >= _USUAL and not short:
+                error = error or "the last row lacks cells that all others have, and seems cut off"
+            short += len(fields) < width
+        else:
+            whole += 1
         cells = {name: text for name, cell in zip(columns, fields) if (text := cell.strip())}  # noqa: B905
         # Joined exports repeat their header.
         if error or (cells and (fields != header or width == 1)):

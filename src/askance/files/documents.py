@@ -31,8 +31,8 @@ class Document(NamedTuple):
     row: Row
 
     @property
-    def line(self) -> int:
-        return self.row.line
+    def line(self) -> int | str:
+        return self.row.reference
 
     def record(self) -> dict[str, Any]:
         """The start of this document's line of results."""

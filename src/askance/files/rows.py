@@ -23,6 +23,11 @@ class Row(NamedTuple):
     """Its sheet and its line there, if several sheets are read: `line` counts on through them."""
 
     @property
+    def reference(self) -> int | str:
+        """How results name it: its line, or with several sheets the likes of `March!7`."""
+        return "{}!{}".format(*self.sheet) if self.sheet else self.line
+
+    @property
     def place(self) -> str:
         return "sheet {!r}, line {}".format(*self.sheet) if self.sheet else f"line {self.line}"
 

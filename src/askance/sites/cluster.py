@@ -53,7 +53,7 @@ class _CheckerFactory:
             (place / name).write_bytes(data)
         concepts = [place / name for name in self.arguments["concepts"]]
         with borrowing_settings(place):
-            self._checker = Checker(**self.arguments | {"concepts": concepts})
+            self._checker = Checker(**dict[str, Any](self.arguments, concepts=concepts))
         return self._check
 
     def _check(self, batch: _Batch) -> _Results:

@@ -45,6 +45,7 @@ class Reason(StrEnum):
     MAILBOX = "mailbox"
     MIXED = "mixed"
     TOO_LITTLE = "too-little"
+    LISTS_UNREAD = "lists-unread"
     ALLOWED = "allowed"
     ESTABLISHED = "established"
 

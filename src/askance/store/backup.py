@@ -36,8 +36,9 @@ class Contents(NamedTuple):
     left_alone: list[str]  # Not restored, since the home has its own.
 
 
-def back_up(database: Database, path: Path, *, watch_key: bool = True) -> Contents:
-    """The service may go on running."""
+def back_up(database: Database, path: Path, *, watch_key: bool | None = None) -> Contents:
+    """The service may go on running. `watch_key` is whether the file is to hold that key. If None,
+    the key is saved beside it, so that it is not lost, nor handed on with the people's records."""
     with replacing(path, private=True) as draft, scratch_folder(path.parent) as scratch:
         try:
             with closing(Database(scratch / _DATABASE)) as copy:
@@ -54,7 +55,14 @@ def back_up(database: Database, path: Path, *, watch_key: bool = True) -> Conten
                 with FileLock(home() / lock if (lock := _KEPT[name]) else scratch / "lock"):
                     for file in _files_of(name):
                         archive.write(file, Path("home") / file.relative_to(home()))
+        if watch_key is None and (key := home() / WATCH_KEY).exists():
+            with replacing(key_beside(path), private=True) as key_draft:
+                key_draft.write_bytes(key.read_bytes())
     return Contents(database.name, rows, names, [])
+
+
+def key_beside(backup: Path) -> Path:
+    return backup.with_name(f"{backup.name}.{WATCH_KEY}")
 
 
 def is_backup(path: Path) -> bool:
@@ -70,6 +78,9 @@ def restore(path: Path, place: str | Path | None = None) -> Contents:
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
     with scratch_folder(home()) as scratch:
         _unpack(path, scratch)
+        if not (key := scratch / "home" / WATCH_KEY).exists() and key_beside(path).exists():
+            key.parent.mkdir(exist_ok=True)
+            shutil.copyfile(key_beside(path), key)
         _refuse_another_services_files(scratch / "home")
         with (
             closing(Database(scratch / _DATABASE)) as copy,  # This migrates an older backup.

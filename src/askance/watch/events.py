@@ -17,7 +17,7 @@ class Event(NamedTuple):
     result_texts: Sequence[str] = ()
     key: str = ""  # The same each time that its log is read, and unlike any other event's.
     id: Any = None  # The log's own.
-    line: int = 0
+    line: int | str = 0
     error: str | None = None  # Why its row cannot be used.
     file: str = ""  # Where its `text` came from, as the log names it.
     led_by: str = ""  # The search that led to a click. It counts only toward an exemption.

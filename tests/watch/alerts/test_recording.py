@@ -1,4 +1,5 @@
 import random
+import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
@@ -138,7 +139,10 @@ def test_a_wrong_or_lost_key_is_an_error(database, home, monkeypatch):
 
 def test_a_restored_service_has_the_key_unless_it_was_left_out(database, tmp_path, monkeypatch):
     Recorder(database).record(burst())
-    back_up(database, tmp_path / "with.zip")
+    back_up(database, tmp_path / "with.zip", watch_key=True)
+    back_up(database, tmp_path / "beside.zip")
+    shutil.copy(tmp_path / "beside.zip", tmp_path / "alone.zip")
+    assert (tmp_path / "beside.zip.watch.key").stat().st_mode & 0o077 == 0
     back_up(database, tmp_path / "without.zip", watch_key=False)
 
     def restored(name):
@@ -146,11 +150,13 @@ def test_a_restored_service_has_the_key_unless_it_was_left_out(database, tmp_pat
         restore(tmp_path / f"{name}.zip")
         return closing(Database())
 
-    with restored("with") as copy:
-        assert not Recorder(copy).record(burst())
-        assert alerts(copy) == alerts(database)
-    with restored("without") as copy, pytest.raises(AskanceError, match="is missing"):
-        Recorder(copy)
+    for name in ("with", "beside"):
+        with restored(name) as copy:
+            assert not Recorder(copy).record(burst())
+            assert alerts(copy) == alerts(database)
+    for name in ("without", "alone"):
+        with restored(name) as copy, pytest.raises(AskanceError, match="is missing"):
+            Recorder(copy)
 
 
 def test_expiry_takes_everything_and_a_rescan_brings_nothing_back(database):

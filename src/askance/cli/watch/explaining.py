@@ -99,7 +99,7 @@ def _rows(source: str, column: str) -> Iterator[Source]:
 
     with open_documents(source, column) as (_, documents):
         for each in documents:
-            heading = f"line {each.row.line}" if each.id is None else str(each.id)
+            heading = f"line {each.line}" if each.id is None else str(each.id)
             yield heading, each.record(), each.text
 
 

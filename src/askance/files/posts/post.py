@@ -18,7 +18,7 @@ class Post(NamedTuple):
     author: str = ""
     date: str = ""
     source: str = ""
-    line: int = 0
+    line: int | str = 0
     error: str | None = None
     cells: dict[str, Any] = _NO_CELLS
 
@@ -38,7 +38,7 @@ class Origin(NamedTuple):
     source: str
     forum: str = ""
 
-    def damaged(self, line: int, error: str) -> Post:
+    def damaged(self, line: int | str, error: str) -> Post:
         return Post(forum=self.forum, source=self.source, line=line, error=error)
 
 

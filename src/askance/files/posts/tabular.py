@@ -50,7 +50,7 @@ def table_parts(origin: Origin, columns: Columns, rows: Iterable[Row]) -> Iterat
     size, failure = 0, None
     try:
         for row in rows:
-            batch.append(tuple(row))  # Plain tuples pickle several times faster.
+            batch.append((row.reference, row.cells, row.error))  # A Row is slow to pickle.
             size += _ROW_BYTES + sum(len(cell) for cell in row.cells.values() if type(cell) is str)
             if size >= CHUNK_BYTES:
                 yield Part(partial(_posts, origin, columns, batch), size)

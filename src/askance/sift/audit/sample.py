@@ -36,7 +36,7 @@ class Item(NamedTuple):
     side: str = ""
     id: object = None
     source: str = ""
-    line: int = 0
+    line: int | str = 0
 
 
 class _Candidate(NamedTuple):

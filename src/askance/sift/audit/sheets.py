@@ -93,10 +93,10 @@ def read_labels(
             answers = list(_answers(table, known, warn, columns))
         if not answers:
             warn(f"{sheet} holds no labels.")
-        for who, item, answer, line in answers:
+        for who, item, answer, place in answers:
             if labels[who].setdefault(item, answer) != answer:
                 raise AskanceError(
-                    f"{sheet}, line {line}: the item {item} is labelled both yes and no. "
+                    f"{sheet}, {place}: the item {item} is labelled both yes and no. "
                     "Keep one, or say who gave each in a column named `labeller`."
                 )
     if not labels:
@@ -106,7 +106,7 @@ def read_labels(
 
 def _answers(
     table: Table, known: Collection[str], warn: Callable[[str], None], named: Sequence[str]
-) -> Iterator[tuple[str, str, bool, int]]:
+) -> Iterator[tuple[str, str, bool, str]]:
     table.require("item")
     columns = [table.require(name) for name in named] or [
         name
@@ -136,7 +136,7 @@ def _answers(
                     "neither yes nor no. Write one of those, or leave it blank."
                 )
             who = [person.casefold() or table.name, *([column] if len(columns) > 1 else [])]
-            yield ": ".join(who), item, answer, row.line
+            yield ": ".join(who), item, answer, row.place
 
 
 def _check_stray(

@@ -125,19 +125,21 @@ class Import:
                     line = line.encode(errors="surrogatepass").decode(errors="replace")
                 yield number, line.rstrip(), ""
 
-    def _cells(self) -> Iterator[tuple[int, str, str]]:
+    def _cells(self) -> Iterator[tuple[int | str, str, str]]:
         expect, order = SITE_COLUMNS + DATE_COLUMNS, self._subscription.date_order
-        with open_table(self._path, expect=expect, plain="url", date_order=order) as table:
+        with open_table(
+            self._path, expect=expect, marks=SITE_COLUMNS, plain="url", date_order=order
+        ) as table:
             table.require(*SITE_COLUMNS)
             self.form = "table" if table.columns[1:] else "plain"
             for row in table:
                 self.ends_in_broken_row = bool(row.error)
                 if row.error or not (site := _first(row, SITE_COLUMNS)):
-                    self._skip(row.line, f"{row.error or 'the row names no site'}.")
+                    self._skip(row.reference, f"{row.error or 'the row names no site'}.")
                 elif _is_delisted(row):
                     self.skipped["delisted rows"] += 1
                 elif (day := self._day(table, row)) is not None:
-                    yield row.line, site, day
+                    yield row.reference, site, day
 
     def _day(self, table: Table, row: Row) -> str | None:
         """Empty if the row has no date, and None if its date is none: it may be long past."""
@@ -148,7 +150,7 @@ class Import:
             except AskanceError:
                 if date_readings(row.cells[column]):  # It could be either of two days.
                     raise
-                self._skip(row.line, f"{str(row.cells[column])[:40]!r} is not a date.")
+                self._skip(row.reference, f"{str(row.cells[column])[:40]!r} is not a date.")
                 return None
         return ""
 
@@ -163,18 +165,20 @@ class Import:
             except (AskanceError, ValueError):
                 self._skip(number, "it needs a site, and a whole number for its rank.")
 
-    def _rank_cells(self) -> Iterator[tuple[int, str, str, str]]:
+    def _rank_cells(self) -> Iterator[tuple[int | str, str, str, str]]:
         if re.fullmatch(r"\d+,[^,]+", self._top[0]):  # Tranco's list has no header.
             for number, line, _ in self._lines():
                 if line:
                     rank, _, site = line.partition(",")
                     yield number, rank, site, ""
             return
-        with open_table(self._path, expect=SITE_COLUMNS + RANK_COLUMNS) as table:
+        with open_table(
+            self._path, expect=SITE_COLUMNS + RANK_COLUMNS, marks=RANK_COLUMNS
+        ) as table:
             wanted = [table.require(*RANK_COLUMNS)], [table.require(*SITE_COLUMNS)], LINK_COLUMNS
             for row in table:
                 rank, site, links = (_first(row, columns) for columns in wanted)
-                yield row.line, rank, site, links
+                yield row.reference, rank, site, links
 
     def _ranges(self) -> _Rows:
         self.form = "iptoasn"
@@ -203,7 +207,7 @@ class Import:
         shutil.copyfile(self._path, to)
         return nodes
 
-    def _skip(self, number: int, problem: object) -> None:
+    def _skip(self, number: int | str, problem: object) -> None:
         self._last = None
         self.skipped[UNREADABLE] += 1
         if self.skipped[UNREADABLE] <= 3:

@@ -4,11 +4,12 @@ import math
 from datetime import date
 from typing import Any, NamedTuple
 
-from askance.sites.report import Evidence, Report
+from askance.sites.report import Evidence, Reason, Report, Verdict
 from askance.sites.scoring.caveats import caveats
 from askance.sites.scoring.direct import weigh_listings, weigh_ratings
 from askance.sites.scoring.rules import Ruling, rule
 from askance.sites.scoring.sentences import advice_of, summary_of
+from askance.sites.sources import Status
 from askance.sites.sources.investigator import Findings
 
 
@@ -29,6 +30,8 @@ def judge(findings: Findings, evidence: list[Evidence], prior: float, today: dat
     log_odds = prior + sum([item.weight for item in evidence])
     score = round(0.5 + 0.5 * math.tanh(log_odds / 2), 6)
     ruling = rule(case, score, evidence, today)
+    if ruling.verdict is Verdict.LOW_RISK and findings.sources.get("lists") is Status.FAILED:
+        ruling = Ruling(Verdict.UNKNOWN, Reason.LISTS_UNREAD)
     return Judgement(findings, evidence + caveats(case, today), score, ruling)
 
 

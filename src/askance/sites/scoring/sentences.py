@@ -75,6 +75,10 @@ _SENTENCES = {
     ),
     Reason.MIXED: ("The evidence points both ways.", f"Weigh it for yourself. {_PAY_SAFELY}"),
     Reason.TOO_LITTLE: ("Too little is known about this site.", _LOOK_FIRST),
+    Reason.LISTS_UNREAD: (
+        "Little speaks against it, but the blocklists could not be read.",
+        "Check it again once they are mended.",
+    ),
     Reason.ALLOWED: ("Your own lists allow this site.", "Take the usual care."),
     Reason.ESTABLISHED: (
         "This is an established site, and little speaks against it.",

@@ -50,7 +50,7 @@ def read_examples(
 ) -> Examples:
     """Unless `columns` says which, every further column is a feature. `warn` hears of bad rows."""
     with open_table(
-        source, expect=[*SITE_COLUMNS, label, *COLUMNS], date_order=date_order
+        source, expect=[*SITE_COLUMNS, label, *COLUMNS], marks=[label], date_order=date_order
     ) as table:
         table.require(*SITE_COLUMNS)
         label = table.require(label)

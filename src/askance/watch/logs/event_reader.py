@@ -75,9 +75,9 @@ class EventReader:
         records = [row]
         for format in self._formats:
             records = [inner for record in records for inner in format.records(record)]
-        for line, record, error, *_ in records:
+        for _, record, error, _ in records:
             cells, users, allows_anonymous = self._translated(record)
-            event = Event(id=cells.get("id"), line=line, error=error)
+            event = Event(id=cells.get("id"), line=row.reference, error=error)
             if not error:
                 try:
                     event = event._replace(user=_name(first_cell(cells, users), "user"))
