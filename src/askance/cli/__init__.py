@@ -34,24 +34,21 @@ from askance.errors import AskanceError, AskanceWarning
 from askance.files.terminal import printable
 
 
-class _Pipeable(Group):
-    """A reader such as `head` may stop early. Typer would call that a failure."""
-
-    def invoke(self, ctx: Any) -> None:
-        try:
-            super().invoke(ctx)
-            sys.stdout.flush()  # Or a failure would come as Python exits, too late to explain.
-        except BrokenPipeError:
-            discard_output()
-
-
-class _ByJob(_Pipeable):
+class _ByJob(Group):
     headings = {  # noqa: RUF012
         "The three jobs": ("check", "sift", "watch"),
         "What a check knows": ("lists", "sources", "model"),
         "For a team": ("serve", "members", "extension", "proxy", "backup", "restore"),
         "The engine, on its own": ("concepts", "topics"),
     }
+
+    def invoke(self, ctx: Any) -> None:
+        """A reader such as `head` may stop early. Typer would call that a failure."""
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()  # Or a failure would come as Python exits, too late to explain.
+        except BrokenPipeError:
+            discard_output()
 
 
 app = App(

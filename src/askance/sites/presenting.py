@@ -8,18 +8,7 @@ from typing import Any
 from askance.sites.report import Evidence, Problem, Report, Verdict
 
 ERROR = "error"
-CSV_COLUMNS: tuple[str, ...] = (
-    "input",
-    "site",
-    "verdict",
-    "score",
-    "summary",
-    "against",
-    "for",
-    "advice",
-    ERROR,
-)
-CSV_COLUMNS += ("reason", "scope")
+CSV_COLUMNS = "input site verdict score summary against for advice error reason scope".split()
 WORTH_SHOWING = 0.1  # Log-odds.
 
 

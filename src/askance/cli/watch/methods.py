@@ -1,5 +1,6 @@
 """The options that say how searches are judged, and where their results come from."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
@@ -10,48 +11,32 @@ from askance.errors import AskanceError
 if TYPE_CHECKING:
     from askance.watch.searches.methods import Method, Server
 
-_VOTE, _RESULTS = "Platt's vote", "Where results come from"
+_on_vote = partial(Option, rich_help_panel="Platt's vote")
+_on_results = partial(Option, rich_help_panel="Where results come from")
 
 _Method = Annotated[
     Literal["calibrated", "vote"] | None,
-    Option(help="The default method, or the vote that these options imply.", rich_help_panel=_VOTE),
+    _on_vote(help="The default method, or the vote that these options imply."),
 ]
 _Select = Annotated[
     Literal["top", "largest", "least-ambiguous"] | None,
-    Option(help="The top results vote, or these segments of them.", rich_help_panel=_VOTE),
+    _on_vote(help="The top results vote, or these segments of them."),
 ]
 _Depth = Annotated[
     int | None,
-    Option(
-        metavar="N",
-        min=1,
-        max=100,
-        help="How many results vote: 100, or 50 in segments.",
-        rich_help_panel=_VOTE,
-    ),
+    _on_vote(metavar="N", min=1, max=100, help="How many results vote: 100, or 50 in segments."),
 ]
-_Siblings = Annotated[
-    bool | None,
-    Option(help="Excuse the siblings of a profile's categories.", rich_help_panel=_VOTE),
-]
-_Relations = Annotated[
-    bool | None,
-    Option(help="Excuse what is often mistaken for one of them.", rich_help_panel=_VOTE),
-]
+_Siblings = Annotated[bool | None, _on_vote(help="Excuse the siblings of a profile's categories.")]
+_Relations = Annotated[bool | None, _on_vote(help="Excuse what is often mistaken for one of them.")]
 Collection = Annotated[
-    Path | None,
-    Option(metavar="TABLE", help="Index these documents instead.", rich_help_panel=_RESULTS),
+    Path | None, _on_results(metavar="TABLE", help="Index these documents instead.")
 ]
 _OpenSearch = Annotated[
-    str | None,
-    Option("--opensearch", metavar="URL", help="Search this server.", rich_help_panel=_RESULTS),
+    str | None, _on_results("--opensearch", metavar="URL", help="Search this server.")
 ]
-_Index = Annotated[
-    str | None, Option(metavar="NAME", help="Its index or alias.", rich_help_panel=_RESULTS)
-]
+_Index = Annotated[str | None, _on_results(metavar="NAME", help="Its index or alias.")]
 _Fields = Annotated[
-    str | None,
-    Option(metavar="A,B", help="Its fields of text, if not title,text.", rich_help_panel=_RESULTS),
+    str | None, _on_results(metavar="A,B", help="Its fields of text, if not title,text.")
 ]
 
 

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -18,49 +19,30 @@ if TYPE_CHECKING:
     from askance.watch.alerts import Destination
     from askance.watch.alerts.alerting import Alerting
 
-_PANEL = "Alerts"
+_option = partial(Option, rich_help_panel="Alerts")
 
 Record = Annotated[
     bool,
-    Option(
+    _option(
         "--record",
-        rich_help_panel=_PANEL,
         help="Store the events under pseudonyms, and raise alerts. The options below imply it.",
     ),
 ]
-Ocsf = Annotated[
-    str | None,
-    Option(metavar="FILE", rich_help_panel=_PANEL, help="Add alerts as OCSF; - prints them."),
-]
-Cef = Annotated[
-    str | None,
-    Option(metavar="FILE", rich_help_panel=_PANEL, help="Add alerts as CEF; - prints them."),
-]
+Ocsf = Annotated[str | None, _option(metavar="FILE", help="Add alerts as OCSF; - prints them.")]
+Cef = Annotated[str | None, _option(metavar="FILE", help="Add alerts as CEF; - prints them.")]
 Webhook = Annotated[
     str | None,
-    Option(
-        metavar="URL",
-        rich_help_panel=_PANEL,
-        help="Post alerts as OCSF, with ASKANCE_WEBHOOK_TOKEN if it is set.",
-    ),
+    _option(metavar="URL", help="Post alerts as OCSF, with ASKANCE_WEBHOOK_TOKEN if it is set."),
 ]
 Budget = Annotated[
     float | None,
-    Option(
-        metavar="SHARE",
-        rich_help_panel=_PANEL,
-        help="Of ordinary person-days, how many may alert. By default, 0.01.",
-    ),
+    _option(metavar="SHARE", help="Of ordinary person-days, how many may alert. By default, 0.01."),
 ]
-Threshold = Annotated[
-    float | None,
-    Option(metavar="RISK", rich_help_panel=_PANEL, help="From `askance watch calibrate`."),
-]
+Threshold = Annotated[float | None, _option(metavar="RISK", help="From `askance watch calibrate`.")]
 KeepDays = Annotated[
     int | None,
-    Option(
+    _option(
         metavar="N",
-        rich_help_panel=_PANEL,
         help="Expire all events N days after recording. It is remembered; at first, 90.",
     ),
 ]

@@ -3,6 +3,7 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 import numpy as np
@@ -33,6 +34,7 @@ MOST_A_SIDE = 1_500  # Fitting inverts a matrix with a row for each document.
 _FEW = 10
 
 
+@dataclass(eq=False, repr=False)
 class AssignmentModel(Classifier):
     """A document is on-topic only if both its topic and its area are right.
 
@@ -40,11 +42,8 @@ class AssignmentModel(Classifier):
     default those that the on-topic documents share. With `[]` or `["any"]`, any area will do.
     """
 
-    def __init__(
-        self, reader: FrameReader | None = None, *, areas: Sequence[str] | None = None
-    ) -> None:
-        self.reader = reader
-        self.areas = areas
+    reader: FrameReader | None = None
+    areas: Sequence[str] | None = field(default=None, kw_only=True)
 
     def fit(self, texts: Iterable[str], on_topic: Iterable[Any] | None = None) -> Self:
         """Without `on_topic`, all the texts are."""
