@@ -1,1 +1,1 @@
-"""What rebuilds the shipped models from private data. Run each as `python -m recipes.NAME`."""
+"""What rebuilds shipped models, and drafts migrations. Run each as `python -m recipes.NAME`."""

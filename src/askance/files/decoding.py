@@ -24,6 +24,7 @@ _CODE_PAGES += "cp932 gb18030 cp949 big5".split()
 _ACCENTED_CELL = re.compile(rb'(?<![^\n\r\t,;"])[^\n\r\t,;"\x80-\xff]*+[\x80-\xff][^\n\r\t,;"]*')
 # A lone à is as good a Hebrew or Russian word, so the commonest code page gets the doubt.
 _PRIOR_ODDS: dict[str | None, float] = {"Windows-1252": 2.5}
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 _WIDE = re.compile(rb"(?s).{0,200}?(\0[^\0]){2}")
 _MOST_CELLS, _EVIDENCE_BYTES = 1000, 4 << 20
 
@@ -142,3 +143,7 @@ def _mended(content: bytes, codec: str | None) -> str:
         with suppress(LookupError, ValueError):
             return content.decode(codec, "replace").encode(errors="replace").decode()
     return text_of(content, "replace")
+
+
+def is_binary(text: str) -> bool:
+    return len(_CONTROL.findall(text)) > max(4, len(text) // 20)

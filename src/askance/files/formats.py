@@ -9,7 +9,7 @@ from functools import partial
 from typing import IO, TextIO
 
 from askance.errors import AskanceError
-from askance.files.decoding import open_text, text_of
+from askance.files.decoding import is_binary, open_text, text_of
 from askance.files.delimited import read_delimited
 from askance.files.json_rows import read_json_document, read_json_lines
 from askance.files.rows import LONGEST_ROW, Contents, Wanted
@@ -27,7 +27,6 @@ _OTHER_KINDS = {
 _CURE = "Save it as CSV, JSON Lines, Parquet or xlsx."
 _JSON_DOCUMENT = re.compile(r'\s*(\[\s*([{"\]]|$)|\{\s*\n)')
 _JSON_LINE = re.compile(r'\s*\{\s*("[^"]*"\s*:|\})')
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 
 
 def read_contents(file: IO[bytes], raw: Peeked, stack: ExitStack, wanted: Wanted) -> Contents:
@@ -51,7 +50,7 @@ def read_contents(file: IO[bytes], raw: Peeked, stack: ExitStack, wanted: Wanted
             raise AskanceError(f"it is {kind}, not a table. {_CURE}")
     # The head may end in half a character.
     opening = text_of(data.head.rstrip(bytes(range(128, 256))) or data.head, "replace")
-    if len(_CONTROL.findall(opening)) > max(4, len(opening) // 20):
+    if is_binary(opening):
         raise AskanceError(f"it is binary data, or text in an unknown encoding. {_CURE}")
     if not opening.strip() and len(data.head) < PIECE_BYTES:
         raise AskanceError("it is empty.")

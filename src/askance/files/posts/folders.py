@@ -1,17 +1,15 @@
 """Folders of text: a file is a post, and a subfolder is a forum."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
-from askance.files.decoding import labelled_text
+from askance.files.decoding import is_binary, labelled_text
 from askance.files.mail import is_message
 from askance.files.posts.mail import message_posts
 from askance.files.posts.markup import html_text, markdown_text, plain_text
 from askance.files.posts.post import Origin, Post
 
-_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\ufffd]")
 _NOT_TEXT = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")
 _STRIPPERS = {
@@ -47,9 +45,9 @@ def file_posts(
         for post in message_posts(origin, 1, content, counts, quotes=quotes):
             yield post._replace(id=name, forum=origin.forum)
         return
-    is_binary = content.startswith(_NOT_TEXT)
-    text, intact = ("", True) if is_binary else labelled_text(content)
-    if is_binary or len(_CONTROL.findall(text)) > max(4, len(text) // 20):
+    is_other = content.startswith(_NOT_TEXT)
+    text, intact = ("", True) if is_other else labelled_text(content)
+    if is_other or is_binary(text):
         counts["other"] += 1
         return
     counts["repaired"] += not intact

@@ -1,7 +1,6 @@
 """What is found in a text, and the features that it gives."""
 
 from collections import Counter
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 
@@ -32,16 +31,3 @@ class Features(NamedTuple):
     entities: Counter[str]
     topics: Counter[str]
     areas: Counter[str]
-
-
-def features_of(frames: Iterable[Frame]) -> Features:
-    features = Features(Counter(), Counter(), Counter())
-    for frame in frames:
-        if frame.kind in ("concept", "place", "name", "noun"):
-            features.entities[frame.name.casefold()] += 1
-        if frame.kind == "concept":
-            implied = (frame.name, *frame.superclasses, *frame.gloss_entities)
-            features.topics.update(list(dict.fromkeys(implied)))
-        if frame.area:
-            features.areas[frame.area] += 1
-    return features

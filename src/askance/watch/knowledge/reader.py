@@ -1,13 +1,14 @@
 """From a text to its frames."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any, Self
 
 from askance.errors import AskanceError
 from askance.watch.knowledge.entities import find_names
-from askance.watch.knowledge.frames import Features, Frame, features_of
+from askance.watch.knowledge.frames import Features, Frame
 from askance.watch.knowledge.gazetteer import LEVELS, Gazetteer, Place, read_names
 from askance.watch.knowledge.ontology import CUES, Entry, Match, Ontology, is_everyday
 from askance.watch.knowledge.places import find_places
@@ -78,7 +79,16 @@ class FrameReader:
         return sorted(frames, key=lambda frame: (frame.start, -frame.end))
 
     def features(self, frames: Iterable[Frame]) -> Features:
-        return features_of(frames)
+        features = Features(Counter(), Counter(), Counter())
+        for frame in frames:
+            if frame.kind in ("concept", "place", "name", "noun"):
+                features.entities[frame.name.casefold()] += 1
+            if frame.kind == "concept":
+                implied = (frame.name, *frame.superclasses, *frame.gloss_entities)
+                features.topics.update(list(dict.fromkeys(implied)))
+            if frame.area:
+                features.areas[frame.area] += 1
+        return features
 
     def area(self, name: str) -> str | None:
         """The area that a user means by this name, as frames give it."""
