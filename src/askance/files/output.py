@@ -220,8 +220,10 @@ def _flat(value: Any) -> str | float:
 
 
 def _csv_cell(value: object) -> str | float:
+    if isinstance(value, str) and value[:1].isalnum() and ";" not in value and value.isprintable():
+        return value  # Most cells need nothing, and there are millions.
     cell = _flat(value)
-    if not isinstance(cell, str):
+    if not (cell and isinstance(cell, str)):
         return cell
     if not cell.isprintable():
         cell = "\n".join(map(printable, cell.replace("\r\n", "\n").split("\n")))
