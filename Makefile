@@ -1,5 +1,6 @@
 PYTHON ?= python3
 MODEL = src/askance/sites/data/default.model
+PAGES = src/askance/sites/data/pages.model
 CONCEPTS = src/askance/concepts/default.model
 WORD_LISTS = src/askance/watch/knowledge/data
 
@@ -43,6 +44,7 @@ benchmarks: .venv-benchmarks/ready
 
 model: .venv-test/ready
 	.venv-test/bin/python -m recipes.site_model "$${ASKANCE_DATA:?name the folder of data}" $(MODEL)
+	.venv-test/bin/python -m recipes.page_model "$$ASKANCE_DATA" $(PAGES)
 	.venv-test/bin/python -m recipes.concept_model "$$ASKANCE_DATA" $(CONCEPTS)
 	.venv-test/bin/python -m recipes.word_lists "$$ASKANCE_DATA" $(WORD_LISTS)
 

@@ -103,7 +103,7 @@ def test_a_password_form_under_anothers_brand(check):
     page = {"page_status": 200, "password_form": True, "claims_brand": "paypal.com"}
     report = check("pots.example", page)
     assert report.verdict == "suspicious" and "paypal.com" in report.summary
-    assert not weights(check("pots.example", page | {"password_form": False}), "page")
+    assert check("pots.example", page | {"password_form": False}).verdict == "unknown"
 
 
 @pytest.mark.parametrize(

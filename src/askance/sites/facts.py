@@ -37,6 +37,33 @@ class Trick(StrEnum):
     BORROWED = "borrowed"  # paypal.example, mypaypalpage.example
 
 
+class Ask(StrEnum):
+    """What a page asks for, the gravest first."""
+
+    PHRASE = "phrase"  # A wallet's recovery phrase.
+    COMMAND = "command"  # To paste into the visitor's own computer.
+    PASSWORD = "password"
+    CARD = "card"
+    CODE = "code"
+    ACCOUNT = "account"  # The first step of a sign-in.
+    WALLET = "wallet"  # To be connected.
+    CALL = "call"  # To a number, about a supposed infection.
+    DOWNLOAD = "download"
+
+
+SECRETS = frozenset({Ask.PHRASE, Ask.PASSWORD, Ask.CARD, Ask.CODE, Ask.ACCOUNT, Ask.WALLET})
+
+
+NOTABLE = 1.0  # A likeness with lower log-odds says nothing against a page.
+
+
+class Likeness(TypedDict):
+    """A learned reading of a page."""
+
+    log_odds: float
+    signs: list[str]  # What weighed most, in words.
+
+
 class StandIn(StrEnum):
     """What came in place of a site's own page."""
 
@@ -139,6 +166,14 @@ class Facts(TypedDict, total=False):
     via_hosts: Annotated[list[str], Fact("page", "The hosts in between")]
     password_form: Annotated[bool, Fact("page", "Whether the page asks for a password")]
     claims_brand: Annotated[str, Fact("page", "Another's site, which the page passes for")]
+    claim_shown_by: Annotated[list[str], Fact("page", "Where it does so, as `title` or `links`")]
+    asks_for: Annotated[list[Ask], Fact("page", "What it asks for, as `password` or `card`")]
+    own_sign_in: Annotated[bool, Fact("page", "Whether it seems the site's own sign-in or webmail")]
+    like_phishing: Annotated[Likeness, Fact("page", "How far it is built like phishing, if at all")]
+    like_fake_shop: Annotated[Likeness, Fact("page", "How far it is built like a fake shop")]
+    sales_pressure: Annotated[
+        bool, Fact("page", "Whether a shop says that it or its sale is ending")
+    ]
     payment_methods: Annotated[list[str], Fact("page", "The ways to pay that it offers")]
     irreversible_payment_only: Annotated[bool, Fact("page", "Whether none can be reversed")]
     has_email: Annotated[bool, Fact("page", "Whether it gives an e-mail address")]

@@ -198,7 +198,7 @@ def test_part_of_a_page_proves_no_absence(cut, ask, pages):
     unfinished = html(SHOP + "<p>", Content_Length=99_999)
     long = html(SHOP + " " * LARGEST_PAGE + "<input type=password>")
     pages[HOME] = {"long": long, "slow": drip(unfinished), "broken": unfinished}[cut]
-    assert ask("page", deadline=2).facts == FOUND_SO_FAR
+    assert ask("page", deadline=2).facts == FOUND_SO_FAR | {"page_cut": True}
 
 
 def test_unpacking_is_bounded(ask, pages):
@@ -209,7 +209,7 @@ def test_unpacking_is_bounded(ask, pages):
     facts = ask("page").facts
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    assert facts == FOUND_SO_FAR
+    assert facts == FOUND_SO_FAR | {"page_cut": True}
     assert peak < 32 << 20
 
 
@@ -234,7 +234,7 @@ def test_a_brand_is_judged_against_the_final_host(ask, pages, internet):
 def test_a_list_that_is_switched_off_excuses_no_brand(knowledge, request):
     without = Knowledge(POPULARITY_LISTS)  # Before the home moves, which would index anew.
     ask, pages, internet = map(request.getfixturevalue, ["ask", "pages", "internet"])
-    internet.add_site("paypal.me")
-    pages["paypal.me", "/"] = html("<title>PayPal</title><input type=password>")
-    assert "claims_brand" not in ask("page", "paypal.me").facts
-    assert ask("page", "paypal.me", knowledge=without).facts["claims_brand"] == "paypal.com"
+    internet.add_site("wikipedia.org")
+    pages["wikipedia.org", "/"] = html("<title>PayPal</title><input type=password>")
+    assert "claims_brand" not in ask("page", "wikipedia.org").facts
+    assert ask("page", "wikipedia.org", knowledge=without).facts["claims_brand"] == "paypal.com"

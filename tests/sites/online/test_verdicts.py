@@ -27,7 +27,7 @@ class Blocklist:
 def visit(internet, knowledge, monkeypatch):
     """Checks the first of some links, each of which redirects to the next."""
     monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
-    monkeypatch.setattr("askance.sites.checker.Listings", lambda _: Blocklist())
+    monkeypatch.setattr("askance.sites.lists.listings.Listings", lambda _: Blocklist())
 
     def visit(*links, page=COINS):
         replies = [*(html("", 302, Location=f"https://{link}") for link in links[1:]), page]
@@ -43,7 +43,7 @@ def visit(internet, knowledge, monkeypatch):
 @pytest.mark.parametrize("site", ["kettles.com", "www.kettles.com"])
 def test_a_false_login_on_an_old_site_is_the_headline(site, visit):
     report = visit("kettles.com/a", f"{site}/login", page=LOGIN)
-    assert report.verdict == "unknown"
+    assert report.verdict == "suspicious"
     assert "password" in report.summary and "no passwords" in report.advice
 
 

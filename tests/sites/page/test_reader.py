@@ -6,11 +6,12 @@ from functools import cache
 
 import pytest
 from ada_url import URL
-from selectolax.lexbor import LexborHTMLParser
 
 from askance.files.decoding import page_text
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.page.markup import MOST_TAGS, tamed
+from askance.sites.page.document import Document
+from askance.sites.page.markup import MOST_TAGS
+from askance.sites.page.prices import prices_of
 from askance.sites.page.reader import read
 
 PROSE = "<p>" + "Our kettles are made of copper and last for years. " * 6 + "</p>"
@@ -126,7 +127,7 @@ def test_free_mail(markup, free):
         ("<title>Amazon.co.jp ログイン</title>", "amazon.com"),
         ("<title>Facebook – log in or sign up</title>", "facebook.com"),
         ("<title>Wells Fargo | Loans and more</title>", "wellsfargo.com"),
-        ("<title>Shared file</title><h1>Sign in to Office 365</h1>", "office365.com"),
+        ("<title>Shared file</title><h1>Sign in to Office 365</h1>", "microsoft.com"),
         ("<title>Sign in</title><img src=/microsoft_logo.svg>", "microsoft.com"),
         ("<title>Sign in</title><h2>Sign in with Google</h2><img alt=Google>", None),
         ("<title>Login</title><a href=/g><img alt=Google></a><p>Mit Google anmelden", None),
@@ -192,14 +193,44 @@ def test_encodings():
         assert reading(body, charset=charset).facts["payment_methods"] == ["bank-transfer"]
 
 
-def test_hostile_markup_makes_a_small_tree():
-    copied = "<p>" + "".join(f"<b id={n}>" for n in range(500)) + "<p>x" * 500
-    assert len(LexborHTMLParser(tamed(copied)[0]).css("*")) < 1100
-    names = " ".join(f"a{n}" for n in range(5000))
-    for crowded in (f"<p {names}>", f"<title><p a='</title><p {names}>'>", f"<p a='>' {names}>"):
-        assert max(len(n.attributes) for n in LexborHTMLParser(tamed(crowded)[0]).css("*")) <= 64
-    assert not LexborHTMLParser(tamed("<SELECT><option selected>")[0]).css("select, option")
-    assert facts(PROSE + "<span>" * (MOST_TAGS + 1)) == {}
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<script>location='https://pots.example/a'</script>",
+        '<script>top.location.href = "https:\\/\\/pots" + ".example/a";</script>',
+        "<script>var to = '//pots.example/a'; setTimeout(() => location.assign(to), 9)</script>",
+        "<script>location.replace(atob('aHR0cHM6Ly9wb3RzLmV4YW1wbGUvYQ==') + who)</script>",
+        "<body onload=\"window.location='https://pots.example/a'\">Redirecting",
+    ],
+)
+def test_script_redirects(markup):
+    assert reading(markup).onward == "https://pots.example/a"
+    assert not reading(markup + PROSE * 2).onward
+
+
+@pytest.mark.parametrize(
+    ("markup", "offers", "cuts"),
+    [
+        ("<del>$1,000.00</del> $250", 1, [0.75]),
+        ("<p>25,00 € <span class=old-price>100,00 €</span>", 1, [0.75]),
+        ("<p>statt 1.000 € nur 500 €<p>Kettle 3 $8", 2, [0.5]),
+        ("<p>40 USD -60%<p>Call 555 0100 in 2026", 1, [0.6]),
+    ],
+)
+def test_prices(markup, offers, cuts):
+    assert prices_of(Document(markup)) == (offers, cuts)
+
+
+def test_markup_is_read_as_a_browser_shows_it():
+    assert Document("<p a='>' b=c>Pa<B>y</b>&#112;al<!-- x --><br>now").text == "paypal\nnow"
+    assert (
+        Document("<div hidden><div>a</div>b</div>c<section><div hidden></section>d").text == "c\nd"
+    )
+    assert Document("<svg><title/></svg><!--><input type=password>").has_password
+    assert not Document("<script>'<input type=password>'</SCRIPT>").has_password
+    assert Document("<div>" * (MOST_TAGS - 1) + "<input type=password>").has_password
+    assert not Document("<span>" * (MOST_TAGS + 1)).is_whole
+    assert Document("&#" + "9" * 5000).is_whole
 
 
 def test_any_markup_gives_sound_facts():
@@ -227,6 +258,6 @@ def test_any_markup_gives_sound_facts():
             known_sites(),
             is_whole=False,
         )
-        assert part.facts.items() <= found.items()
+        assert part.facts.items() <= (found | {"page_cut": True}).items()
         assert all(part.facts.get(name, True) for name in (*CONTACTS, "password_form"))
     assert seen >= {"irreversible_payment_only", "free_mail", "password_form", "has_phone"}

@@ -1,41 +1,51 @@
-"""Markup made cheap to parse.
+"""Markup as a flat run of tags and text.
 
 The HTML algorithm takes quadratic time in the depth of the tree and in a tag's attributes, and
-quadratic memory in unclosed formatting tags, which it copies into each later paragraph.
+quadratic memory in unclosed formatting tags. No tree is built here, so depth costs nothing.
 """
 
 import re
+from collections.abc import Iterator
+from html import unescape
 
-MOST_TAGS = 20_000
-_MOST_ATTRIBUTES = 64
-_ATTRIBUTE = r"""[\s/]*+[^\s/>][^\s/>=]*+ (?: \s*+=\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) )?+"""
+MOST_TAGS = 50_000
+LONGEST_VALUE = 2048  # Characters of an attribute.
+_MOST_ATTRIBUTES = 256
+_REST = r"""[^>=]*+ (?>(?: =\s*+ (?:"[^"]*+"?|'[^']*+'?|[^\s>]*+) [^>=]*+ ){0,256}) [^>]*+"""
 # Whatever starts to match goes on to match, so nothing is scanned twice.
 _TOKEN = re.compile(
-    rf"""<!--.*?(?:-->|\Z)
-    | <(?P<code>script|style)(?=[\s/>]) .*? (?:</(?P=code)[^>]*+>?|\Z)
-    | <(?P<slash>/?) (?P<name>[a-z][^\s/>]*+)
-      (?P<attributes>(?>(?:{_ATTRIBUTE}){{0,{_MOST_ATTRIBUTES}}})) (?>(?:{_ATTRIBUTE})*)
-      (?P<end>[\s/]*+>?)
-    | <[!?/][^>]*+>?""",
-    re.ASCII | re.DOTALL | re.IGNORECASE | re.VERBOSE,
+    rf"""<(?: (?i:(script|style|title|textarea|noscript|iframe)) (?=[\s/>]) ({_REST}) (?<!/) >?
+              ( (?>(?: [^<]*+ <(?!/(?i:\1)) ){{0,2000}}) [^<]*+ .*? ) (?:</(?i:\1)[^>]*+>?|\Z)
+            | (/?[a-zA-Z][^\s/>]*+) ({_REST}) >?
+            | !-- (?:-?> | .*?(?:--!?>|\Z))
+            | [!?/][^>]*+>? )""",
+    re.ASCII | re.DOTALL | re.VERBOSE,
 )
-_PLAINER = dict.fromkeys("a b big code em font i nobr s small strike strong tt u".split(), "span")
-_PLAINER |= {"select": "ul", "option": "li"}  # Each option makes the parser revisit the others.
-_MERGED = {"html", "body"}  # Repeats pile their attributes onto the first.
+_ATTRIBUTE = re.compile(r"""([^\s/=]++)(?:\s*+=\s*+(?:"([^"]*+)|'([^']*+)|(\S*+))["']?)?""")
+
+# An element that holds no tags, its attributes and its content; or else a tag and its attributes.
+# Last comes the text that follows.
+Token = tuple[str, str, str, str, str, str]
 
 
-def tamed(markup: str) -> tuple[str, bool]:
-    """The markup without code or comments and with plainer tags; and whether it all fit."""
-    markup = markup.replace("\v", " ")  # Space to a pattern, but not to HTML.
-    kept: list[str] = []
-    start = 0
-    for count, token in enumerate(_TOKEN.finditer(markup)):
-        if count == MOST_TAGS:
-            return "".join(kept), False
-        kept.append(markup[start : token.start()].replace("<", "&lt;"))
-        start = token.end()
-        name = (token["name"] or "").lower()
-        if name and name not in _MERGED and token["end"].endswith(">"):
-            tag = token["slash"] + _PLAINER.get(name, name) + token["attributes"]
-            kept.append(f"<{tag.replace('<', '&lt;')}{token['end']}")
-    return "".join(kept) + markup[start:].replace("<", "&lt;"), True
+def tokens(markup: str) -> tuple[Iterator[Token], bool]:
+    """The tokens, and whether they are all. Of a token, what does not apply is None."""
+    parts = _TOKEN.split(f"<html>{markup}", MOST_TAGS + 1)
+    if not (is_whole := len(parts) <= 6 * (MOST_TAGS + 1) or "<" not in parts[-1]):
+        parts[-1] = ""
+    return zip(*[iter(parts[1:])] * 6, strict=True), is_whole
+
+
+def attributes_of(source: str) -> dict[str, str]:
+    """As in a browser, the first of a name holds."""
+    parts = _ATTRIBUTE.split(source, _MOST_ATTRIBUTES)
+    found = {}
+    for n in range(len(parts) - 5, 0, -5):
+        value = (parts[n + 1] or parts[n + 2] or parts[n + 3] or "")[:LONGEST_VALUE]
+        found[parts[n].lower()] = decoded(value) if "&" in value else value
+    return found
+
+
+def decoded(text: str) -> str:
+    """Without character references. Python refuses a number of thousands of digits."""
+    return unescape(re.sub(r"&#0*(\d{1,8})\d*", r"&#\1", text) if "&#" in text else text)

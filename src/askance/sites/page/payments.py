@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from askance.sites.facts import Facts
-from askance.sites.page.document import Document, Line
-from askance.sites.page.words import WORDS, any_of
+from askance.sites.page.document import Document, Line, image_names
+from askance.sites.page.words import WORDS, any_of, any_part
 
 _WORDS = WORDS["payment"]
 _REVERSIBLE = {name: any_of(phrases) for name, phrases in _WORDS["reversible"].items()}
@@ -15,6 +15,7 @@ _OFFER, _INSTRUCTION, _HEADING, _DENIAL, _CONTRAST, _WARNING = (
     for kind in ("offer", "instruction", "heading", "denial", "contrast", "warning")
 )
 _REMARK, _PERMISSION = any_of(_WORDS["remark"]), any_of(_WORDS["permission"])
+_STEMS, _ANY = any_part(_WORDS["stems"]), any_part(_WORDS["logos"])
 _SENTENCE_END = re.compile(r"[.!?;](?: |$)|。")
 _CLAUSE_END = re.compile(rf"[,(]| [-–] |{_CONTRAST.pattern}")
 _QUOTATION = re.compile(r'["“„«][^"“”„«»]{1,200}["”“»]')
@@ -40,9 +41,14 @@ def payment_facts(page: Document) -> Facts:
 def _offered(lines: list[Line]) -> Iterator[str]:
     patience = 0  # Above zero while in the list that follows "Payment methods".
     for line in lines:
+        has_logo = line.images and _ANY.search(
+            " ".join([n for n in line.images if len(n) <= _LONGEST_ITEM / 2]).lower()
+        )
+        if not (patience or has_logo or (not line.is_link and _STEMS.search(line.text))):
+            continue
         # A menu's "Payment" and "Gift cards" lead to other pages.
         text = "" if line.is_link else _QUOTATION.sub("", line.text)
-        logos = _methods(", ".join(n for n in line.images if len(n.split()) <= _LONGEST_LOGO))
+        logos = _methods(", ".join(n for n in image_names(line) if len(n.split()) <= _LONGEST_LOGO))
         is_item = patience > 0 and len(text) <= _LONGEST_ITEM
         found: set[str] = set()
         has_cue = False

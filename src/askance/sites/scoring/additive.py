@@ -20,6 +20,7 @@ from askance.sites.facts import Case, Facts, Tier, ValueType, age_in_days, found
 from askance.sites.report import Evidence
 from askance.sites.scoring import wording
 from askance.sites.scoring.names import NameModel
+from askance.sites.scoring.pages import weigh_page
 from askance.sites.scoring.priors import weigh_priors
 
 PRIOR = math.log(0.3 / 0.7)  # People check the sites that they already doubt.
@@ -107,7 +108,8 @@ class AdditiveModel:
             for item in weigh_priors(case, today, self.age_weight):
                 item.weight = round(max(item.weight, item.weight * benefit), 2)
                 evidence.append(item)
-        return evidence + self._weigh_servers(facts) + said
+        evidence += self._weigh_servers(facts) + said
+        return evidence + weigh_page(case, PRIOR, evidence, today)
 
     def age_weight(self, days: int) -> float:
         weight = self.weights.age_at_one_year + self.weights.age_per_doubling * doublings(days)

@@ -23,6 +23,10 @@ def caveats(case: Case, today: date) -> list[Evidence]:
     if address.user:
         text = f"What stands before the @ is no part of the site, which is {address.site}"
         notes.append(("name", "credentials", text))
+    if facts.get("page_cut"):
+        notes.append(
+            ("page", "page_cut", "The page was too long or too slow, and only its start was read")
+        )
     if facts.get("resolves") is False:
         notes.append(("hosting", "resolves", "The name leads to no server at present"))
     elif facts.get("private_address") and address.kind is not Kind.IP:

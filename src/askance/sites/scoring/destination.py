@@ -7,7 +7,7 @@ from askance.sites.address import ANONYMOUS, Kind
 from askance.sites.facts import Facts, as_facts, found_by
 from askance.sites.report import SEVERITY, Evidence, Reason, Verdict
 from askance.sites.scoring.judging import Judgement
-from askance.sites.scoring.priors import has_false_login
+from askance.sites.scoring.pages import is_settled
 from askance.sites.scoring.rules import Ruling
 from askance.sites.scoring.sentences import summary_of
 
@@ -37,7 +37,7 @@ def _with_destination(link: Judgement, destination: Judgement) -> Judgement:
     (address, facts), there = link.findings.case, destination.findings.case
     ruling, verdict, site = link.ruling, destination.ruling.verdict, there.address.site
     inherited = Ruling(verdict, Reason.DESTINATION, {"site": site}, destination.ruling)
-    text, asks_for_password = summary_of(inherited)[:-1], has_false_login(destination.evidence)
+    text, asks_for_password = summary_of(inherited)[:-1], is_settled(destination.evidence)
     is_telling = (
         verdict is Verdict.LIKELY_SCAM
         or asks_for_password

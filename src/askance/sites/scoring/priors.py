@@ -1,6 +1,6 @@
-"""Evidence from pages, companies, archives and votes. No data at hand backs these weights."""
+"""Evidence from companies, archives and votes. No data at hand backs these weights."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from datetime import date
 
 from askance.sites.address import Kind
@@ -10,8 +10,6 @@ from askance.sites.facts import Case, Facts, Tier, age_in_days, days_since
 from askance.sites.report import Evidence
 from askance.sites.scoring import wording
 
-FALSE_LOGIN = 4.5
-IRREVERSIBLE_PAYMENT, FREE_MAIL, NO_CONTACT = 1.0, 0.5, 0.5
 COMPANY = -0.5  # Anyone can edit Wikidata.
 HIGH_RANK, RANK_CREDITS = 100_000, (-1.5, -0.5)  # Links can be bought, so the tail earns little.
 FIRST_SEEN_SHARE = 0.5  # Of age's weight. A capture may be of an earlier owner's site.
@@ -20,36 +18,14 @@ MOST_FOR_VOTES, MOST_FOR_RATING, MOST_CROWD_CREDIT = 1.5, 2.0, -0.5
 _DOUBTING_VOTES = 10
 
 
-def has_false_login(evidence: Iterable[Evidence]) -> bool:
-    return any(item.feature == "false_login" for item in evidence)
-
-
 def weigh_priors(case: Case, today: date, age_weight: Callable[[int], float]) -> list[Evidence]:
     facts = case.facts
     # A famous site has no need of weak credit, and weak signs say nothing against it.
     is_famous = facts.get("popularity") in ESTABLISHED
     evidence = [*_crowd(facts)]
-    if not is_famous and "leads_to" not in facts:  # Otherwise the page is another site's.
-        evidence += _page(facts)
     if not is_famous and case.address.kind is Kind.DOMAIN:
         evidence += _standing(facts, today, age_weight)
     return evidence
-
-
-def _page(facts: Facts) -> Iterator[Evidence]:
-    if facts.get("password_form") and "claims_brand" in facts:
-        text = f"The page asks for a password in the name of {facts['claims_brand']}"
-        yield Evidence("page", "false_login", FALSE_LOGIN, text)
-    if facts.get("irreversible_payment_only"):
-        methods = ", ".join(facts.get("payment_methods", ()))
-        text = f"The page offers only payment that cannot be reversed: {methods}"
-        yield Evidence("page", "irreversible_payment_only", IRREVERSIBLE_PAYMENT, text)
-    contacts = [facts.get(name) for name in ("has_email", "has_phone", "has_postal_address")]
-    if facts.get("payment_methods") and facts.get("free_mail"):
-        yield Evidence("page", "free_mail", FREE_MAIL, "It sells, but gives a free e-mail address")
-    elif facts.get("payment_methods") and contacts == [False] * 3:
-        text = "It sells, but the page gives no e-mail, telephone or postal address"
-        yield Evidence("page", "no_contact", NO_CONTACT, text)
 
 
 def _standing(facts: Facts, today: date, age_weight: Callable[[int], float]) -> Iterator[Evidence]:

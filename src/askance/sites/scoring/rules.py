@@ -11,7 +11,7 @@ from askance.sites.facts import Case, Facts, Tier, age_in_days
 from askance.sites.report import Evidence, Reason, Scope, Verdict
 from askance.sites.scoring import wording
 from askance.sites.scoring.direct import current_listing
-from askance.sites.scoring.priors import has_false_login
+from askance.sites.scoring.pages import page_reason
 
 VERY_HIGH, HIGH, LOW = 0.9, 0.7, 0.1
 SEVERAL_REPORTS = 2.5  # Three voices, allowing them some months of fading.
@@ -52,10 +52,8 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
     if "allowed" in facts:
         allowed = Ruling(Verdict.LOW_RISK, Reason.ALLOWED)
         return _nothing_to_judge(case) or (allowed if score <= LOW else _MIXED)
-    if has_false_login(evidence):
-        # An old site may have been broken into, or may run that brand's software, such as webmail.
-        verdict = Verdict.SUSPICIOUS if score >= HIGH else Verdict.UNKNOWN
-        return Ruling(verdict, Reason.FALSE_LOGIN, {"site": facts["claims_brand"]})
+    if shown := page_reason(facts, evidence, score >= HIGH):
+        return Ruling(Verdict.SUSPICIOUS, *shown)
     if score >= HIGH and "imitates" in facts:
         return Ruling(Verdict.SUSPICIOUS, Reason.LOOKALIKE, {"site": facts["imitates"]})
     if score >= HIGH and _weight_of("listings", evidence) + _weight_of("votes", evidence) >= 1:

@@ -20,8 +20,24 @@ _SENTENCES = {
         + _IF_PAID,
     ),
     Reason.FALSE_LOGIN: (
-        "It asks for a password in the name of {site}, which it is not.",
+        "It {asks} in the name of {site}, which it is not.",
         _TYPE_IT,
+    ),
+    Reason.DANGEROUS_REQUEST: (
+        "It {asks}, as no honest page does.",
+        "Close the page, and do nothing that it says. If you already have, get help at once.",
+    ),
+    Reason.HOST_WARNING: (
+        "Its host or your browser warns that it is suspected of phishing.",
+        "Do not go past the warning, and enter no passwords or card details.",
+    ),
+    Reason.PHISHING_PAGE: (
+        "The page is built like a phishing page, but that is circumstance, not proof.",
+        "Enter no passwords or card details here. Reach the service by an address that you know.",
+    ),
+    Reason.FAKE_SHOP: (
+        "The page is built like a fake shop, but that is circumstance, not proof.",
+        _LOOK_FIRST,
     ),
     Reason.LOOKALIKE: ("It could be mistaken for {site}, which is another site.", _TYPE_IT),
     Reason.WARNINGS: (

@@ -16,6 +16,7 @@ from askance.sites.scoring import wording
 from askance.sites.scoring.custom import predictors
 from askance.sites.scoring.custom.encoding import Encoder, add_names, describe
 from askance.sites.scoring.names import NameModel
+from askance.sites.scoring.pages import settling_evidence
 
 _FAMILY_OF_SOURCE = {"dns": "hosting", "ranks": "popularity", "wikidata": "company"}
 _FAMILY_OF_SOURCE |= dict.fromkeys(["wayback", "crtsh"], "registration")
@@ -133,9 +134,8 @@ def _unweighed(evidence: Sequence[Evidence], case: Case) -> list[Evidence]:
     notes = []
     if "trick" in facts and "lookalike" not in weighed:
         notes.append(Evidence("name", "lookalike", 0.0, wording.trick_played(facts)))
-    if facts.get("password_form") and "claims_brand" in facts:
-        text = f"Not weighed by this model. The page asks for a password as {facts['claims_brand']}"
-        notes.append(Evidence("page", "false_login", 0.0, text))
+    for item in settling_evidence(facts) if "leads_to" not in facts else ():
+        notes.append(Evidence("page", item.feature, 0.0, f"Not weighed by this model. {item.text}"))
     if facts.get("concepts") and "comments" not in weighed:
         said = wording.concept_said(facts["concepts"][0], facts["comments"])
         notes.append(Evidence("comments", "comments", 0.0, f"Not weighed by this model. {said}"))
