@@ -37,6 +37,7 @@ from askance.watch.knowledge.formats import read_ontology
 from askance.watch.logs import open_log
 from askance.watch.profiles import Profiles
 from askance.watch.searches.taxonomy import read_taxonomy
+from tests.sites.wrapped import CARRIERS, WRAPS, disguised
 
 pytestmark = pytest.mark.filterwarnings("ignore::askance.errors.AskanceWarning")
 
@@ -56,6 +57,21 @@ def parser(*samples):
 @parser("hxxps://me:pw@www.shop[.]example:8080/a%20b?c=d#e", "[2001:db8::1]:443", "bücher.example")
 def addresses(text, path, ownership):
     parse_address(text, ownership)
+
+
+@parser(*(wrap("https://a.example/b%20c?d=jo@e.example#f") for wrap in WRAPS[:9] + CARRIERS))
+def wrapped_addresses(text, path, ownership):
+    parse_address(text, ownership)
+
+
+@parser(
+    "local=/a.example/b.example/\nserver=/c.a.example/#\n",
+    'server:\nlocal-zone: "a.example." redirect\nlocal-data: "a.example. A 0.0.0.0"\n',
+    '{"allow": ["a.example"], "deny": ["b.example", "*.c.example"]}',
+)
+def published_lists(text, path, ownership):
+    (index := path.with_name("index")).unlink(missing_ok=True)
+    Import(path, Subscription(), ownership, lambda warning: None).write(index)
 
 
 @parser('See <a href="https://a.example/x?u=http%3A//b.example">this</a>, or (c dot example).')
@@ -247,6 +263,25 @@ def test_damage_gives_a_result_or_a_clear_error(subject):
     for _ in range(80 * EFFORT):
         with suppress(AskanceError):
             parse(mutated(rng.choice(samples), rng))
+
+
+def test_any_wrappers_round_any_link_give_it_back(knowledge):
+    rng = random.Random(0)
+    for _ in range(300 * EFFORT):
+        rest = "".join(rng.choices([*"aZ9/?&=+-_*!;#~é", "%2F", "%25", "__", "**"], k=12))
+        link = wrapped = f"https://shop.example/a{rest}z"
+        for wrap in (wraps := rng.choices(WRAPS, k=rng.randint(1, 4))):
+            wrapped = wrap(wrapped)
+        address = parse_address(wrapped, knowledge.ownership)
+        assert len(address.wrappings) == len(wraps), wrapped
+        assert address._replace(wrappings=()) == parse_address(link, knowledge.ownership), wrapped
+
+
+def test_no_disguise_hides_a_page_or_keeps_its_recipient(knowledge):
+    rng = random.Random(0)
+    for _ in range(300 * EFFORT):
+        address = parse_address(link := disguised("https://a.example/b", rng), knowledge.ownership)
+        assert "a.example/b" in [each.page for each in (address, *address.carried)], link
 
 
 def test_a_long_run_of_anything_takes_linear_time(subject):

@@ -17,6 +17,7 @@ http://[2001:db8::7]/ made-up-1.github.io made-up-2.weebly.com wordpress.com co.
 https://sites.google.com/view/made-up-3 https://t.me/made_up_4 https://bit.ly/MadeUp5
 https://docs.google.com/forms/d/1MadeUp6 https://docs.google.com/forms made-up-7.co.uk
 https://drive.google.com/open?id=MadeUp8 made-up-9.s3.amazonaws.com tinyurl.com
+other-example.translate.goog http://kit.example/a?e=jo@corp.example
 """.split()
 FILTERS = """[Adblock Plus 2.0]
 ||filter.example^
@@ -50,6 +51,7 @@ def add_lists(folder):
         ("filters.txt", FILTERS, {}),
         ("zone.rpz", ZONE, {}),
         ("dated.csv", f"url,date\nfaded.example,{long_ago}\nfresh.example,{date.today()}", {}),
+        ("feed.txt", "wikipedia.org\nhttps://wikipedia.org/made-up", {"feed": True}),
         ("spam.txt", "spam.example", {"threat": "spam"}),
         ("friends.txt", "friend.scam.example\nunrelated.example", {"role": "allow"}),
     ]:

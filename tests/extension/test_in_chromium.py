@@ -11,6 +11,7 @@ from askance.sites.address.parsing import parse_address
 from tests.browser.usable import assert_usable
 from tests.extension import made_up
 from tests.serving import bearer
+from tests.sites.wrapped import disguised
 
 LIST_PATHS = re.compile(r"/api/v1/warnings(/hosts|/shards/\d\d?)?")
 BROWSERS_OWN = re.compile(r"(http://)?[\w.-]*\b(google|gstatic|googleapis|gvt1)\.com[:/].*")
@@ -177,7 +178,7 @@ def made_up_urls(count):
     chance = random.Random(6)
     seeds = [*made_up.LISTED, *made_up.CONDEMNED, *made_up.ALLOWED, "exact.example/page"]
     seeds += [f"{name}.example" for name in "filter zone faded fresh spam filler-9 other".split()]
-    seeds += ["github.io", "a.ck", "city.kobe.jp"]
+    seeds += ["github.io", "a.ck", "city.kobe.jp", "wikipedia.org/made-up"]
     seeds += "t.me/s/a m.facebook.com s3.amazonaws.com google.com/amp".split()
     for _ in range(count):
         host, _, page = chance.choice(seeds).split("//")[-1].removeprefix("*.").partition("/")
@@ -189,7 +190,16 @@ def made_up_urls(count):
         page = chance.choice([page] * 8 + [page.replace("a", "%61"), page.replace("/", "//")])
         ends = "/ /more x ?a=1 &b=2 ?utm_source=a &fbclid=1 #top /../up /é /%7e|^ ?".split()
         url = f"https://{host}/{page}{chance.choice([''] * 8 + ends)}"
-        yield url if chance.random() < 0.95 else f"https://www.google.com/url?q={quote(url, '')}"
+        yield url if chance.random() < 0.7 else disguised(url, chance)
+    for link in "https://scam.example/", "https://pardoned.example/", "https://other.example/":
+        for way in (
+            "pardoned.example/out?to=",
+            "other.example/search?q=",
+            "google.de/url?q=a.test&url=",
+        ):
+            yield f"https://{way}{quote(link, '')}"
+        for way in "-example.translate.goog/?_x_tr_sl=de", ".example.mcas.ms/":
+            yield link.replace(".example/", way)
 
 
 def test_matching_agrees_with_check(browser, service, knowledge):
@@ -216,8 +226,12 @@ def test_matching_agrees_with_check(browser, service, knowledge):
         condemned.update(url for url, report in verdicts if report["verdict"] == "likely-scam")
     for href, address, _, _ in results:
         expected = parse_address(href, knowledge.ownership)
-        assert unquote(address.pop("path")) == unquote(expected.path)  # Chromium escapes "|".
-        assert address == {part: getattr(expected, part) for part in address}, href
+        ours = [expected, *expected.carried, *(each.link for each in expected.wrappings)]
+        theirs = [address, *address.pop("carried"), *address.pop("wrappers")]
+        assert len(ours) == len(theirs), href
+        for one, other in zip(ours, theirs, strict=True):
+            assert unquote(other.pop("path")) == unquote(one.path), href  # Chromium escapes "|".
+            assert other == {part: getattr(one, part) for part in other}, href
     assert [href for href, _, is_found, _ in results if is_found != (href in condemned)] == []
     assert [
         href for href, _, is_found, least in results if is_found and least not in condemned

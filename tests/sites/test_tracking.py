@@ -2,16 +2,15 @@ from base64 import b64encode
 
 import pytest
 
-from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.parsing import parse_address
+from tests.sites.wrapped import MARKS
 
 JO = b64encode(b"jo.doe@corp.example").decode()
 
 
-@pytest.fixture(scope="module")
-def parse():
-    ownership = Knowledge().ownership
-    return lambda text: parse_address(text, ownership)
+@pytest.fixture
+def parse(knowledge):
+    return lambda text: parse_address(text, knowledge.ownership)
 
 
 @pytest.mark.parametrize(
@@ -33,3 +32,18 @@ def test_an_address_keeps_its_fragment_and_whether_it_named_a_recipient(
 ):
     address = parse(f"https://kit.example{rest}")
     assert (address.fragment, address.names_recipient) == (fragment, names_recipient)
+
+
+@pytest.mark.parametrize("mark", MARKS)
+def test_a_page_is_the_same_whoever_was_sent_it(parse, mark):
+    assert parse(f"bit.ly/MadeUp{mark}").subject == "bit.ly/MadeUp"
+    assert parse(f"facebook.com{mark}").kind == "domain"
+
+
+@pytest.mark.parametrize(
+    "page",
+    """paypal.com/cgi-bin/webscr?business=shop@a.example a.example/@jo@social.example/1
+    a.example/kit@1.2.0-rc.one/a a.example/view?si=1&t=2 youtube.com/watch?v=QAx0Bk5A1pE""".split(),
+)
+def test_what_names_a_page_stays(parse, page):
+    assert parse(page).page == page

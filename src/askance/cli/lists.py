@@ -188,9 +188,9 @@ def export(
 
     if not (form := format or _FORMS.get(out.suffix.lower())):
         raise AskanceError(f"Cannot tell how to write {out}. Give --format.")
-    ownership = Knowledge().ownership
-    scams = list(likely_scams(verdicts, ownership)) if verdicts else []
-    selection = Selection(ownership, date.today(), scams)
+    knowledge = Knowledge()
+    scams = list(likely_scams(verdicts, knowledge.ownership)) if verdicts else []
+    selection = Selection(knowledge, date.today(), scams)
     changes = export(selection, form, out)
     if verdicts and not scams:
         say(f"Warning: {verdicts} calls no site likely-scam. To block one, change its verdict.")

@@ -13,7 +13,6 @@ from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
 from askance.sites.address import Kind
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
 from askance.sites.listing import Allowance
 from askance.sites.lists.entries import bare, is_shared, page_of
@@ -31,10 +30,10 @@ APPEALS = Rate("appeals", 10, 24 * 60)
 def subject(scorer: Scorer, site: str) -> str:
     """What an appeal about this address would clear, if it is something that one owner has."""
     name = scorer.subject(site)
-    address = parse_address(name, _ownership())
+    address = parse_address(name, _knowledge().ownership)
     if address.kind is Kind.SHORTENER:
         raise AskanceError(f"{name} is a short link. Appeal for the site that it leads to.")
-    if address.kind is not Kind.IP and "/" not in name and is_shared(name, _ownership()):
+    if address.kind is not Kind.IP and "/" not in name and is_shared(name, _knowledge().ownership):
         raise AskanceError(
             f"Many people publish on {name}, so it cannot be cleared as a whole. "
             "Give the address of your own part of it."
@@ -122,11 +121,11 @@ def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason:
 
 def _allowance(site: str) -> Allowance:
     """Everyone sees it, so it holds none of the appellant's or the moderator's words."""
-    address = parse_address(site, _ownership())
+    address = parse_address(site, _knowledge().ownership)
     page = page_of(address) if "/" in site else ""
     undated = [
         [blocklist.name, str(entry)]
-        for blocklist in Listings(_ownership()).snapshot().blocklists
+        for blocklist in Listings(_knowledge()).snapshot().blocklists
         for entry in blocklist.undated(bare(address.host), page)
     ]
     return Allowance(
@@ -139,5 +138,5 @@ def _allowance(site: str) -> Allowance:
 
 
 @cache
-def _ownership() -> Ownership:
-    return Knowledge().ownership
+def _knowledge() -> Knowledge:
+    return Knowledge()

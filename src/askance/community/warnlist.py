@@ -29,7 +29,8 @@ from sqlalchemy.orm import Session
 
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
-from askance.sites.address.ownership import Ownership
+from askance.sites.address import wrappers
+from askance.sites.address.knowledge import Knowledge
 from askance.sites.listing import CURRENT, Allowance, is_overtaken, strength
 from askance.sites.lists.entries import Entry
 from askance.sites.lists.listings import Listings, Snapshot
@@ -86,8 +87,8 @@ class Hashed:
                 group = f"-{len(self.zones)}"
                 self.zones.append(blocklist.is_zone)
                 self.exemptions.update(_hash(_key(f"lift{group}", each)) for each in exceptions)
-            for entry in blocklist:
-                if not entry.is_exception and is_current(entry.day, entry.lasting):
+            for entry, is_doubted in lists.charges(blocklist):
+                if not is_doubted and is_current(entry.day, entry.lasting):
                     if allowed and (ending := _ending(entry.host)) in allowed:
                         contested.add(ending)
                     yield _key(f"block{group}", entry)
@@ -101,10 +102,10 @@ class Hashed:
 class Warnlist:
     """One for each worker, and for one thread at a time."""
 
-    def __init__(self, scorer: Scorer, ownership: Ownership) -> None:
-        self._scorer, self._listings = scorer, Listings(ownership)
+    def __init__(self, scorer: Scorer, knowledge: Knowledge) -> None:
+        self._scorer, self._listings = scorer, Listings(knowledge)
         self._by_notes: dict[tuple[str, int], bool] = {}  # For a site's name and revision.
-        self.hosts = Download.of(orjson.dumps(ownership.rules()))
+        self.hosts = Download.of(orjson.dumps(knowledge.ownership.rules() | wrappers.rules()))
         self._version: Hashable = None
         self._head, self._read = b"", -float("inf")
 

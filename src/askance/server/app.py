@@ -11,7 +11,7 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from askance.community import background, messages, scores, upload_checking
+from askance.community import background, messages, refiling, scores, upload_checking
 from askance.community.experts import Experts
 from askance.community.openid import Provider
 from askance.community.scorer import Scorer
@@ -28,6 +28,7 @@ from askance.watch.review.trail import expire_all
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
+    refiling.refile(app.state.scorer)
     app.state.transactions = asyncio.Semaphore(CONNECTIONS)
     lists = upload_checking.in_background(
         app.state.database, partial(messages.check_rows, app.state.scorer)

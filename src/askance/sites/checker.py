@@ -17,7 +17,7 @@ from askance.sites.facts import STATED, Facts, check_ranges, stated_facts
 from askance.sites.lists.listings import Listings
 from askance.sites.messages.links import find_links, links_or_address
 from askance.sites.report import Evidence, Problem, Report
-from askance.sites.scoring.destination import followed
+from askance.sites.scoring.destination import followed, related, with_related
 from askance.sites.scoring.judging import Judgement, judge, report_on
 from askance.sites.scoring.model import SiteModel, default_model
 from askance.sites.sources import Mode, Source, choice
@@ -138,12 +138,17 @@ class Checker:
         for batch in self._investigated(queries):
             cases, today = [found.case for _, each in batch for found in each], self.today
             weighed = iter(self.model.weigh(cases, today) if cases else ())
+            linked = [case.address for case in cases if case.address.carried]
+            linked += [case.address for case in cases if case.address.wrappings]
+            judged = self._judge_related([each for link in linked for each in related(link)])
             results: list[Report | Problem] = []
             for query, findings in batch:
                 if isinstance(query, Problem):
                     results.append(query)
                     continue
-                reports = [self._report(query, found, next(weighed), today) for found in findings]
+                reports = [
+                    self._report(query, found, next(weighed), today, judged) for found in findings
+                ]
                 results.append(max(reports, key=attrgetter("risk")) if reports[1:] else reports[0])
             yield results
 
@@ -197,12 +202,31 @@ class Checker:
         return query._replace(known=shown | known)
 
     def _report(
-        self, query: Query, findings: Findings, evidence: list[Evidence], today: date
+        self,
+        query: Query,
+        findings: Findings,
+        evidence: list[Evidence],
+        today: date,
+        judged: dict[Address, Judgement],
     ) -> Report:
         judgement = judge(findings, evidence, self.model.prior, today)
         if "final_url" in findings.case.facts or "via_hosts" in findings.case.facts:
             judgement = followed(judgement, self._judge_destination)
+        if judged:
+            judgement = with_related(judgement, judged)
         return report_on(judgement, query.text, query.id)
+
+    def _judge_related(self, addresses: list[Address]) -> dict[Address, Judgement]:
+        """Offline, so that no wrapper is requested, and no link can have others looked up."""
+        if not (addresses := list(dict.fromkeys(addresses))):
+            return {}
+        known = self._with_recalled(addresses, [{} for _ in addresses])
+        findings = self._local.investigate(addresses, known)
+        weighed = self.model.weigh([found.case for found in findings], self.today)
+        return {
+            address: judge(found, evidence, self.model.prior, self.today)
+            for address, found, evidence in zip(addresses, findings, weighed, strict=True)
+        }
 
     def _judge_offline(self, address: Address, known: Facts) -> Judgement:
         [found] = self._local.investigate([address], [known])

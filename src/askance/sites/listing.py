@@ -21,6 +21,7 @@ class Listing(TypedDict):
     covers: bool  # False if it concerns only another page or host of the same site.
     page_only: NotRequired[bool]  # True if it covers no longer address, even of a front page.
     lasting: NotRequired[bool]  # True if it holds until it is removed, and does not fade.
+    doubted: NotRequired[bool]  # True if a feed names all of a well-known site: no direct evidence.
 
 
 class Allowance(TypedDict):
@@ -44,6 +45,7 @@ def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
 def is_overtaken(allowance: Allowance, listings: Iterable[Listing]) -> bool:
     """Whether an upheld appeal has given way to a later charge against this very address."""
     charges = (each for each in listings if each["covers"] and each["threat"] != "spam")
+    charges = (each for each in charges if not each.get("doubted"))
     return "undated" in allowance and not all(appeal_excuses(allowance, each) for each in charges)
 
 

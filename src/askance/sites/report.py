@@ -41,6 +41,7 @@ class Reason(StrEnum):
     DESTINATION = "destination"
     REDIRECTS = "redirects"
     CARRIES_LINK = "carries-link"
+    RELAYED = "relayed"
     SHORTENER = "shortener"
     UPLOAD = "upload"
     UNREGISTERED = "unregistered"

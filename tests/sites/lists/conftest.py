@@ -14,11 +14,12 @@ from askance.sites.lists.store import ListStore
 class Lists:
     """A home with no lists in it, and one source that stays open throughout."""
 
-    def __init__(self, folder, ownership):
+    def __init__(self, folder, knowledge):
+        self.knowledge, ownership = knowledge, knowledge.ownership
         self.folder, self.ownership, self.warnings = folder, ownership, []
         self.keeper = ListStore(self.warnings.append)
         self.keeper._ownership = ownership
-        self.source = Listings(ownership)
+        self.source = Listings(knowledge)
 
     def add(self, content, name="mine", **settings):
         path = self.folder / name
@@ -36,9 +37,11 @@ class Lists:
 
 
 @pytest.fixture
-def lists(knowledge, tmp_path, monkeypatch):
+def lists(askance_home, knowledge, tmp_path, monkeypatch):
+    (tmp_path / "home").mkdir(mode=0o700)
+    (tmp_path / "home" / "knowledge").symlink_to(askance_home / "knowledge")
     monkeypatch.setenv("ASKANCE_HOME", str(tmp_path / "home"))
-    return Lists(tmp_path, knowledge.ownership)
+    return Lists(tmp_path, knowledge)
 
 
 class _Handler(BaseHTTPRequestHandler):

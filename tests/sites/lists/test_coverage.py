@@ -12,7 +12,7 @@ CASES = [
     ("bad.test", "bad.test www.bad.test a.b.bad.test/x BAD.test.", "notbad.test bad.test.test"),
     ("a.bad.test", "a.bad.test www.a.bad.test b.a.bad.test", "bad.test b.bad.test"),
     ("www.bad.test", "bad.test www.bad.test", "shop.bad.test"),
-    ("*.bad.test", "a.bad.test", "bad.test"),
+    ("*.bad.test", "a.bad.test bad.test", "notbad.test"),
     ("0.0.0.0 bad.test", "bad.test/x www.bad.test", "a.bad.test"),
     ("127.0.0.1\tlocalhost a.test B.test # c.test", "a.test b.test", "c.test x.a.test"),
     ("192.0.2.1 nas.test\n0.0.0.0 bad.test", "bad.test", "nas.test 192.0.2.1"),

@@ -42,7 +42,7 @@ def write(lists):
     lists.keeper.allow("appealed.test", "cleaned up")
 
     def write(form, verdicts=()):
-        selection = Selection(lists.ownership, date.today(), verdicts)
+        selection = Selection(lists.knowledge, date.today(), verdicts)
         write.path = lists.folder / f"out.{form}"
         write.changes = export(selection, form, write.path)
         write.left_out = selection.left_out
@@ -163,7 +163,7 @@ def test_verdicts_block_no_more_of_a_host_than_check_condemns(lists, knowledge, 
     lists.keeper.remove("mine")
     with pytest.warns(AskanceWarning, match="line 5 is left out"):
         scams = list(likely_scams(results, lists.ownership))
-    export(Selection(lists.ownership, date.today(), scams), "adblock", out := lists.folder / "out")
+    export(Selection(lists.knowledge, date.today(), scams), "adblock", out := lists.folder / "out")
     lists.add(out.read_text(), "back")
     assert all(map(lists.covers, ["bad.test/a", "front.test", "hop.test"]))
     assert all(map(lists.covers, ["pots.example/a", "pay.pots.example/a"]))

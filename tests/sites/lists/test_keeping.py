@@ -159,7 +159,7 @@ def test_only_a_feed_goes_stale(lists, knowledge, feed, monkeypatch):
     assert list(map(bool, gate.decide(sites))) == [holds, False]
     assert Hashed(lists.source.snapshot(), date.today()).count == holds
     for form in "hosts", "stix":
-        export(Selection(lists.ownership, date.today()), form, out := lists.folder / form)
+        export(Selection(lists.knowledge, date.today()), form, out := lists.folder / form)
         assert ("undated.example" in out.read_text()) == holds
     assert "valid_until" not in out.read_text()
     assert list_records("mine")[0]["state"] == ("ready" if holds else "faded")

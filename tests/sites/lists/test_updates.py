@@ -127,7 +127,7 @@ def test_checks_and_writers_run_side_by_side(lists):
 def test_a_lost_index_is_reported_and_built_again(lists):
     (registry.folder() / lists.add("bad.test\n").file).unlink()
     with pytest.raises(AskanceError, match="lists update mine"):
-        Listings(lists.ownership)
+        Listings(lists.knowledge)
     lists.keeper.update("mine")
     assert lists.covers("bad.test")
 
@@ -167,7 +167,7 @@ def test_faded_entries_and_famous_sites_are_warned_of(lists, knowledge):
 def test_a_record_that_cannot_be_read_is_never_overwritten(lists, text, message):
     record = registry.made_folder() / "lists.json"
     record.write_text(text)
-    for use in lambda: lists.keeper.allow("a.test", "ours"), lambda: Listings(lists.ownership):
+    for use in lambda: lists.keeper.allow("a.test", "ours"), lambda: Listings(lists.knowledge):
         with pytest.raises(AskanceError, match=message):
             use()
     assert record.read_text() == text

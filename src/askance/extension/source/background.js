@@ -13,7 +13,7 @@ async function guard({ tabId, frameId, url }) {
   latest.set(tabId, url);
   if (!isWeb(url)) return;
   const { address, found, isUnsure } = await lookUp(url);
-  const mustWarn = found && !(await hasPass(tabId, address));
+  const mustWarn = found && !(await hasPass(tabId, found.against ?? address));
   if (latest.get(tabId) !== url) return;
   if (mustWarn) {
     latest.delete(tabId);

@@ -27,7 +27,7 @@ async function goBack() {
 }
 
 async function goOn() {
-  if (address) await givePass(tab.id, address);
+  if (address) await givePass(tab.id, found?.against ?? address);
   if (url) location.replace(url);
 }
 

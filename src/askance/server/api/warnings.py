@@ -28,6 +28,10 @@ class Hosts(BaseModel):
     shorteners: list[str]
     uploads: list[str]
     tenant_paths: dict[str, list[list[str]]]
+    wrappers: list[dict[str, str | bool | list[str]]]
+    tracking: list[str]
+    tracking_on: dict[str, list[str]]
+    mailbox_pages: list[str]
     redirects: dict[str, list[str]]
 
 
@@ -45,7 +49,7 @@ class Publisher:
             return await run_in_threadpool(self._renewed, scorer)
 
     def _renewed(self, scorer: Scorer) -> Warnlist:
-        self._warnlist = self._warnlist or Warnlist(scorer, Knowledge(self._without).ownership)
+        self._warnlist = self._warnlist or Warnlist(scorer, Knowledge(self._without))
         self._warnlist.read_lists()
         with scorer.database.transaction() as db:
             self._warnlist.read_sites(db)
@@ -76,7 +80,7 @@ async def warning_list(warnlist: Current, tags: Tags = "") -> Response:
 
 @router.get("/hosts", response_model=Hosts, responses=_UNCHANGED)
 async def warning_hosts(warnlist: Current, tags: Tags = "") -> Response:
-    """The public suffixes and shared hosts, which tell whose an address is."""
+    """The public suffixes, shared hosts and wrappers, which tell whose an address is."""
     return _reply(warnlist.hosts, tags, "application/json")
 
 

@@ -4,6 +4,7 @@ A check may wait for look-ups, so it comes before the request's transaction open
 router is not under the one in `pages`, which first finds out who is visiting.
 """
 
+from dataclasses import replace
 from typing import Annotated
 from urllib.parse import urlencode
 
@@ -179,6 +180,9 @@ def _site(
     before: int | None = None,
     error: AskanceError | None = None,
 ) -> Response:
+    address = scorer.address(report.input)
+    if address.wrappings or address.names_recipient or "?" in report.input:
+        report = replace(report, input=address.page)  # People pass this page on.
     subject, path = scorer.subject(report.input), _path(report.input)
     return render(
         request,

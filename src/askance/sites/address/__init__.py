@@ -17,12 +17,18 @@ class Address(NamedTuple):
     site: str  # The owner's unit: the registrable domain, or the tenant of a shared host.
     kind: Kind = Kind.DOMAIN
     name: str = ""  # The label that the owner chose: "shop" in shop.co.uk or shop.github.io.
-    path: str = "/"
+    path: str = "/"  # With its query, less tracking parameters and any recipient.
     user: str = ""  # Whatever stood before an "@", less any password.
     is_mailbox: bool = False  # Written as an e-mail address is.
-    onward: str = ""  # Another site, whose address the path or query carries.
+    carried: tuple["Address", ...] = ()  # Of other sites, in its path, query or fragment.
     fragment: str = ""  # What followed the "#", less any recipient.
     names_recipient: bool = False  # Whether the link held an e-mail address, plain or in base64.
+    wrappings: tuple["Wrapping", ...] = ()  # The links that led to it, the outermost first.
+
+    @property
+    def onward(self) -> str:
+        """The first other site whose address it carries."""
+        return self.carried[0].site if self.carried else ""
 
     @property
     def subject(self) -> str:
@@ -32,8 +38,19 @@ class Address(NamedTuple):
         return self.site
 
     @property
+    def page(self) -> str:
+        """As it may be shown to anyone: with no wrapper, tracking parameter or recipient."""
+        return (f"[{self.host}]" if ":" in self.host else self.host) + self.path
+
+    @property
     def subdomain(self) -> str:
         return self.host.removesuffix(self.site).removesuffix(".") if "/" not in self.site else ""
+
+
+class Wrapping(NamedTuple):
+    by: str  # As a reader would name the wrapper.
+    link: Address
+    may_differ: bool  # Whether a visitor may get something other than the destination.
 
 
 # Kinds of address whose host says nothing of whoever is behind them.

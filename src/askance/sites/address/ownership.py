@@ -6,7 +6,6 @@ from collections.abc import Iterator, Mapping, Set
 from functools import cached_property
 from pathlib import Path
 from typing import Any
-from urllib.parse import parse_qs
 
 from publicsuffixlist import PSLFILE, PublicSuffixList
 
@@ -26,7 +25,6 @@ class Ownership:
         self._shorteners = {*own["shorteners"].split(), *lists["shorteners"]}
         self._uploads = {*own["uploads"].split(), *lists["ipfs-gateways"], *lists["open-platforms"]}
         self._shared = {*own["shared"].split(), *lists["dynamic-dns"], *lists["link-in-bio"]}
-        self._redirects: dict[str, list[str]] = own["redirects"]
         self._tenant_paths: dict[str, list[list[str]]] = defaultdict(list)
         for pattern in own["shared_by_path"].split() + [f"{h}/*" for h in lists["link-in-bio"]]:
             host, *steps = pattern.split("/")
@@ -73,16 +71,6 @@ class Ownership:
         kind = Kind.UPLOAD if is_upload else owner.kind
         return Address(host, owner.site, kind, owner.name, path)
 
-    def destination(self, host: str, path: str) -> str | None:
-        """Where a known redirecting link says that it leads."""
-        page, _, query = path.partition("?")
-        if query:
-            for parent in suffixes(host):
-                for parameter in self._redirects.get(parent + page, ()):
-                    if values := parse_qs(query).get(parameter):
-                        return values[0]
-        return None
-
     def is_shared_by_path(self, host: str) -> bool:
         """Whether some of a host's pages are not its owner's."""
         if host.removeprefix("www.") in self._tenant_paths:
@@ -106,7 +94,7 @@ class Ownership:
         return {parent for name in shared for parent in suffixes(name.partition("/")[0])}
 
     def rules(self) -> dict[str, Any]:
-        """The names that `of_page` and `destination` go by, for the extension's copy of them."""
+        """The names that `of_page` goes by, for the extension's copy of them."""
         return {
             "registries": sorted(filter(str.isascii, self._registries._publicsuffix)),
             "suffixes": sorted(filter(str.isascii, self._suffixes._publicsuffix)),
@@ -114,7 +102,6 @@ class Ownership:
             "shorteners": sorted(self._shorteners),
             "uploads": sorted(self._uploads),
             "tenant_paths": dict(sorted(self._tenant_paths.items())),
-            "redirects": self._redirects,
         }
 
     def is_parking(self, name_server: str) -> bool:

@@ -2,7 +2,7 @@
 
 import os
 import tomllib
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
 from pathlib import Path
@@ -22,6 +22,7 @@ class Known:
     key: str = ""
     credit: str = ""
     default: bool = False
+    mirrors: list[str] = field(default_factory=list)
 
     def subscription(self) -> Subscription:
         return Subscription("", self.role, self.threat, credit=self.credit)

@@ -18,7 +18,7 @@ def cautions(name: str, knowledge: Knowledge) -> Iterator[str]:
     registry = load()
     # Without the other lists, which may be damaged and yet to be built again.
     own = {name: registry.lists[name]} if name in registry.lists else {}
-    lists = Snapshot(replace(registry, lists=own), folder(), knowledge.ownership)
+    lists = Snapshot(replace(registry, lists=own), folder(), knowledge)
     if not lists.blocklists:
         return
     [blocklist] = lists.blocklists
@@ -47,5 +47,6 @@ def _famous(lists: Snapshot, knowledge: Knowledge, oldest: date) -> list[str]:
         and any(
             entry.lasting or entry.day >= str(oldest)
             for entry in blocklist.standing(blocklist.covering(address))
+            if not lists.doubted(blocklist, [entry])
         )
     )

@@ -7,7 +7,8 @@ from urllib.parse import unquote
 from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.ownership import Ownership
-from askance.sites.address.parsing import parse_address
+from askance.sites.address.parsing import parse_as_written
+from askance.sites.address.tracking import without_recipient, without_tracking
 
 # The bits of a scope: the host, the names below it, and no address longer than the one given.
 HOST, BELOW, VERBATIM = 1, 2, 4
@@ -15,7 +16,6 @@ TREE = HOST | BELOW
 
 _ESCAPE = re.compile("%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~'\[\]^`{|}-]")  # With the marks that Squid escapes.
-_TRACKING = re.compile(r"(?:utm_[a-z]+|fbclid|gclid)=")
 _ONLY_WORDS = re.compile(r"(?:/(?:[a-z_.-]*|v?\d))*")
 
 
@@ -54,32 +54,51 @@ class Entry(NamedTuple):
 
     def spelling(self) -> str:
         """Text from which `parse_entry` makes this entry again."""
-        return f"{self}/" if self.scope == HOST and not self.page else str(self)
+        return f"{self}/" if self.scope & TREE == HOST and not self.page else str(self)
 
 
 def parse_entry(text: str, ownership: Ownership, scope: int | None = None) -> Entry:
     """Unless `scope` says otherwise, a name includes its subdomains, and a URL does not."""
     if text.startswith("*."):
         text, scope = text[2:], BELOW
-    address = parse_address(text.removeprefix("."), ownership)
+    address = parse_as_written(text.removeprefix("."), ownership)
     if address.is_mailbox:
         raise AskanceError(f"{text!r} is an e-mail address, which says nothing of its host.")
-    page = page_of(address)
+    # What is said of a translated page or an advertisement is not said of the site that it names.
+    address = next((each.link for each in address.wrappings if each.may_differ), address)
+    path, narrowing = _untracked(address.host, address.path)
+    page = page_of(address._replace(path=path))
     if scope is None:
         scope = HOST if page or "/" in text else TREE
     if address.kind is Kind.IP:
         scope = scope & VERBATIM | HOST
-    return Entry(address.host, page, scope)
+    return Entry(address.host, page, scope | narrowing)
+
+
+def respelt(entry: Entry) -> Entry:
+    """An entry that was stored with its tracking parameters and its recipient, without them."""
+    path, narrowing = _untracked(entry.host, "/" + entry.page.removeprefix("/"))
+    return entry._replace(page=_spelt(path), scope=entry.scope | narrowing)
+
+
+def _untracked(host: str, path: str) -> tuple[str, int]:
+    """Also VERBATIM if the recipient told the page apart: "/u/jo@a.example" is not all of "/u"."""
+    unnamed = without_recipient(host, path)
+    kept = without_tracking(host, unnamed)
+    is_wider = unnamed != path and (kept == "/" or not path.startswith(f"{kept}?"))
+    return kept, VERBATIM if is_wider and "?" not in kept else 0
 
 
 def page_of(address: Address) -> str:
     """One spelling for a path and query. The front page's is empty."""
     if address.path == "/":
         return ""
-    path, _, query = _ESCAPE.sub(_tidy_escape, address.path).partition("?")
-    if "/" in address.site:  # Tenants' names ignore case.
-        path = path.lower()
-    query = "&".join(pair for pair in query.split("&") if pair and not _TRACKING.match(pair))
+    return _spelt(address.path, ignores_case="/" in address.site)  # As tenants' names do.
+
+
+def _spelt(page: str, ignores_case: bool = False) -> str:
+    path, _, query = _ESCAPE.sub(_tidy_escape, page).partition("?")
+    path = path.lower() if ignores_case else path
     return re.sub("//+", "/", path).removesuffix("/") + (query and f"?{query}")
 
 

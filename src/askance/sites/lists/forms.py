@@ -1,4 +1,4 @@
-"""The line forms of a blocklist: hosts, adblock, RPZ, and plain names or URLs."""
+"""The line forms of a blocklist: hosts, adblock, RPZ, dnsmasq, Unbound, and plain names or URLs."""
 
 import re
 from collections.abc import Iterator
@@ -26,6 +26,9 @@ _COSMETIC = re.compile(r"[^\s/#]*#@?[$?%]*#\S")
 _WHOLE_SITE_OPTIONS = {"", "all", "doc", "document", "important", "match-case", "badfilter"}
 _RPZ_LINE = re.compile(r"(?i)\$(ttl|origin)\s|[^#!;]*\s(soa\s+\S+\s+\S|cname\s+(\*?\.|rpz-))")
 _RPZ_RECORD = re.compile(r"(\S*)\s+(?:(?:\d+[smhdw]?|in)\s+){0,2}([a-z]+)\s+(\S+)")
+_DNSMASQ_LINE = re.compile(r"(local|server|address)=/(\S+)/([^\s/]*)(?:\s+#.*)?$")
+_UNBOUND_LINE = re.compile(r"server:\s*(?:#|$)|local-(zone|data):(.*)")
+_UNBOUND_BLOCKS = re.compile(r"(?:inform_|always_)?deny|static|(?:always_)?refuse|always_n\w+")
 _NOTE = re.compile(r"\s+[#;!].*")
 COMMENT_MARKS = ("#", "!", ";", "//")
 
@@ -38,6 +41,7 @@ def form_of(lines: list[str]) -> str | None:
     """The form that a list's first lines show, unless they are plain or a table's."""
     lines = [line for line in lines if not line.startswith(COMMENT_MARKS)]
     forms = {"rpz": _RPZ_LINE, "adblock": _ADBLOCK_LINE, "hosts": _HOSTS_LINE}
+    forms |= {"dnsmasq": _DNSMASQ_LINE, "unbound": _UNBOUND_LINE}
     return next((form for form, sign in forms.items() if any(map(sign.match, lines))), None)
 
 
@@ -48,6 +52,7 @@ class LineReader:
         self._ownership, self._is_adblock = ownership, form == "adblock"
         self._simple_scopes = (0, 0 if self._is_adblock else TREE, HOST, TREE)
         self._is_zone, self._zone, self._origin, self._owner = form == "rpz", "", "", ""
+        self._redirected: set[str] = set()  # Unbound's zones that answer as their own name does.
 
     def simple(self, line: str) -> tuple[str, str, int] | None:
         """The host, page and scope of a line of the commonest kinds, at a fraction of the cost."""
@@ -74,10 +79,45 @@ class LineReader:
             return
         if _HOSTS_LINE.match(line):
             yield from self._hosts(*line.partition("#")[0].split())
+        elif option := _DNSMASQ_LINE.match(line):
+            yield from self._dnsmasq(*option.groups())
+        elif clause := _UNBOUND_LINE.match(line):
+            if clause[1]:
+                yield from self._unbound(clause[1], clause[2].partition("#")[0].lower())
         elif self._is_adblock or _ADBLOCK_LINE.match(line):
             yield self._rule(_NOTE.sub("", line))
+        elif line.startswith("*."):  # Publishers mean the name too, and give no line for it.
+            yield self._entry(_NOTE.sub("", line[2:]), TREE)
         else:
             yield self._entry(_NOTE.sub("", line))
+
+    def _dnsmasq(self, option: str, names: str, answer: str) -> Iterator[Entry]:
+        """As an address "#" is a null one, and as a server it is the usual ones."""
+        is_exception = answer == "#" and option != "address"
+        if answer not in ("", "#") and not (option == "address" and _SINKS.fullmatch(answer)):
+            raise Skipped("names pointed at a real address")
+        for name in names.split("/"):
+            host = name.removeprefix("*.").strip(".")
+            if "." not in host or "*" in host:
+                raise Skipped("patterns")
+            scope = BELOW if name.startswith("*.") else TREE
+            yield self._entry(host, scope)._replace(is_exception=is_exception)
+
+    def _unbound(self, clause: str, text: str) -> Iterator[Entry]:
+        words = re.sub("[\"']", " ", text).split()
+        if len(words) < 2:
+            raise AskanceError(f"local-{clause} needs a name, and what to answer for it.")
+        name, answer = words[0].removesuffix("."), words[-1]
+        if clause == "data":
+            if words[-2] not in ("a", "aaaa") or not _SINKS.fullmatch(answer):
+                raise Skipped("names pointed at a real address")
+            yield self._entry(name, TREE if name in self._redirected else HOST)
+        elif answer.endswith("redirect"):
+            self._redirected.add(name)
+        elif answer == "always_transparent" or _UNBOUND_BLOCKS.fullmatch(answer):
+            yield self._entry(name, TREE)._replace(is_exception=answer == "always_transparent")
+        else:
+            raise Skipped("zones that block nothing")
 
     def _hosts(self, ip: str, *names: str) -> Iterator[Entry]:
         for name in names:

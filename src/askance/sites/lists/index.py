@@ -9,6 +9,10 @@ from typing import Any, NamedTuple
 
 from askance.errors import AskanceError
 
+EDITION = (
+    1  # Rises when the same content would give other entries, so that an update reads it anew.
+)
+
 
 class Layout(NamedTuple):
     """The columns of the table `entries`. Of rows with one key, the `best` is kept."""
@@ -26,6 +30,8 @@ class Index:
                 f"{path.absolute().as_uri()}?mode=ro&immutable=1", uri=True, check_same_thread=False
             )
             self._database.execute("SELECT 1 FROM entries LIMIT 1")
+            [(edition,)] = self._database.execute("PRAGMA user_version")
+        self.is_outdated: bool = edition < EDITION
 
     def __del__(self) -> None:
         if hasattr(self, "_database"):
@@ -70,6 +76,7 @@ def build(path: Path, layout: Layout, rows: Iterable[Sequence[object]]) -> int:
         with closing(sqlite3.connect(path)) as database, database:
             database.executescript(f"""
                 PRAGMA journal_mode = OFF;
+                PRAGMA user_version = {EDITION};
                 PRAGMA cache_size = -131072;
                 CREATE TEMP TABLE unsorted ({columns});
                 CREATE TABLE entries ({columns}, PRIMARY KEY ({layout.key})) WITHOUT ROWID;

@@ -4,12 +4,17 @@ import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import date
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError
-from askance.sites.address import ANONYMOUS, Address
-from askance.sites.address.ownership import Ownership, suffixes
+from askance.files.batches import batched
+from askance.sites.address import ANONYMOUS, Address, Kind
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.lookalikes import Lookalikes
+from askance.sites.address.ownership import suffixes
+from askance.sites.address.popularity import ESTABLISHED, tier_of
 from askance.sites.facts import as_facts
 from askance.sites.listing import Allowance, Listing
 from askance.sites.lists.entries import (
@@ -20,6 +25,7 @@ from askance.sites.lists.entries import (
     covers,
     page_of,
     parse_entry,
+    respelt,
     root,
     twins,
 )
@@ -30,6 +36,7 @@ from askance.sites.sources import Answer, Reach, Status
 # Hosts are spelt backward, so that all of a site's entries lie together.
 LAYOUT = Layout("host, page, scope, is_exception", "day", "day = '' DESC, day DESC")
 OWN_ALLOWANCES = "your allowances"
+_ZONES = ("rpz", "dnsmasq", "unbound")
 _MOST_NEIGHBOURS = 50
 _NO_LISTS = Answer(Status.NO_DATA, reason="none yet; see `askance lists`")
 _UNLISTED = Answer(Status.NOT_FOUND)
@@ -40,8 +47,9 @@ class IndexedList:
 
     def __init__(self, name: str, subscription: Subscription, copy: Copy, place: Path) -> None:
         self.name, self.threat, self._copy = name, subscription.threat, copy
-        self.is_zone, self.is_feed = copy.form == "rpz", subscription.is_feed
+        self.is_zone, self.is_feed = copy.form in _ZONES, subscription.is_feed
         self._index = Index(name, place / copy.file)
+        self._respelt_pages = lru_cache(1024)(self._pages_of)
 
     def __iter__(self) -> Iterator[Entry]:
         return map(self._entry, self._index.rows())
@@ -70,13 +78,26 @@ class IndexedList:
         hosts = {address.host, *twins(address.host), *suffixes(address.host)}
         page = page_of(address)
         ends = [at for at, mark in enumerate(page) if mark in "/?&"][:100]
-        rows = self._index.query(
-            "SELECT * FROM entries WHERE host IN (SELECT value FROM json_each(?)) "
-            "AND page IN (SELECT value FROM json_each(?))",
-            json.dumps([host[::-1] for host in hosts]),
-            json.dumps([page, *(page[:end] for end in ends)]),
-        )
-        return [entry for entry in map(self._entry, rows) if covers(entry, address, page)]
+        pages = {page, *(page[:end] for end in ends)}
+        if self._index.is_outdated:  # Its pages cannot be sought by today's spelling.
+            by_page = map(self._respelt_pages, hosts)
+            entries = [entry for each in by_page for at in pages for entry in each.get(at, ())]
+        else:
+            rows = self._index.query(
+                "SELECT * FROM entries WHERE host IN (SELECT value FROM json_each(?)) "
+                "AND page IN (SELECT value FROM json_each(?))",
+                json.dumps([host[::-1] for host in hosts]),
+                json.dumps(list(pages)),
+            )
+            entries = list(map(self._entry, rows))
+        return [entry for entry in entries if covers(entry, address, page)]
+
+    def _pages_of(self, host: str) -> dict[str, list[Entry]]:
+        pages = defaultdict(list)
+        rows = self._index.query("SELECT * FROM entries WHERE host = ?", host[::-1])
+        for entry in map(self._entry, rows):
+            pages[entry.page].append(entry)
+        return pages
 
     def standing(self, covering: Sequence[Entry]) -> list[Entry]:
         """Those of an address's entries that no exception lifts."""
@@ -118,21 +139,25 @@ class IndexedList:
     def _entry(self, row: Any) -> Entry:
         host, page, scope, is_exception, day = row
         lasting = not (day or self.is_feed)
-        return Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh, lasting)
+        entry = Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh, lasting)
+        return respelt(entry) if page and self._index.is_outdated else entry
 
 
 class Snapshot:
     """The lists and allowances as they stood at one moment."""
 
-    def __init__(self, registry: Registry, place: Path, ownership: Ownership) -> None:
-        self._ownership = ownership
+    def __init__(self, registry: Registry, place: Path, knowledge: Knowledge) -> None:
+        self._knowledge, self._ownership = knowledge, knowledge.ownership
         self.blocklists = [IndexedList(*each, place) for each in registry.copies("block")]
         self.allowlists = [IndexedList(*each, place) for each in registry.copies("allow")]
         self.allowances: dict[str, list[tuple[Entry, Allowance]]] = defaultdict(list)
         for text, note in registry.allowances.items():
-            entry = parse_entry(text, ownership)
+            entry = parse_entry(text, self._ownership)
             allowance = Allowance(
-                source=OWN_ALLOWANCES, entry=text, reason=note["reason"], date=note["date"]
+                source=OWN_ALLOWANCES,
+                entry=entry.spelling(),
+                reason=note["reason"],
+                date=note["date"],
             )
             self.allowances[bare(entry.host)].append((entry, allowance))
 
@@ -155,6 +180,35 @@ class Snapshot:
                 answers[place] = Answer(Status.FOUND, facts)
         return answers
 
+    def doubted(self, blocklist: IndexedList, entries: Sequence[Entry]) -> set[Entry]:
+        """Those by which a feed names the whole of a well-known site, most likely by mistake.
+
+        A subdomain or a tenant may be a stranger's, so its site's fame does not speak for it.
+        A look-alike may owe its fame to its victims.
+        """
+        wholes = [each for each in entries if not each.page] if blocklist.is_feed else []
+        holding = self._knowledge.lists_holding([bare(each.host) for each in wholes])
+        known = {
+            entry: self._ownership.of_host(bare(entry.host))
+            for entry, lists in zip(wholes, holding, strict=True)
+            if lists and tier_of(lists) in ESTABLISHED
+        }
+        return {
+            entry
+            for entry, site in known.items()
+            if site.kind is Kind.DOMAIN and "imitates" not in self._lookalikes.ask([site])[0].facts
+        }
+
+    @cached_property
+    def _lookalikes(self) -> Lookalikes:
+        return Lookalikes(self._knowledge)
+
+    def charges(self, blocklist: IndexedList) -> Iterator[tuple[Entry, bool]]:
+        """A list's entries but for its exceptions, and whether each is `doubted`."""
+        for batch in batched(blocklist, 4096):
+            doubted = self.doubted(blocklist, batch)
+            yield from ((each, each in doubted) for each in batch if not each.is_exception)
+
     def allowance(self, address: Address) -> Allowance | None:
         for entry, allowance in self._own_allowances(address):
             if covers(entry, address, page_of(address)):
@@ -169,9 +223,11 @@ class Snapshot:
         """A few of each list's entries for an address's subject, each as it covers its own page."""
         for each in self.blocklists:
             near = [*each.covering(address), *each.below(root(address))]
+            doubted = self.doubted(each, near)
             for entry in near:
                 if (
                     not entry.is_exception
+                    and entry not in doubted
                     and entry.sample(self._ownership).subject == address.subject
                 ):
                     yield each.listing(entry, covers=True)
@@ -186,8 +242,14 @@ class Snapshot:
         entries = blocklist.standing(covering) if covering else self._nearby(blocklist, address)
         if not entries:
             return None
-        entry = max(entries, key=lambda each: (each.lasting, each.day, each.host == address.host))
-        return blocklist.listing(entry, covers=bool(covering))
+        doubted = self.doubted(blocklist, entries)
+        entry = max(
+            entries, key=lambda e: (e not in doubted, e.lasting, e.day, e.host == address.host)
+        )
+        listing = blocklist.listing(entry, covers=bool(covering))
+        if entry in doubted:
+            listing["doubted"] = True
+        return listing
 
     def _nearby(self, blocklist: IndexedList, address: Address) -> list[Entry]:
         """A listed page or host of the same owner. Tenants and uploads are not their host's."""
@@ -207,8 +269,8 @@ class Listings:
     name = "lists"
     reach = Reach.NOBODY
 
-    def __init__(self, ownership: Ownership) -> None:
-        self._snapshot = Watched(lambda registry, place: Snapshot(registry, place, ownership))
+    def __init__(self, knowledge: Knowledge) -> None:
+        self._snapshot = Watched(lambda registry, place: Snapshot(registry, place, knowledge))
 
     def version(self) -> tuple[int, ...]:
         """A value that changes whenever a list or an allowance does."""

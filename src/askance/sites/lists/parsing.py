@@ -1,5 +1,6 @@
 """Turning a list's content into an index."""
 
+import json
 import re
 import shutil
 from collections import Counter
@@ -34,6 +35,15 @@ UNREADABLE = "unreadable lines"
 
 _HEAD_BYTES = 1 << 16
 _JSON_ARRAY = re.compile(r'\s*\[\s*["{]')
+# Under these keys a JSON object holds names. Its other keys are no exceptions: publishers "allow"
+# a shared host so that nobody lists it whole, and go on listing its tenants.
+_JSON_KEYS = {
+    "block": "deny denylist block blocked blocklist blacklist domains".split(),
+    "allow": "allow allowed allowlist whitelist domains".split(),
+}
+_JSON_NAMES = re.compile(
+    rf'(?is)\s*\{{.*?"(?:{"|".join(_JSON_KEYS["block"] + _JSON_KEYS["allow"])})"\s*:\s*\['
+)
 _WEB_PAGE = re.compile(r"(?i)\s*<(!--|!doctype|\?xml|html|head|body|title|meta|script|div|h1|p)\b")
 _ONE_ITEM = re.compile(r"[\w*-]+(\.[\w-]+)+|https?://[^\s,;|]+")
 _STATED_DATE = re.compile(
@@ -66,6 +76,7 @@ class Import:
             lines.pop()  # It may be half a line.
         self._top = [line.strip() for line in lines if line.strip()]
         self.is_lines = not ("\0" in opening or _JSON_ARRAY.match(opening))
+        self._may_be_object = bool(_JSON_NAMES.match(opening))
         self.form = "plain"
         self.skipped: Counter[str] = Counter()
         self.ends_in_broken_row = False
@@ -98,11 +109,13 @@ class Import:
 
     def _entries(self) -> _Rows:
         items = [line for line in self._top if not line.startswith(COMMENT_MARKS)]
-        form = form_of(self._top) if self.is_lines else None
+        names = self._json_names() if self._may_be_object else None
+        form = "json" if names is not None else form_of(self._top) if self.is_lines else None
         self.form = form or "plain"
         reader = LineReader(self.form, self._ownership)
         is_table = not form and not (self.is_lines and all(map(_ONE_ITEM.fullmatch, items)))
-        for number, line, day in self._cells() if is_table else self._lines():
+        lines = self._cells() if is_table else self._lines() if names is None else names
+        for number, line, day in lines:
             if simple := reader.simple(line):
                 self._last = simple[0][::-1], simple[1], simple[2], 0, day
                 yield self._last
@@ -124,6 +137,22 @@ class Import:
                 if not line.isascii():  # An index cannot hold undecodable bytes.
                     line = line.encode(errors="surrogatepass").decode(errors="replace")
                 yield number, line.rstrip(), ""
+
+    def _json_names(self) -> list[tuple[int, str, str]] | None:
+        """None if the file is not one object with arrays of names, as JSON Lines is not."""
+        try:
+            document = json.loads(text_of(self._path.read_bytes(), "replace"))
+        except (RecursionError, ValueError) as error:
+            if getattr(error, "msg", "") == "Extra data":
+                return None
+            raise AskanceError("its JSON is damaged or cut off.") from None
+        keys = _JSON_KEYS[self._subscription.role]
+        arrays = [v for key, v in document.items() if key.lower() in keys and isinstance(v, list)]
+        names = [name for array in arrays for name in array]
+        if any(isinstance(name, dict) for name in names):  # Rows of a table.
+            return None
+        self.is_lines = False
+        return [(number, str(name).strip(), "") for number, name in enumerate(names, 1)]
 
     def _cells(self) -> Iterator[tuple[int | str, str, str]]:
         expect, order = SITE_COLUMNS + DATE_COLUMNS, self._subscription.date_order

@@ -6,7 +6,8 @@ from datetime import date
 from typing import NamedTuple
 
 from askance.sites.address import Address
-from askance.sites.address.ownership import Ownership, suffixes
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.ownership import suffixes
 from askance.sites.listing import CURRENT, Threat, strength
 from askance.sites.lists.entries import (
     HOST,
@@ -31,9 +32,9 @@ class Block(NamedTuple):
 class Selection:
     """`blocks` are to be blocked, and `holes` lie within them and are not."""
 
-    def __init__(self, ownership: Ownership, today: date, verdicts: Iterable[Entry] = ()) -> None:
-        self._ownership, self._today = ownership, today
-        self._lists = Listings(ownership).snapshot()
+    def __init__(self, knowledge: Knowledge, today: date, verdicts: Iterable[Entry] = ()) -> None:
+        self._ownership, self._today = knowledge.ownership, today
+        self._lists = Listings(knowledge).snapshot()
         self.left_out: Counter[str] = Counter()
         self.blocks: list[Block] = []
         self._openings = [entry for each in self._lists.allowances.values() for entry, _ in each]
@@ -41,8 +42,10 @@ class Selection:
         self._openings += [e for each in self._lists.blocklists for e in each.exceptions()]
         self._opened = {bare(entry.host) for entry in self._openings}
         for blocklist in self._lists.blocklists:
-            for entry in blocklist:
-                if not entry.is_exception:
+            for entry, is_doubted in self._lists.charges(blocklist):
+                if is_doubted:
+                    self.left_out["well-known sites"] += 1
+                else:
                     self._consider(Block(entry, blocklist.name, blocklist.threat), blocklist)
         for entry in verdicts:
             self._consider(Block(entry, "verdicts", "scam"), None)
@@ -90,10 +93,11 @@ class Selection:
                     yield part
 
     def _is_listed(self, address: Address) -> bool:
-        lists = [each for each in self._lists.blocklists if each.threat != "spam"]
-        return any(
-            self._is_current(e) for each in lists for e in each.standing(each.covering(address))
-        )
+        for each in self._lists.blocklists:
+            entries = each.standing(each.covering(address)) if each.threat != "spam" else []
+            if any(map(self._is_current, set(entries) - self._lists.doubted(each, entries))):
+                return True
+        return False
 
     def _is_current(self, entry: Entry) -> bool:
         return strength(date.fromisoformat(entry.day), self._today, entry.lasting) >= CURRENT

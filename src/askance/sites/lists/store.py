@@ -5,6 +5,7 @@ import os
 import re
 import uuid
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from functools import cached_property
@@ -19,7 +20,7 @@ from askance.sites.lists.catalogue import catalogue, switched_on
 from askance.sites.lists.damage import check_readable, check_whole, has_halved
 from askance.sites.lists.entries import parse_entry
 from askance.sites.lists.fetching import download, unpack
-from askance.sites.lists.index import is_sound
+from askance.sites.lists.index import Index, is_sound
 from askance.sites.lists.listings import IndexedList
 from askance.sites.lists.parsing import Import
 from askance.sites.lists.registry import (
@@ -132,22 +133,42 @@ class ListStore:
     def withdraw(self, text: str) -> str:
         entry = parse_entry(text.strip(), self._ownership).spelling()
         with editing() as registry:
-            if not registry.allowances.pop(entry, None):
+            # One may have been stored with tracking parameters, or in a wrapper.
+            stored = {t: parse_entry(t, self._ownership).spelling() for t in registry.allowances}
+            if entry not in stored.values():
                 raise AskanceError(f"{entry} has no allowance. To see them: askance lists show")
+            registry.allowances = {
+                text: note for text, note in registry.allowances.items() if stored[text] != entry
+            }
         return entry
 
     def _fetch(
         self, name: str, subscription: Subscription, last: Copy | None, *, anew: bool = False
     ) -> Copy:
+        """From the list's own address or, if that gives no good copy, from a mirror."""
+        urls = _urls(name, subscription)
+        try:
+            return self._read(name, subscription, urls, last, anew)
+        except AskanceError:
+            for mirror in [] if subscription.source else catalogue()[name].mirrors:
+                with suppress(AskanceError):
+                    copy = self._read(name, subscription, [mirror], last, anew)
+                    self._warn(f"{name} came from its mirror, {shown(mirror)}")
+                    return copy
+            raise
+
+    def _read(
+        self, name: str, subscription: Subscription, urls: list[str], last: Copy | None, anew: bool
+    ) -> Copy:
         """A new copy is compared with the `last`. Unless `anew`, that stays if nothing changed."""
         is_intact = bool(last and _is_intact(last))
-        kept = last if is_intact and not anew else None
+        kept = last if last and is_intact and not anew and not _is_outdated(last) else None
         today = date.today()
         with scratch_folder(made_folder()) as scratch:
             raw, text, draft = (Path(scratch, part) for part in ("raw", "text", "index"))
             try:
                 reply = None
-                if urls := _urls(name, subscription):
+                if urls:
                     reply = download(urls, kept.validators if kept else {}, raw)
                     if kept and not reply:
                         return replace(kept, checked=str(today))
@@ -248,6 +269,10 @@ def _is_intact(copy: Copy) -> bool:
             return hashlib.file_digest(file, "sha256").hexdigest() == copy.digest
     except OSError:
         return False
+
+
+def _is_outdated(copy: Copy) -> bool:
+    return copy.form != "mmdb" and Index("", folder() / copy.file).is_outdated
 
 
 def _urls(name: str, subscription: Subscription) -> list[str]:

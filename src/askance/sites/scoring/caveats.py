@@ -17,9 +17,10 @@ def caveats(case: Case, today: date) -> list[Evidence]:
     elif address.kind is Kind.SHORTENER and "redirects_to" not in facts:
         outcome = "did not lead anywhere" if "page_status" in facts else "was not followed"
         notes.append(("name", "shortener", f"It is a link shortener, and the link {outcome}"))
-    if address.onward:
-        text = f"The link carries the address of {address.onward}, which was not checked"
-        notes.append(("name", "onward", text))
+    if address.wrappings:
+        wrappers = ", then ".join(dict.fromkeys(each.by for each in address.wrappings))
+        text = f"The link is wrapped by {wrappers}. This is about its destination, {address.host}"
+        notes.append(("name", "unwrapped", text))
     if address.user:
         text = f"What stands before the @ is no part of the site, which is {address.site}"
         notes.append(("name", "credentials", text))

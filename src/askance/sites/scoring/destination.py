@@ -1,17 +1,75 @@
 """What the place that a link leads to means for the link."""
 
 import math
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Mapping
 
-from askance.sites.address import ANONYMOUS, Kind
-from askance.sites.facts import Facts, as_facts, found_by
+from askance.sites.address import ANONYMOUS, Address, Kind
+from askance.sites.address.carried import MENTIONS
+from askance.sites.facts import Facts, Trick, as_facts, found_by
 from askance.sites.report import SEVERITY, Evidence, Reason, Verdict
 from askance.sites.scoring.judging import Judgement
 from askance.sites.scoring.pages import is_settled
-from askance.sites.scoring.rules import Ruling
+from askance.sites.scoring.rules import VERY_HIGH, Ruling
 from askance.sites.scoring.sentences import summary_of
 
 _SHOWN = found_by("page") - {"final_url", "redirects_to", "leads_to", "via_hosts"}
+_SIGN_IN = re.compile(r"(?i)log[_-]?[io]n|sign[_-]?(?:in|on)|auth|saml|sso|openid")
+_PLAIN_TRICKS = {Trick.HOMOGLYPH, Trick.PREFIX, Trick.BAIT, Trick.TYPO}
+
+
+def related(address: Address) -> list[Address]:
+    """The addresses whose judgements `with_related` needs."""
+    return [*address.carried, *(each.link for each in address.wrappings)]
+
+
+def with_related(link: Judgement, judged: Mapping[Address, Judgement]) -> Judgement:
+    """In the light of the wrappers round a link and the addresses in it. It can only get worse."""
+    address, facts = link.findings.case
+    if address.carried:
+        link = _with_carried(link, max(map(judged.__getitem__, address.carried), key=_risk))
+    if "allowed" in facts or link.ruling.verdict is Verdict.LIKELY_SCAM:
+        return link
+    for wrapping in address.wrappings:
+        if judged[wrapping.link].ruling.verdict is Verdict.LIKELY_SCAM:
+            return judged[wrapping.link]  # The charge is against it, and not its destination.
+        if wrapping.may_differ and link.ruling.verdict is Verdict.LOW_RISK:
+            names = {"site": address.site, "wrapper": wrapping.by}
+            link = link._replace(ruling=Ruling(Verdict.UNKNOWN, Reason.RELAYED, names))
+    return link
+
+
+def _with_carried(link: Judgement, worst: Judgement) -> Judgement:
+    (address, _), there = link.findings.case, worst.findings.case
+    verdict, site = worst.ruling.verdict, there.address.site
+    ruling, score = link.ruling, link.score
+    text = f"The link carries an address of {site}, which is {verdict} offline"
+    if _risk(worst)[0] > _risk(link)[0] and _passes_back(address, worst):
+        ruling = Ruling(verdict, Reason.DESTINATION, {"site": site}, worst.ruling)
+        score = max(score, worst.score)
+    elif ruling.reason is Reason.CARRIES_LINK:
+        ruling = ruling._replace(names={"site": site})
+    weight = round(_log_odds(score) - _log_odds(link.score), 2)
+    evidence = [*link.evidence, Evidence("name", "onward", weight, text)]
+    return Judgement(link.findings, evidence, score, ruling)
+
+
+def _passes_back(link: Address, carried: Judgement) -> bool:
+    """Honest sign-in links carry obscure sign-in pages, which resemble scams."""
+    verdict, trick = carried.ruling.verdict, carried.findings.case.facts.get("trick")
+    if MENTIONS.match(link.path) or verdict in (Verdict.LOW_RISK, Verdict.UNKNOWN):
+        return False
+    if verdict is Verdict.LIKELY_SCAM or carried.ruling.reason is Reason.COMPLAINTS:
+        return True
+    if trick in _PLAIN_TRICKS or link.kind is Kind.SHORTENER:
+        return True
+    own_words = link.host + re.split(r"(?i)https?(?::|%)", link.path)[0]
+    is_sign_in = _SIGN_IN.search(own_words) or "client_id=" in link.path
+    return carried.score >= VERY_HIGH and not is_sign_in
+
+
+def _risk(judgement: Judgement) -> tuple[int, float]:
+    return SEVERITY.index(judgement.ruling.verdict), judgement.score
 
 
 def followed(link: Judgement, judge_offline: Callable[[str, Facts], Judgement | None]) -> Judgement:

@@ -12,7 +12,7 @@ from askance.sites.listing import CURRENT, Listing, strength
 from askance.sites.report import Evidence
 
 SURE = math.log(0.97 / 0.03)  # The log-odds that a current listing brings a site to, at least.
-LISTED, SPAM, ELSEWHERE_ON_SITE = 4.0, 1.5, 0.5  # Priors, for a fresh listing.
+LISTED, WEAK, ELSEWHERE_ON_SITE = 4.0, 1.5, 0.5  # Priors, for a fresh listing.
 MOST_FOR_STARS = 0.5  # Stars give no reason, so they count for little.
 _MOST_SHOWN = 5
 
@@ -67,11 +67,15 @@ def _strength(listing: Listing, today: date) -> float:
 
 def _is_direct(listing: Listing, today: date) -> bool:
     is_current = _strength(listing, today) >= CURRENT
-    return is_current and listing["covers"] and listing["threat"] != "spam"
+    return is_current and listing["covers"] and not _is_weak(listing)
+
+
+def _is_weak(listing: Listing) -> bool:
+    return listing["threat"] == "spam" or listing.get("doubted", False)
 
 
 def _weight(case: Case, listing: Listing, today: date) -> float:
-    fresh = SPAM if listing["threat"] == "spam" else LISTED
+    fresh = WEAK if _is_weak(listing) else LISTED
     if not listing["covers"]:
         is_shared = case.address.kind is not Kind.DOMAIN
         fresh = 0 if is_shared or case.facts.get("popularity") in ESTABLISHED else ELSEWHERE_ON_SITE
@@ -82,5 +86,7 @@ def _listed(listing: Listing, today: date) -> str:
     text = "{source} lists {entry} as suspected {threat} ({date})".format_map(listing)
     if not listing["covers"]:
         return f"{text}, which is not this very address"
+    if listing.get("doubted"):
+        return f"{text}, but public lists name well-known sites by mistake"
     is_old = _strength(listing, today) < CURRENT
     return text + ", which is too long ago to go by" * is_old

@@ -65,6 +65,10 @@ _SENTENCES = {
         "The site is established, but this link may lead on to {site}.",
         "Check {site} too.",
     ),
+    Reason.RELAYED: (
+        "The link names {site}, but what it shows comes by way of {wrapper}.",
+        _TYPE_IT,
+    ),
     Reason.SHORTENER: (
         "This is a link shortener or redirect, which can lead anywhere.",
         "Ask the sender for the full address, and check that.",

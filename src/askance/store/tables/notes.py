@@ -27,6 +27,14 @@ class Site(Table):
     due: Mapped[datetime | None] = mapped_column(index=True)
 
 
+class FormerSubject(Table):
+    """A subject from before an upgrade, until the service has looked whether it still is one."""
+
+    __tablename__ = "former_subjects"
+
+    name: Mapped[str] = mapped_column(primary_key=True)
+
+
 class Note(Table):
     __tablename__ = "notes"
     __table_args__ = (

@@ -1,12 +1,12 @@
 // The list entries that would cover an address. This follows sites/lists/entries.py.
 
-import { isAnonymous, partition, suffixes } from "./ownership.js";
+import { isAnonymous } from "./ownership.js";
+import { partition, suffixes } from "./text.js";
 
 const [HOST, BELOW, VERBATIM] = [1, 2, 4];
 const SCOPES = [HOST, BELOW, HOST | BELOW].flatMap((scope) => [scope, scope | VERBATIM]);
 const MOST_STEPS = 100;
 const UNRESERVED = /[A-Za-z0-9._~'[\]^`{|}-]/;
-const TRACKING = /^(?:utm_[a-z]+|fbclid|gclid)=/;
 const ONLY_WORDS = /^(?:\/(?:[a-z_.-]*|v?\d))*$/;
 
 const bare = (host) => (host.startsWith("www.") && host.includes(".", 4) ? host.slice(4) : host);
@@ -22,9 +22,8 @@ function tidyEscape(escape) {
 
 /** One spelling for a path and query. The front page's is empty. */
 function pageOf(address) {
-  const [written, pairs] = partition(address.path.replace(/%[0-9a-f]{2}/gi, tidyEscape), "?");
+  const [written, query] = partition(address.path.replace(/%[0-9a-f]{2}/gi, tidyEscape), "?");
   const path = address.site.includes("/") ? written.toLowerCase() : written;
-  const query = pairs.split("&").filter((pair) => pair && !TRACKING.test(pair)).join("&");
   return path.replace(/\/\/+/g, "/").replace(/\/$/, "") + (query && `?${query}`);
 }
 

@@ -1,9 +1,12 @@
 // Matching an address against the hashed list, whose form community/warnlist.py sets out.
 
+import { onlyMentions } from "./carried.js";
 import { closeness, coveringEntries } from "./entries.js";
-import { isAnonymous, partition, subjectOf } from "./ownership.js";
+import { isAnonymous, subjectOf } from "./ownership.js";
+import { partition } from "./text.js";
 
 const [FORMAT, FULL, PREFIX, SHARDS] = [1, 32, 4, 64];
+const ALLOWED = Symbol("allowed");
 
 export const hex = (bytes) => Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 export const sha256 = async (bytes) => new Uint8Array(await crypto.subtle.digest("SHA-256", bytes));
@@ -42,9 +45,21 @@ function includes(sorted, width, hash) {
 
 /**
  * Why the address is a likely scam: {by: "list", entry} or {by: "notes"}; or else null.
+ * If the charge is against an address that it carries, or a wrapper round it, that is `against`.
  * `shard(number)` gives a 64th of a long list's full hashes, and is called only if a prefix fits.
  */
 export async function match(address, list, shard) {
+  const own = await matchOne(address, list, shard);
+  if (own && own !== ALLOWED) return own;
+  const carried = onlyMentions(address) ? [] : address.carried;
+  for (const against of own ? carried : [...carried, ...address.wrappers]) {
+    const found = await matchOne(against, list, shard);
+    if (found && found !== ALLOWED) return { ...found, against };
+  }
+  return null;
+}
+
+async function matchOne(address, list, shard) {
   const isInHead = async (key) => list.hashes.has(hex(await hashOf(key)));
   const entries = coveringEntries(address);
   const inHead = async (group) => {
@@ -52,7 +67,7 @@ export async function match(address, list, shard) {
     return entries.filter((_, at) => found[at]);
   };
   const subject = subjectOf(address);
-  if ((await isInHead(`appeal ${subject}`)) || (await inHead("allow")).length) return null;
+  if ((await isInHead(`appeal ${subject}`)) || (await inHead("allow")).length) return ALLOWED;
   if (await isInHead(`notes ${subject}`)) return { by: "notes" };
 
   const candidates = entries.map((entry) => ["block", entry]);
@@ -77,7 +92,8 @@ const urlOf = ({ host }, path) => `https://${host.includes(":") ? `[${host}]` : 
 export const wholeAddress = (address) => urlOf(address, address.path);
 
 /** The least of an address from which the server can tell whose it is, and why it is `found`. */
-export function leastAddress(address, found) {
+export function leastAddress(link, found) {
+  const address = found?.against ?? link;
   if (found?.by === "notes" && isAnonymous(address)) return wholeAddress(address);
   const tenant = address.site.includes("/") ? `/${partition(address.site, "/")[1]}` : "/";
   const own = isAnonymous(address) ? partition(address.path, "?")[0] : tenant;

@@ -1,23 +1,18 @@
-// Who answers for an address. This follows sites/ownership.py and sites/pasted.py, and a test
+// Who answers for an address. This follows ownership.py and parsing.py of sites/address, and a test
 // holds it to them. The names come from the server, so both sides go by the same ones.
 
-const MAX_REDIRECTS = 5;
+import { carriedLinks } from "./carried.js";
+import { partition, suffixes, without } from "./text.js";
+import { untracked } from "./tracking.js";
+import { Wrappers } from "./wrappers.js";
 
-export const without = (text, start) => (text.startsWith(start) ? text.slice(start.length) : text);
+const [MOST_WRAPPERS, MOST_CARRIED] = [10, 20];
+const SCHEME = /^(?:(https?|ftp|wss?):|[a-z][a-z0-9+-]*:\/\/|(?:mailto|tel|sms|data|file):)/i;
+const RELATIVE = /^(?:\/(?!\/)|[\w-]+\/)/;
+const RESERVED = ["example", "test", "invalid"];
+
 export const isAnonymous = ({ kind }) => kind === "upload" || kind === "shortener";
 export const isWeb = (url) => /^https?:\/\//.test(url ?? "");
-
-/** The text before the first `mark`, and the text after it. */
-export function partition(text, mark) {
-  const at = text.indexOf(mark);
-  return at < 0 ? [text, ""] : [text.slice(0, at), text.slice(at + 1)];
-}
-
-/** A host and each name above it, short of the top-level domain. */
-export function suffixes(host) {
-  const labels = host.split(".");
-  return labels.slice(1).map((_, at) => labels.slice(at).join("."));
-}
 
 /** What notes on this address are filed under. */
 export function subjectOf(address) {
@@ -37,6 +32,7 @@ function publicLabels(host, rules) {
   return 1;
 }
 
+const isSame = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 const registrable = (host, rules) => host.split(".").slice(-publicLabels(host, rules) - 1).join(".");
 
 export class Ownership {
@@ -45,41 +41,82 @@ export class Ownership {
       this[name] = new Set(hosts[name]);
     }
     this.tenantPaths = new Map(Object.entries(hosts.tenant_paths));
-    this.redirects = new Map(Object.entries(hosts.redirects));
+    this.wrappers = new Wrappers(hosts);
+    this.rules = hosts;
   }
 
-  /** The host, site, kind and path of where a URL leads, or null if it has no public name. */
+  /**
+   * The host, site, kind and path of where a URL leads, or null if it has no public name.
+   * Also the same of its `wrappers`, and of the other sites' addresses that are `carried` in it.
+   */
   address(url) {
-    let address = this.#parse(url);
-    if (!address) return null;
-    for (let hops = 0; hops < MAX_REDIRECTS; hops++) {
-      const onward = this.#destination(address);
-      if (!onward) return address;
-      const next = this.#parse(/^[a-z][a-z0-9+-]*:\/\//i.test(onward) ? onward : `http://${onward}`);
-      if (!next) break;
-      address = next;
+    const link = isWeb(url) && this.#parse(url);
+    if (!link) return null;
+    const { end, wrappers } = this.#unwrapped(link);
+    return { ...this.#untracked(end), wrappers, carried: this.#carried(end) };
+  }
+
+  #unwrapped(link) {
+    const wrappers = [];
+    for (let texts; (texts = this.wrappers.destinations(link)); ) {
+      const named = texts.slice(0, MOST_CARRIED).map((text) => this.#destination(text, link));
+      const [end, ...others] = named.filter(Boolean);
+      const isOne = end && texts.length <= MOST_CARRIED && others.every((each) => isSame(each, end));
+      if (!isOne || wrappers.length === MOST_WRAPPERS) return { end: { ...link, kind: "shortener" }, wrappers };
+      wrappers.push(this.#untracked(link));
+      link = { ...end, fragment: end.fragment || link.fragment };
     }
-    return { ...address, kind: "shortener" };
+    return { end: link, wrappers };
+  }
+
+  #destination(text, link) {
+    if (!RELATIVE.test(text)) return this.#embedded(text);
+    const end = this.#embedded(`http://${link.host}/${without(text, "/")}`);
+    return end && this.wrappers.destinations(end) ? end : null;
+  }
+
+  #embedded(padded) {
+    const text = padded.replace(/^ +| +$/g, "");
+    const scheme = text.match(SCHEME);
+    if (scheme) return scheme[1] ? this.#parse(text) : null;
+    const address = this.#parse(`http://${text}`);
+    if (!address || new URL(`http://${text}`).username) return null;
+    const ending = address.host.split(".").at(-1);
+    const isReal = this.registries.has(ending) || this.registries.has(`*.${ending}`);
+    return isReal || RESERVED.includes(ending) ? address : null;
+  }
+
+  #untracked({ host, site, kind, path: written }) {
+    const path = untracked(host, written, this.rules);
+    const isSettled = path === written || kind === "ip" || kind === "shortener";
+    return { host, path, ...(isSettled ? { site, kind } : this.#ofPage(host, path)) };
+  }
+
+  #carried(link) {
+    const texts = carriedLinks(link).slice(0, MOST_CARRIED);
+    const found = new Map();
+    for (const text of texts) {
+      const embedded = this.#embedded(text);
+      if (!embedded) continue;
+      const { end } = this.#unwrapped(embedded);
+      texts.push(...carriedLinks(end).slice(0, MOST_CARRIED - texts.length));
+      const address = this.#untracked(end);
+      if (end.site !== link.site) found.set(address.host + address.path, address);
+    }
+    return [...found.values()];
   }
 
   #parse(text) {
     if (!URL.canParse(text)) return null;
     const url = new URL(text);
-    if (!isWeb(url.href)) return null;
     const host = url.hostname.replace(/\.$/, "");
-    const path = url.pathname + url.search;
+    const [path, fragment] = [url.pathname + url.search, url.hash.slice(1)];
     if (/^\[|^[\d.]+$/.test(host)) {
       const ip = host.replace(/[[\]]/g, "");
-      return { host: ip, site: ip, kind: "ip", path };
+      return { host: ip, site: ip, kind: "ip", path, fragment };
     }
     // Laxer than `check`, so that an odd label cannot hide the listed name above it.
-    return host.includes(".") ? { host, path, ...this.#ofPage(host, path) } : null;
-  }
-
-  #destination({ host, path }) {
-    const [page, query] = partition(path, "?");
-    const names = suffixes(host).flatMap((parent) => this.redirects.get(parent + page) ?? []);
-    return names.flatMap((name) => new URLSearchParams(query).getAll(name)).find(Boolean);
+    return host.includes(".") ? { host, path, fragment, ...this.#ofPage(host, path) } : null;
   }
 
   #ofHost(host) {

@@ -1,0 +1,46 @@
+"""What the last release filed under made-up links with tracking parameters and recipients."""
+
+from contextlib import closing
+from datetime import timedelta
+
+from fastapi.testclient import TestClient
+from sqlalchemy import select, text
+
+from askance.server.app import create_app
+from askance.server.settings import Settings
+from askance.store.database import Database
+from askance.store.tables.accounts import Account
+from askance.store.tables.base import now
+from askance.store.tables.notes import FormerSubject, Merit, Note, Rating, Site
+from askance.store.tables.questions import Question
+
+FORM = "docs.google.com/forms/d/1MadeUp"
+OLD = [f"{FORM}?e=jo@corp.example", f"{FORM}?usp=sf_link&utm_source=a"]
+WRAPPED = "urldefense.com/v3/__https://shop.example/__;!!A$"
+
+
+def test_notes_are_found_under_the_page_itself(knowledge, database, database_url):
+    allowance = {"source": "the moderators", "reason": "Made up", "date": "2026-01-01"}
+    with database.transaction() as db:
+        db.add(ada := Account(name="ada"))
+        db.flush()
+        for age, site in enumerate([*OLD, WRAPPED, "no address"]):
+            own = {"site": site, "author_id": ada.id}
+            db.add(Note(**own, text=f"Note {age}", concepts={}, suggested={}))
+            db.add(Rating(**own, stars=age + 1, created=now() - timedelta(age)))
+            db.add_all([Question(**own, text="Is it safe?"), Merit(**own, points=-3)])
+            db.add(Site(name=site, allowance=allowance | {"entry": site}))
+        db.execute(text("DROP TABLE former_subjects"))
+        db.execute(text("UPDATE alembic_version SET version_num = '0003'"))
+    app = create_app(Settings(database=database_url, mode="offline"))
+    with TestClient(app, base_url="http://localhost") as client:
+        for link, count in (FORM, 2), (OLD[0], 2), ("shop.example", 1), (WRAPPED, 1):
+            assert len(client.get("/api/v1/notes", params={"site": link}).json()["items"]) == count
+        page = client.get("/site", params={"site": OLD[0]}).text
+        assert "Note 1" in page and "corp.example" not in page
+    with closing(Database(database_url)) as migrated, migrated.session() as db:
+        assert db.scalars(select(Rating.stars).filter_by(site=FORM)).all() == [1]
+        assert set(db.scalars(select(Question.site))) == {FORM, "shop.example", "no address"}
+        assert db.get(Site, FORM).allowance["entry"] == FORM and not db.get(Site, OLD[0])
+        assert not db.get(Site, "shop.example").allowance
+        assert not db.scalars(select(FormerSubject)).all()
