@@ -214,6 +214,7 @@ def test_script_redirects(markup):
         ("<del>$1,000.00</del> $250", 1, [0.75]),
         ("<p>25,00 € <span class=old-price>100,00 €</span>", 1, [0.75]),
         ("<p>statt 1.000 € nur 500 €<p>Kettle 3 $8", 2, [0.5]),
+        ("<p>$100 $20 Save 80%", 1, [0.8]),
         ("<p>40 USD -60%<p>Call 555 0100 in 2026", 1, [0.6]),
     ],
 )

@@ -96,6 +96,7 @@ def test_an_old_domain_excuses_no_such_page(html, reason):
         ("milllane.example", f"<title>Hello</title><p>I draw birds.</p>{MENU}"),
         ("milllane.example", f"<title>Kettles</title>{shelf('£24')}We accept bank transfer.{FOOT}"),
         ("milllane.example", f"<title>Kettles</title>{shelf('<s>£30</s> £25')}{FOOT}"),
+        ("sso.milllane.example", f"<title>Sign in</title><img alt=Microsoft>{PASSWORD}"),
         (
             "milllane.example/tips",
             "<h1>Flush DNS</h1>Press Windows+R, and paste ipconfig /flushdns",

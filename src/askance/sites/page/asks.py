@@ -55,9 +55,12 @@ def _typed_in(field: Field) -> Ask | None:
 def _in_words(page: Document, fields: list[Field]) -> list[Ask]:
     text = f"{page.title}\n{page.text}"
     has_room = len(fields) >= 12 or any(
-        field.type == "textarea" and not re.search("comment|message|reply", field.name)
+        re.search("seed|phrase", field.name)
+        or (field.type == "textarea" and not re.search("comment|message|reply", field.name))
         for field in fields
     )
+    if "wallet" in text:  # Elsewhere, such a key is a programmer's.
+        text = text.replace("private key", "secret phrase")
     found = {
         Ask.PHRASE: has_room and any(map(_demands_phrase, text.split("\n"))),
         Ask.COMMAND: _CONSOLE.search(text) and _PASTE.search(text) and _is_lure(page, text),

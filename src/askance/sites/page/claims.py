@@ -36,6 +36,7 @@ _MAKERS = re.compile(f"{_SOFTWARE.pattern}|microsoft|office")
 _NOTICE = re.compile(r"©|copyright|\(c\) ?\d")
 _NOT_A_NAME = re.compile(r"[\W_]+")
 _LONGEST_NAME = 120  # Characters in a title or a heading that only names its page.
+_SIGN_ON_HOSTS = ("sso", "sts", "adfs", "idp")
 _MOST_CANDIDATES = 6
 _WORLDWIDE = 30  # Domains.
 _MOST_UNNAMED = 4  # Letters of an address's name, such as "get" or "app", that its page may lack.
@@ -139,7 +140,11 @@ class Identity:
         is_usual = not first_step or any(
             map(_SOFTWARE_PLACE.fullmatch, [first_step, address.subdomain.partition(".")[0]])
         )
-        is_product = first_step in ("owa", "adfs") or any(map(_SOFTWARE.search, heads))
+        is_product = (
+            first_step in ("owa", "adfs")
+            or address.subdomain in _SIGN_ON_HOSTS
+            or any(map(_SOFTWARE.search, heads))
+        )
         return address.kind is Kind.DOMAIN and is_usual and is_product and not is_planted(address)
 
     def is_own_sign_in(self, asks: Sequence[Ask], is_reachable: bool) -> bool:

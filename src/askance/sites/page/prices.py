@@ -14,6 +14,7 @@ _BEFORE, _AFTER = (
     re.compile(rf"(?:{_CURRENCY})\.? ?$"),
     re.compile(rf"(?:,-)? ?(?:{_CURRENCY}|eur|usd)"),
 )
+_PERCENT_OFF = re.compile(r"\D{0,14}?(?:(?:[-−–]|save|spare) ?(\d\d) ?%|(\d\d) ?% off)")
 _NUMBER = re.compile(r"[0-9][0-9.,]{0,12}")
 _FORMERLY = re.compile(rf"{any_of(WORDS['shop']['formerly']).pattern}[ :.]*\D{{0,4}}$")
 _MOST_NUMBERS, _MOST_PRICES = 2000, 200
@@ -47,10 +48,15 @@ def prices_of(page: Document) -> Prices:
                 cuts.append(1 - new.amount / old.amount)
                 n += 1
                 continue
-        if stated := re.match(
-            r"[^%]{0,14}?(?:[-−–] ?(\d\d) ?%|(\d\d) ?% off)", text[price.end :][:24]
+        if (
+            other
+            and (stated := _stated_cut(text, other))
+            and abs(1 - other.amount / price.amount - stated) < 0.02
         ):
-            cuts.append(int(stated[1] or stated[2]) / 100)
+            cuts.append(stated)
+            n += 1
+        elif stated := _stated_cut(text, price):
+            cuts.append(stated)
     return Prices(offers, cuts)
 
 
@@ -58,6 +64,11 @@ def is_shop(page: Document, links: Links, prices: Prices) -> bool:
     """Whether it has a shelf of prices, or a price and a cart."""
     has_cart = prices.offers and (_CART.search(links.written) or _CART.search(page.text))
     return bool(has_cart) or prices.offers >= _SHELF
+
+
+def _stated_cut(text: str, price: _Price) -> float:
+    stated = _PERCENT_OFF.match(text, price.end)
+    return int(stated[1] or stated[2]) / 100 if stated else 0
 
 
 def _replaced_by(old: _Price, following: list[_Price], before: _Price) -> bool:

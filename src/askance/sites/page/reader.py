@@ -106,7 +106,10 @@ def _address_of(url: URL, knowledge: Knowledge) -> Address:
 def _likeness(model: Linear, signs: Set[str]) -> Likeness:
     weights = model.weigh(signs)
     log_odds = round(model.bias + sum(sorted(weights.values())), 2)
-    return {"log_odds": log_odds, "signs": described(weights) if log_odds >= NOTABLE else []}
+    if log_odds < NOTABLE:
+        return {"log_odds": log_odds, "signs": []}
+    reasons = described(weights)  # What cannot be pointed to is no accusation.
+    return {"log_odds": log_odds if reasons else 0.0, "signs": reasons}
 
 
 def _is_own(claim: Claim, address: Address, knowledge: Knowledge) -> bool:

@@ -18,6 +18,7 @@ from askance.sites.page.words import WORDS, words_in
 
 FEWEST_LINKS = 10  # With fewer, what a shop's links lack says nothing.
 HARMLESS = "yet:it asks for nothing, and names no known organisation"
+_DEEP_CUT = 0.35  # With only prices to go by, an ordinary sale says nothing.
 _OPENING, _CLOSING = 1200, 300  # Characters of text whose words count, so that length does not.
 _LINKED = {kind: stems.split() for kind, stems in WORDS["linked"].items()}
 _STEPS = re.compile(r"\n(?:(?:https?:)?//[^/\n]*+)?+([^\n]{0,40})")
@@ -113,7 +114,7 @@ def shop_signs(page: Document, links: Links, prices: Prices) -> set[str]:
         if max(prices.cuts) - min(prices.cuts) < 0.12:
             seen.append("its cuts are all alike")
     if (count := len({*page.links, *page.assets})) < FEWEST_LINKS:
-        return {f"bare prices:{sign}" for sign in seen}
+        return {f"bare prices:{sign}" for sign in seen if cut >= _DEEP_CUT}
     sites = links.clicked + links.loaded
     main = sites.most_common(1)[0][0] if sites else links.own
     others = [site for site in sites if site != links.own and (site != main or links.own in sites)]
