@@ -17,8 +17,9 @@ from askance.sites.address import Address
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.facts import SECRETS
 from askance.sites.page.asks import asks_of
-from askance.sites.page.claims import Identity
+from askance.sites.page.claims import Claims
 from askance.sites.page.document import Document
+from askance.sites.page.identity import Identity
 from askance.sites.page.links import Links
 from askance.sites.page.model import Linear, PageModel, slot_of
 from askance.sites.page.prices import is_shop, prices_of
@@ -80,26 +81,28 @@ def examples_of(page: Page, knowledge: Knowledge) -> Iterator[tuple[str, Example
         return
     if not asks and (stand_in(document) or is_blank(document)):
         return
-    identity = Identity(document, links, address, knowledge.organisations)
+    identity = Identity(document, address, knowledge.organisations)
     placed = place_signs(links, identity, asks)
     if is_unplaced := not page.address and HARMLESS not in placed:
         placed = {"source:no address"}
     yield "phishing", Example(signs | placed, page.is_scam, page, weight, not is_unplaced)
     if page.address and not page.is_scam and not SECRETS.isdisjoint(asks):
-        for example in _claims(page, document, identity, knowledge):
+        for example in _claims(page, document, knowledge):
             yield "claim", example
 
 
-def _claims(page: Page, document: Document, home: Identity, known: Knowledge) -> Iterator[Example]:
+def _claims(page: Page, document: Document, knowledge: Knowledge) -> Iterator[Example]:
     """An honest sign-in claims no other site. Moved to a stranger's, it claims its home."""
-    assert page.address
-    yield from (Example(signs, False, page) for signs in home.candidates().values())
-    address = stranger(page, known.ownership)
-    moved = Identity(
-        document, Links(document, address, known.ownership), address, known.organisations
-    )
-    others = home.candidates()
-    for site, signs in moved.candidates().items():
+
+    def candidates(address: Address) -> dict[str, set[str]]:
+        links, known = Links(document, address, knowledge.ownership), knowledge.organisations
+        return Claims(
+            document, links, Identity(document, address, known), address, known
+        ).candidates()
+
+    others = candidates(page.address or _NOWHERE)
+    yield from (Example(signs, False, page) for signs in others.values())
+    for site, signs in candidates(stranger(page, knowledge.ownership)).items():
         yield Example(signs, site not in others, page, is_whole=False)
 
 

@@ -117,6 +117,14 @@ def test_honest_pages_are_not_accused(link, html):
     assert report.verdict in ("unknown", "low-risk"), report.evidence
 
 
+@pytest.mark.parametrize(
+    ("site", "title"),
+    [("amazon-prime-jp.example", "Amazon"), ("dhl-express.example", "DHL Express")],
+)
+def test_a_famous_name_in_the_address_makes_no_namesake(site, title):
+    assert check(site, f"<title>{title}</title>{PASSWORD}").reason == "false-login"
+
+
 def test_a_plain_page_answers_a_names_spelling_but_earns_no_trust():
     shop = f"<title>Kettles</title>{shelf('£24')}{FOOT}"
     for days in (100, 800, 4000):

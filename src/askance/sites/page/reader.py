@@ -13,9 +13,10 @@ from askance.sites.address.parsing import resolve
 from askance.sites.address.popularity import ESTABLISHED, tier_of
 from askance.sites.facts import NOTABLE, SECRETS, Ask, Facts, Likeness, StandIn, Tier
 from askance.sites.page.asks import asks_of
-from askance.sites.page.claims import Claim, Identity, is_planted
+from askance.sites.page.claims import Claim, Claims
 from askance.sites.page.contacts import contact_facts
 from askance.sites.page.document import Document
+from askance.sites.page.identity import Identity, is_planted
 from askance.sites.page.links import Links
 from askance.sites.page.model import Linear, PageModel, default_model
 from askance.sites.page.payments import payment_facts
@@ -50,10 +51,11 @@ def read(
             return Reading({"stand_in": kind})
     address, model = _address_of(url, knowledge), model or default_model()
     links = Links(page, address, knowledge.ownership)
-    identity = Identity(page, links, address, knowledge.organisations)
+    identity = Identity(page, address, knowledge.organisations)
+    claims = Claims(page, links, identity, address, knowledge.organisations)
     prices = prices_of(page)
     sells = is_shop(page, links, prices)
-    claim = identity.claim(model.claim, asks=not SECRETS.isdisjoint(asks), sells=sells)
+    claim = claims.strongest(model.claim, asks=not SECRETS.isdisjoint(asks), sells=sells)
     if claim and not _is_own(claim, address, knowledge):
         facts |= {"claims_brand": claim.site, "claim_shown_by": claim.shown_by}
     if not asks and is_blank(page):
@@ -63,7 +65,9 @@ def read(
         facts["password_form"] = Ask.PASSWORD in asks
     if asks:
         facts["asks_for"] = asks
-    is_reachable = facts.get("has_postal_address", False) and facts.get("has_phone", False)
+    is_reachable = bool(
+        facts.get("has_postal_address") and facts.get("has_phone") and not claims.candidates()
+    )
     if "claims_brand" not in facts and identity.is_own_sign_in(asks, is_reachable):
         facts["own_sign_in"] = True
     if sells:

@@ -10,8 +10,8 @@ from collections.abc import Mapping, Sequence
 from statistics import median
 
 from askance.sites.facts import Ask
-from askance.sites.page.claims import Identity
 from askance.sites.page.document import Document
+from askance.sites.page.identity import Identity
 from askance.sites.page.links import Links
 from askance.sites.page.prices import Prices
 from askance.sites.page.words import WORDS, words_in
