@@ -28,8 +28,9 @@ from askance.sites.enforcement import squid
 from askance.sites.enforcement.access_log import AccessLog, open_if_log
 from askance.sites.lists.parsing import Import
 from askance.sites.lists.registry import Subscription
-from askance.sites.messages.links import find_links
-from askance.sites.messages.mail import message_text
+from askance.sites.messages.case import case_of
+from askance.sites.messages.links import find_links, is_prose
+from askance.sites.messages.mail import read_message
 from askance.sites.online import whois_reply
 from askance.sites.online.outcomes import Throttled, Unreadable
 from askance.topics.guide_file import read_guide
@@ -86,9 +87,17 @@ MAIL = (
 )
 
 
-@parser(MAIL)
+@parser(
+    MAIL,
+    "Received: from a by mx.b.example\nAuthentication-Results: b.example; dmarc=pass (a)"
+    "\nReply-To: <b@b.example>\nSubject: Fwd: a\n\nFrom: B [mailto:b@a.example]\nTo: c\n\nPay",
+    '<html><base href="http://a.example"><a href="b" hidden>c</a><script>atob("aHR0cDovL2E=")',
+    "BEGIN:VCALENDAR\nDESCRIPTION;A=b:Pay at a.exa\n mple\\nnow\n",
+)
 def messages(text, path, ownership):
-    message_text(path.read_bytes())
+    is_prose(text, ownership)
+    for given in (path.read_bytes(), text):
+        case_of(read_message(given), ownership, {}, None)
 
 
 @parser(

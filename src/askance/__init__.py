@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 _PACKAGES = ("concepts", "errors", "sift", "sites", "topics", "watch")
 _HOMES = {
     "check": "sites.jobs",
+    "check_message": "sites.jobs",
     "check_table": "sites.jobs",
     "find_concepts": "concepts.results",
     "fit_topics": "topics.fitting",
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from askance.sift.running.run import sift_posts as sift_posts
     from askance.sift.training import train_detector as train_detector
     from askance.sites.jobs import check as check
+    from askance.sites.jobs import check_message as check_message
     from askance.sites.jobs import check_table as check_table
     from askance.topics.fitting import fit_topics as fit_topics
     from askance.watch.loading import scan_log as scan_log

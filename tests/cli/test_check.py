@@ -83,7 +83,7 @@ def test_repeated_inputs_add_up(askance, tmp_path):
         (tmp_path / name).write_text(text)
     inputs = ["--input", "a.csv", "--input", "b.csv"]
     lines = askance(*CHECK, *inputs, "--message", "one.txt", "--message", "two.txt").lines
-    assert [line["site"][0] for line in lines] == ["c", "d", "a", "b"]
+    assert [line["site"][0] for line in lines if line["kind"] != "message"] == ["c", "d", "a", "b"]
     comments = ["--comments", "old.csv", "--comments", "new.csv"]
     first, second = askance(*CHECK, *inputs, *comments, "--keep", "ticket").lines
     assert (first["ticket"], second["ticket"]) == ("7", None)
@@ -119,11 +119,30 @@ def test_a_file_named_as_a_site_gets_a_hint(askance, tmp_path):
     assert "use --input" in askance("check", "--offline", "sites.csv").stderr
 
 
-def test_each_link_in_a_message_is_checked(askance):
+def test_a_message_has_a_line_and_so_has_each_link(askance):
     message = "Your account is locked: http://paypa1.example/x. See also wikipedia.org."
     for arguments in [[message], ["--message", "-"]]:
         lines = askance("check", "--offline", "--json", *arguments, stdin=message).lines
-        assert [line["site"] for line in lines] == ["paypa1.example", "wikipedia.org"]
+        assert [line["site"] for line in lines] == ["paypa1.example"] * 2 + ["wikipedia.org"]
+        assert [line["kind"] for line in lines] == ["message", "domain", "domain"]
+
+
+def test_a_message_needs_no_link(askance, tmp_path):
+    for name in ("a.txt", "b.txt"):
+        (tmp_path / name).write_text("Hello")
+    lines = askance(*CHECK, "--message", "a.txt", "b.txt").lines + askance(*CHECK, "Hi Mum").lines
+    assert [(line["input"], line["kind"]) for line in lines] == [
+        (name, "message") for name in ("a.txt", "b.txt", "Hi Mum")
+    ]
+
+
+def test_a_cell_may_be_an_address_a_text_or_a_mail(askance, tmp_path):
+    cells = ["a.example", "call me", "From: a@a.example\nSubject: Fee\n\nb.example or c.example"]
+    with (tmp_path / "t.csv").open("w", newline="") as file:
+        csv.writer(file).writerows([["id", "body"], *enumerate(cells)])
+    lines = askance(*CHECK, "--input", "t.csv", "--column", "body").lines
+    assert [line["kind"] for line in lines] == ["domain", "message", "message"]
+    assert [link["site"] for link in lines[2]["links"]] == ["b.example", "c.example"]
 
 
 def test_users_text_stays_text(askance, tmp_path):
@@ -147,7 +166,7 @@ def test_users_text_stays_text(askance, tmp_path):
         (["a.example", "--passive"], "cannot be used together"),
         (["--input", "t.csv", "--out", "t.csv"], "would overwrite"),
         (["a.example", "--out", "nowhere/out.csv"], "Cannot write"),
-        (["--message", "t.csv"], "no links"),
+        (["--message", "missing.eml"], "missing.eml"),
         (["--input", "t.csv", "--column", "name", "--facts", "price"], "no fact 'price'"),
         (["--input", "t.csv", "--column", "name", "--facts", "created"], "no column named"),
         ([], "Name a site"),

@@ -9,7 +9,7 @@ from askance.files import office
 from askance.files.decoding import labelled_text
 from askance.files.mail import header, parse
 from askance.files.posts import open_posts
-from askance.sites.messages.mail import message_text
+from askance.sites.messages.mail import read_message
 
 ENVELOPE = "From ann@mail.example Mon Jan  1 10:00:00 2024\n"
 LINK = "https://shop.example/a"
@@ -93,7 +93,8 @@ def test_a_label_is_read_as_mail_programs_mean_it(tmp_path, label, codec, words)
     ).encode()
     [post] = posts_in(tmp_path, saved)
     whole = f"{words}\n{words} {LINK}"
-    assert post.document == message_text(saved) == office.read_text(tmp_path / "saved") == whole
+    assert post.document == office.read_text(tmp_path / "saved") == whole
+    assert f"{read_message(saved).subject}\n{read_message(saved).text}" == whole
 
 
 def test_a_stray_byte_spoils_one_character():
@@ -123,4 +124,4 @@ def test_any_header_gives_text():
 
 def test_an_attached_page_is_known_by_its_encoded_name():
     saved = f'Content-Type: application/octet-stream; name="=?utf-8?q?a=2Ehtml?="\n\n{LINK}'
-    assert LINK in message_text(saved.encode())
+    assert LINK in read_message(saved.encode()).text

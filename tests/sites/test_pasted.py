@@ -1,5 +1,4 @@
 import random
-from email.message import EmailMessage
 
 import ada_url
 import pytest
@@ -8,7 +7,6 @@ from askance.errors import AskanceError
 from askance.sites import Kind
 from askance.sites.address.parsing import parse_address
 from askance.sites.messages.links import find_links, links_or_address
-from askance.sites.messages.mail import message_text
 
 
 @pytest.fixture
@@ -169,37 +167,5 @@ def test_no_link_hides_in_the_text_around_it(knowledge, message, links):
     assert links_or_address(message, knowledge.ownership) == links
 
 
-@pytest.mark.parametrize(
-    "saved",
-    [
-        b"Content-Transfer-Encoding: quoted-printable\n\nhttps://a.exa=\nmple",
-        b"Content-Type: text/plain; charset=made-up\n\nhttps://a.example",
-        b"Content-Type: text/plain; a*\n\nhttps://a.example",
-        b"Content-Type: multipart/mixed; boundary=lost\n\nhttps://a.example",
-        b"Content-Type: application/octet-stream; name=a.html\n\n<a href='https://a.example'>",
-        b"Content-Type: application/octet-stream; name=a.eml\n\nReceived: x\n\nhttps://a.example",
-        b"Content-Type: message/rfc822\n\nSubject: =?utf-8?q?https=3A//a=2Eexample?=\n\nHello",
-        b"\xef\xbb\xbfContent-Transfer-Encoding: base64\n\naHR0cHM6Ly9hLmV4YW1wbGU=",
-        b"Received: from relay.example\n\nhttps://a.example",
-        b"From: Mum\nhttps://a.example\n",
-    ],
-)
-def test_odd_and_forwarded_e_mails(knowledge, saved):
-    assert find_links(message_text(saved), knowledge.ownership) == ["https://a.example"]
-
-
 def test_a_spaced_out_defanged_address_is_not_a_message(knowledge):
     assert links_or_address("shop [.] example", knowledge.ownership) == ["shop [.] example"]
-
-
-@pytest.mark.parametrize("encoding", ["quoted-printable", "base64"])
-def test_an_e_mail_is_decoded_before_links_are_sought(knowledge, encoding):
-    link = "https://shop.example/?" + "a=b&" * 30 + "end"
-    mail = EmailMessage()
-    mail["Subject"], mail["Received"] = "Hello", "from relay.example"
-    mail.set_content(f'<a href="{link}">Open</a>', subtype="html", cte=encoding)
-    assert find_links(message_text(bytes(mail)), knowledge.ownership) == [link]
-
-
-def test_a_message_saved_as_utf_16_is_read():
-    assert "shop.example" in message_text("Visit shop.example today".encode("utf-16"))

@@ -1,6 +1,7 @@
 """`askance check`"""
 
-from os.path import isfile
+from itertools import chain, islice
+from os.path import exists, isfile
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -15,7 +16,7 @@ _MOST_CARDS = 5
 def check(
     sites: Annotated[
         list[str] | None,
-        Argument(metavar="[SITE]...", help="Addresses, or pasted messages with links in them."),
+        Argument(metavar="[SITE]...", help="Addresses, or pasted messages."),
     ] = None,
     input: Annotated[
         list[str] | None,
@@ -35,7 +36,7 @@ def check(
     ] = None,
     message: Annotated[
         list[str] | None,
-        Option(metavar="FILE", help="Check each link in a saved e-mail or message."),
+        Option(metavar="FILE", help="Saved mail, a mailbox, a folder, a PDF or a screenshot."),
     ] = None,
     page: Annotated[
         str | None,
@@ -68,7 +69,7 @@ def check(
     date_order: options.DateOrder = None,
     cluster: options.Cluster = None,
 ) -> None:
-    """Say how likely a site is to be a scam, and why.
+    """Say how likely a site or a message is to be a scam, and why.
 
     In place of a file, - is standard input. A repeated --input, --message or --comments adds up.
     """
@@ -76,6 +77,8 @@ def check(
     from askance.sites.jobs import Inputs, open_run
     from askance.sites.presenting import ERROR
 
+    if message and sites and all(map(exists, sites)):  # As from `--message *.eml`.
+        message, sites = message + sites, []
     if sites == ["-"] and not input:
         sites, input = None, ["-"]
     if not (sites or input or message):
@@ -100,11 +103,13 @@ def check(
             if run.logs:
                 visits.report_log(run.logs, run.checker, out, format, every, details)
                 return
-            few = not input and len(run.links) <= _MOST_CARDS
-            if details or (few and format == "table" and not out):
-                outcomes = reports.print_cards(run.batches, in_full=details)
+            batches, is_brief = iter(run.batches), not (input or out) and format == "table"
+            first = list(islice(batches, is_brief))  # Only reading a mailbox tells its size.
+            if details or (is_brief and run.named <= _MOST_CARDS):
+                outcomes = reports.print_cards(chain(first, batches), in_full=details)
             else:
-                outcomes = reports.write_list(run.batches, out, format, run.tables, run.kept)
+                batches = chain(first, batches)
+                outcomes = reports.write_list(batches, out, format, run.tables, run.kept)
         finally:
             run.checker.hand_over()
     if not input and set(outcomes) == {ERROR}:

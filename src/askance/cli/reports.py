@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from pathlib import Path
 from typing import Any
 
@@ -15,13 +16,15 @@ from askance.files.output import SHEETS, Format, open_writer
 from askance.files.tables import Table
 from askance.files.terminal import printable
 from askance.files.wording import counted
-from askance.sites import Problem, Report, Verdict
+from askance.sites import MessageReport, Problem, Report, Verdict
 from askance.sites.enforcement.requests import list_failure
 from askance.sites.inputs import KeptColumns
 from askance.sites.presenting import (
     CSV_COLUMNS,
     ERROR,
     flat_record,
+    link_record,
+    message_title,
     remarks,
     sides,
     unchecked_by_reason,
@@ -43,10 +46,12 @@ def print_cards(batches: Batches, *, in_full: bool) -> Counter[str]:
     console.width = min(console.width, 100)
     outcomes: Counter[str] = Counter()
     for batch in batches:
+        links: set[int] = set()  # A message's card lists them.
         for result in batch:
             if isinstance(result, Problem):
                 say(f"Error: {result.error}")
-            else:
+            elif in_full or id(result) not in links:
+                links = set(map(id, result.links if isinstance(result, MessageReport) else ()))
                 if outcomes:
                     console.line()
                 _print_card(console, result, in_full)
@@ -94,6 +99,8 @@ def _outcome(result: Report | Problem) -> str:
 
 def _whole_record(result: Report | Problem) -> dict[str, Any]:
     record = {**vars(result)}
+    if isinstance(result, MessageReport):
+        record["links"] = [link_record(link) for link in result.links]
     row_id = record.pop("id")
     return record if row_id is None else {"id": row_id, **record}
 
@@ -110,6 +117,7 @@ def _print_card(console: Console, report: Report, in_full: bool) -> None:
         "Against": [(f"{item.weight:+.1f}", item.text) for item in against],
         "For": [(f"{item.weight:+.1f}", item.text) for item in in_favour],
         "Note": [("", item.text) for item in notes] + [("", line) for line in _record(report)],
+        "Links": [("", line) for line in _links(report)],
         "Unchecked": [("", f"{', '.join(names)}: {why}") for why, names in by_reason.items()],
         "Next": [("", report.advice)],
     }
@@ -121,11 +129,17 @@ def _print_card(console: Console, report: Report, in_full: bool) -> None:
         for index, (weight, line) in enumerate(lines):
             grid.add_row("" if index else f"  {title}", weight, Text(printable(line)))
     verdict = (report.verdict.upper(), STYLES[report.verdict])
-    console.print(
-        Text.assemble((report.site, "bold"), "  ", verdict, f"  score {report.score:.2f}")
-    )
+    title = printable(message_title(report)) if isinstance(report, MessageReport) else report.site
+    console.print(Text.assemble((title, "bold"), "  ", verdict, f"  score {report.score:.2f}"))
     console.print(Text(printable(report.summary)))
     console.print(grid)
+
+
+def _links(report: Report) -> list[str]:
+    """A message's sites, the worst first."""
+    links = report.links if isinstance(report, MessageReport) else ()
+    ranked = sorted(links, key=attrgetter("risk"), reverse=True)
+    return list(dict.fromkeys(f"{link.site}: {link.verdict}" for link in ranked))
 
 
 def _record(report: Report) -> list[str]:

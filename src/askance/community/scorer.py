@@ -50,10 +50,14 @@ class Scorer:
         self._lock = Lock()
 
     def address(self, text: str) -> Address:
+        return self.checker.address(self.link(text))
+
+    def link(self, text: str) -> str:
+        """The one address in `text`, without any words round it."""
         links = self.checker.split(typed(text, "The address", MAX_ADDRESS_LENGTH))
         if len(links) > 1:
             raise AskanceError(f"That has {len(links):,} addresses in it. Give one at a time.")
-        return self.checker.address(links[0])
+        return links[0]
 
     def subject(self, text: str) -> str:
         """The key that notes, ratings and questions are filed under."""
@@ -61,6 +65,7 @@ class Scorer:
 
     def checked(self, text: str, client: str | None = None) -> Checked:
         """It may wait for look-ups, so hold no transaction. They count against `client`."""
+        text = self.link(text)
         subject = self.address(text).subject
         revision, edition = self.revisions([subject]).get(subject), self._edition()
         if (kept := self.kept(text)) and kept.revision == revision:

@@ -89,6 +89,7 @@ def _look_inside(data: bytes) -> None:
 
 def _record(query: Query | Problem) -> dict[str, Any]:
     record = vars(query) if isinstance(query, Problem) else query._asdict()
+    record.pop("fewest_words", None)  # It is no part of what is stored.
     if sum(len(str(value)) for value in record.values()) <= LONGEST_ROW:
         return record
     start = (query.input if isinstance(query, Problem) else query.text)[:80]

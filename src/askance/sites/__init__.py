@@ -4,7 +4,7 @@ from askance.sites.address import Address, Kind
 from askance.sites.checker import Checker, Query
 from askance.sites.comments.source import Comment
 from askance.sites.facts import Facts
-from askance.sites.report import Evidence, Problem, Reason, Report, Scope, Verdict
+from askance.sites.report import Evidence, MessageReport, Problem, Reason, Report, Scope, Verdict
 from askance.sites.scoring.model import SiteModel, load_model, save_model
 from askance.sites.sources import Answer, Mode, Reach, Source, Status
 
@@ -16,6 +16,7 @@ __all__ = [
     "Evidence",
     "Facts",
     "Kind",
+    "MessageReport",
     "Mode",
     "Problem",
     "Query",

@@ -15,8 +15,10 @@ from askance.sites.address.parsing import parse_address
 from askance.sites.comments.source import Comment, Comments
 from askance.sites.facts import STATED, Facts, check_ranges, stated_facts
 from askance.sites.lists.listings import Listings
-from askance.sites.messages.links import find_links, links_or_address
-from askance.sites.report import Evidence, Problem, Report
+from askance.sites.messages.case import MOST_LINKS, MessageCase, case_of
+from askance.sites.messages.links import FEWEST_WORDS, find_links, is_prose, links_or_address
+from askance.sites.messages.message import Message
+from askance.sites.report import Evidence, MessageReport, Problem, Report
 from askance.sites.scoring.destination import followed, related, with_related
 from askance.sites.scoring.judging import Judgement, judge, report_on
 from askance.sites.scoring.model import SiteModel, default_model
@@ -31,9 +33,13 @@ OFFLINE_BATCH, _ONLINE_BATCH = 1024, 8
 
 
 class Query(NamedTuple):
-    text: str  # An address, or a message with links in it.
+    text: str  # An address, a text message or a whole mail.
     known: Facts = {}  # noqa: RUF012
     id: Any = None
+    fewest_words: int = FEWEST_WORDS  # That make a message of text with no link.
+
+
+Checkable = str | Query | Message | Problem
 
 
 class Checker:
@@ -96,6 +102,22 @@ class Checker:
             raise AskanceError(result.error)
         return result
 
+    def check_message(
+        self, message: Message | str | bytes, most_links: int = MOST_LINKS
+    ) -> MessageReport:
+        """The report on a text, or on a saved mail, PDF or picture, with its links' reports."""
+        if not isinstance(message, Message):
+            from askance.sites.messages.mail import read_message
+
+            message = read_message(message)
+        [[report]] = self.check_batches([case_of(message, self._ownership, {}, None, most_links)])
+        assert isinstance(report, MessageReport)
+        return report
+
+    def is_message(self, text: str) -> bool:
+        """Whether `check_all` would judge it as one."""
+        return is_prose(text, self._ownership)
+
     @property
     def is_online(self) -> bool:
         return self._investigator.is_online
@@ -126,16 +148,16 @@ class Checker:
         """The links in `text` if it is a message, and otherwise `text` itself."""
         return links_or_address(text, self._ownership)
 
-    def check_all(self, queries: Iterable[str | Query | Problem]) -> Iterator[Report | Problem]:
-        """One result for each query, in order. A message gets the report on its worst link."""
+    def check_all(self, queries: Iterable[Checkable]) -> Iterator[Report | Problem]:
+        """One result for each query, in order. A message's is a `MessageReport`."""
         for batch in self.check_batches(queries):
             yield from batch
 
     def check_batches(
-        self, queries: Iterable[str | Query | Problem]
+        self, queries: Iterable[Checkable | MessageCase]
     ) -> Iterator[list[Report | Problem]]:
         """As `check_all`, in the groups that are looked up together."""
-        for batch in self._investigated(queries):
+        for batch in self._investigated(map(self._opened, queries)):
             cases, today = [found.case for _, each in batch for found in each], self.today
             weighed = iter(self.model.weigh(cases, today) if cases else ())
             linked = [case.address for case in cases if case.address.carried]
@@ -145,6 +167,14 @@ class Checker:
             for query, findings in batch:
                 if isinstance(query, Problem):
                     results.append(query)
+                    continue
+                if isinstance(query, MessageCase):
+                    asked = (Query(link.target) for link in query.links.values())
+                    reports = [
+                        self._report(link, found, next(weighed), today, judged)
+                        for link, found in zip(asked, findings, strict=True)
+                    ]
+                    results.append(self._report_on_message(query, reports))
                     continue
                 reports = [
                     self._report(query, found, next(weighed), today, judged) for found in findings
@@ -159,12 +189,12 @@ class Checker:
                 yield query if isinstance(query, Problem) else findings[0]
 
     def _investigated(
-        self, queries: Iterable[str | Query | Problem]
-    ) -> Iterator[list[tuple[Query | Problem, list[Findings]]]]:
+        self, queries: Iterable[Query | MessageCase | Problem]
+    ) -> Iterator[list[tuple[Query | MessageCase | Problem, list[Findings]]]]:
         size = _ONLINE_BATCH if self._investigator.is_online else OFFLINE_BATCH
         for batch in batched(map(self._parse, queries), size):
             addresses = [address for _, addresses in batch for address in addresses]
-            known = [q.known for q, links in batch if isinstance(q, Query) for _ in links]
+            known = [q.known for q, links in batch if not isinstance(q, Problem) for _ in links]
             findings = iter(
                 self._investigator.investigate(addresses, self._with_recalled(addresses, known))
             )
@@ -175,11 +205,41 @@ class Checker:
             return known
         return [a | b for a, b in zip(self._recall(addresses), known, strict=True)]
 
-    def _parse(self, query: str | Query | Problem) -> tuple[Query | Problem, list[Address]]:
-        if isinstance(query, Problem):
-            return query, []
+    def _opened(self, query: Checkable | MessageCase) -> Query | MessageCase | Problem:
+        """A message is read at once, so that a batch holds little of it."""
         if isinstance(query, str):
             query = Query(query)
+        elif isinstance(query, Message):
+            return case_of(query, self._ownership, {}, None)
+        elif not isinstance(query, Query):
+            return query
+        if "html" in query.known or not is_prose(query.text, self._ownership, query.fewest_words):
+            return query
+        from askance.sites.messages.mail import read_message
+
+        try:
+            check_ranges(query.known)
+            message = read_message(query.text, query.text)
+            return case_of(message, self._ownership, query.known, query.id)
+        except AskanceError as error:
+            return Problem(query.text, str(error), query.id)
+
+    def _report_on_message(self, case: MessageCase, links: list[Report]) -> MessageReport:
+        """A sender's domain is judged offline: a look-up would tell it that the mail arrived."""
+        from askance.sites.scoring.messages import judge_message
+
+        domains = {at for each in case.letters for at in (each.sender, each.reply_to) if at}
+        senders = {address: self.check_offline(address, {}) for address in domains}
+        reports = dict(zip(case.links, links, strict=True))
+        return judge_message(case, reports, senders, self._knowledge)
+
+    def _parse(
+        self, query: Query | MessageCase | Problem
+    ) -> tuple[Query | MessageCase | Problem, list[Address]]:
+        if isinstance(query, Problem):
+            return query, []
+        if isinstance(query, MessageCase):
+            return query, list(query.links)
         try:
             if query.known:
                 check_ranges(query.known)

@@ -11,17 +11,17 @@ from askance.errors import AskanceError
 from askance.files.batches import batched
 from askance.parallel import ordered_map
 from askance.sites.address.knowledge import index_path
-from askance.sites.checker import OFFLINE_BATCH, Checker, Query
+from askance.sites.checker import OFFLINE_BATCH, Checkable, Checker
 from askance.sites.lists import registry
 from askance.sites.report import Problem, Report
 from askance.store.home import borrowing_settings, home
 
-_Batch = list[str | Query | Problem]
+_Batch = list[Checkable]
 _Results = list[Report | Problem]
 
 
 def check_on_cluster(
-    checker: Checker, queries: Iterable[str | Query | Problem], address: str
+    checker: Checker, queries: Iterable[Checkable], address: str
 ) -> Generator[_Results, None, None]:
     """As `checker.check_batches`, for an offline checker."""
     files = _own_files()

@@ -104,7 +104,8 @@ def query_of(
         }
     except AskanceError as error:
         return Problem(site, str(error), row_id)
-    return Query(site, as_facts(known), row_id)
+    query = Query(site, as_facts(known), row_id)
+    return query if site_columns[0] in SITE_COLUMNS else query._replace(fewest_words=2)
 
 
 def first_of(row: Row, columns: Sequence[str]) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
-from itertools import chain
+from itertools import chain, count, islice
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,14 +13,14 @@ from askance.errors import AskanceError, Warn, warn_user
 from askance.files.rows import columns_named
 from askance.files.tables import Table, require_each
 from askance.files.values import DateOrder
-from askance.sites.checker import Checker, Query
+from askance.sites.checker import Checkable, Checker, Query
 from askance.sites.comments.tables import read_comments, text_columns
 from askance.sites.enforcement.access_log import AccessLog, open_if_log
 from askance.sites.inputs import KeptColumns, fact_columns, open_sites
-from askance.sites.messages.links import MAX_MESSAGE_LENGTH
-from askance.sites.messages.mail import message_text
-from askance.sites.report import Problem, Report
+from askance.sites.report import MessageReport, Problem, Report
 from askance.sites.sources import Mode
+
+Results = list[Report | Problem]
 
 
 @dataclass
@@ -56,8 +56,8 @@ class Run:
 
     checker: Checker
     logs: Sequence[AccessLog] = ()
-    batches: Iterable[list[Report | Problem]] = ()
-    links: Sequence[str] = ()  # Those that come before the tables' rows.
+    batches: Iterable[Results] = ()
+    named: int = 0  # How many results, of arguments and --message, have come before the rows'.
     tables: list[Table] = field(default_factory=list)
     kept: KeptColumns | None = None
 
@@ -67,6 +67,22 @@ def check(
 ) -> Report:
     """The report on one address. `settings` are a `Checker`'s, which is quicker for many."""
     return Checker(mode, **settings).check(site, html=html)
+
+
+def check_message(
+    message: str | bytes | Path, mode: Mode | str = Mode.ONLINE, **settings: Any
+) -> MessageReport:
+    """The report on one message: its text, a saved file's bytes, or that file's `Path`."""
+    if not isinstance(message, Path):
+        return Checker(mode, **settings).check_message(message)
+    from askance.sites.messages.files import read_messages
+
+    found = list(islice(read_messages([message]), 2))
+    if len(found) != 1:
+        raise AskanceError(f"{message} does not hold just one message. Use `read_messages`.")
+    if isinstance(found[0], Problem):
+        raise AskanceError(found[0].error)
+    return Checker(mode, **settings).check_message(found[0])
 
 
 def check_table(
@@ -130,31 +146,61 @@ def open_run(
         mode = mode or (Mode.OFFLINE if logs else Mode.ONLINE)
         run = Run(load_checker(mode, inputs, warn, **settings), logs)
         if not logs:
-            run.links = _links(run.checker, inputs, warn)
-            queries = chain[str | Query | Problem](
-                run.links if inputs.page is None else [_with_page(inputs.sites[0], inputs.page)],
-                _rows(run, inputs, files, stack, tell),
-            )
+            named = _named(run, inputs)
+            queries = chain(named, _rows(run, inputs, files, stack, tell))
             run.batches = run.checker.check_batches(queries)
         if cluster:
             from askance.sites.cluster import check_on_cluster
 
             batches = check_on_cluster(run.checker, queries, cluster)
             run.batches = stack.enter_context(closing(batches))
+        if inputs.sites or inputs.messages:
+            run.batches = _with_links(run, run.batches)
         yield run
 
 
-def _links(checker: Checker, inputs: Inputs, warn: Warn) -> list[str]:
-    links = [link for site in inputs.sites for link in checker.split(site)]
-    for name in inputs.messages:
-        with nullcontext(sys.stdin.buffer) if name == "-" else Path(name).open("rb") as file:
-            found = checker.links(message_text(file.read(MAX_MESSAGE_LENGTH + 1)))
-        if not found:
-            warn(f"There are no links in the message {name}.")
-        links += found
-    if not (links or inputs.tables):
+def _named(run: Run, inputs: Inputs) -> Iterator[Checkable]:
+    """The arguments and the saved messages. A missing file is refused at once."""
+    if not (inputs.sites or inputs.messages or inputs.tables):
         raise AskanceError("There is nothing to check.")
-    return links
+    queries: Iterable[Checkable] = [q for text in inputs.sites for q in _typed(text, run.checker)]
+    if inputs.page is not None:
+        queries = [_with_page(inputs.sites[0], inputs.page)]
+    if inputs.messages:
+        from askance.sites.messages.files import read_messages
+
+        queries = chain(queries, read_messages(inputs.messages))
+
+    def counting() -> Iterator[Checkable]:
+        for query in queries:
+            run.named += 1
+            yield query
+
+    return counting()
+
+
+def _typed(text: str, checker: Checker) -> Sequence[Checkable]:
+    """Two words that begin as a sentence does, like "Hi Mum", are no mistyped address."""
+    if checker.is_message(text):
+        return [text]
+    return [
+        Query(each, fewest_words=2) if each[:1].isupper() else each for each in checker.split(text)
+    ]
+
+
+def _with_links(run: Run, batches: Iterable[Results]) -> Iterator[Results]:
+    """A message is followed by its links, unless it is a table's row."""
+    places = count(1)
+    for batch in batches:
+        lines: Results = []
+        for result in batch:
+            is_named = next(places) <= run.named
+            lines += (
+                [result, *result.links]
+                if is_named and isinstance(result, MessageReport)
+                else [result]
+            )
+        yield lines
 
 
 def _with_page(site: str, name: str) -> Query:

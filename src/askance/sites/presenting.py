@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from operator import attrgetter
 from typing import Any
 
-from askance.sites.report import Evidence, Problem, Report, Verdict
+from askance.files.wording import opening
+from askance.sites.report import Evidence, MessageReport, Problem, Report, Verdict
 
 ERROR = "error"
 CSV_COLUMNS = "input site verdict score summary against for advice error reason scope".split()
@@ -23,6 +24,15 @@ def flat_record(result: Report | Problem) -> dict[str, Any]:
         "against": [item.text for item in against],
         "for": [item.text for item in in_favour],
     }
+
+
+def link_record(link: Report) -> dict[str, Any]:
+    """A link as its message's line gives it."""
+    return {name: getattr(link, name) for name in ("input", "site", "verdict", "score", "reason")}
+
+
+def message_title(report: MessageReport) -> str:
+    return opening(report.input, 60)
 
 
 def _headline(report: Report, against: list[Evidence], in_favour: list[Evidence]) -> str:

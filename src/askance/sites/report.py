@@ -53,6 +53,14 @@ class Reason(StrEnum):
     LISTS_UNREAD = "lists-unread"
     ALLOWED = "allowed"
     ESTABLISHED = "established"
+    # Of a message.
+    BAD_LINK = "bad-link"
+    MISLEADING_LINK = "misleading-link"
+    FALSE_SENDER = "false-sender"
+    ATTACHMENT = "attachment"
+    WORDING = "wording"
+    UNCONFIRMED = "unconfirmed"
+    AUTHENTICATED = "authenticated"
 
 
 class Scope(StrEnum):
@@ -61,6 +69,7 @@ class Scope(StrEnum):
     ADDRESS = "address"  # This very address.
     PREFIX = "prefix"  # Also those on its host that begin with it.
     SITE = "site"  # All that its owner answers for.
+    MESSAGE = "message"  # This message, and none of its links or senders.
 
 
 @dataclass
@@ -93,6 +102,32 @@ class Report:
     def risk(self) -> tuple[int, float]:
         """A key that sorts the worst last."""
         return SEVERITY.index(self.verdict), self.score
+
+
+@dataclass
+class MessageFacts:
+    """What a message says of itself. Whatever it does not say is empty."""
+
+    subject: str
+    sender: str
+    sender_name: str
+    reply_to: str
+    date: str
+    authentication: str  # pass, fail or none.
+    forwarded: bool  # Whether all this is of a mail within the one that was handed over.
+    claims: str  # Whom it claims to be from.
+    asks: list[str]
+    pressure: list[str]
+    excerpt: str
+    attachments: list[dict[str, Any]]  # Each has a name, a sha256 and a hazard.
+
+
+@dataclass(kw_only=True)
+class MessageReport(Report):
+    """Its `site` is that of the link which condemns it, and is otherwise empty."""
+
+    message: MessageFacts
+    links: Sequence[Report]
 
 
 @dataclass

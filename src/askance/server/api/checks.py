@@ -106,14 +106,14 @@ def _results(scorer: Scorer, sites: list[str], client: str) -> bytes:
     for site in sites:
         try:
             subjects[site] = scorer.address(site).subject
-            queries.append(site)
+            queries.append(scorer.link(site))
         except AskanceError as error:
             queries.append(Problem(site.encode(errors="replace").decode(), str(error)))
     scorer.spend(client, len(subjects))
     items = [
         {"input": each.input, "error": each.error}
         if isinstance(each, Problem)
-        else record(each, subjects[site])
+        else record(each, subjects[site]) | {"input": site}
         for site, each in zip(sites, scorer.check_all(queries), strict=True)
     ]
     return orjson.dumps({"items": items})

@@ -10,6 +10,7 @@ class Kind(StrEnum):
     UPLOAD = "upload"  # A page, form or file on a host where anyone can publish.
     SHORTENER = "shortener"
     IP = "ip"
+    MESSAGE = "message"  # Only of a report: it is on a text or mail, and not on an address.
 
 
 class Address(NamedTuple):

@@ -8,6 +8,7 @@ from pathlib import Path
 from askance.errors import AskanceError, AskanceWarning
 from askance.files.output import before_csv
 from askance.files.tables import open_table
+from askance.sites.address import Kind
 from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
 from askance.sites.lists.entries import HOST, VERBATIM, Entry, page_of
@@ -20,7 +21,8 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
     """The very addresses that a result of `check` calls likely scams, as of the file's date.
 
     A person may have reviewed the file, so a verdict that is mistyped or half changed is refused.
-    A row with no scope blocks no more than its very address.
+    A row with no scope blocks no more than its very address. A message's row blocks nothing:
+    its links may be decoys, and they have rows of their own.
     """
     is_scam: dict[str, bool] = {}
     with open_table(results, expect=["input", "site", "verdict"]) as table:
@@ -36,6 +38,9 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
                     f"{table.name}, {row.place}: {verdict!r} is not a verdict. "
                     f"Write one of {', '.join(Verdict)}."
                 )
+            scope = str(row.cells.get("scope", Scope.ADDRESS)).lower()
+            if scope == Scope.MESSAGE or row.cells.get("kind") == Kind.MESSAGE:
+                continue
             blocks = verdict == Verdict.LIKELY_SCAM
             if site and is_scam.setdefault(text, blocks) != blocks:
                 raise AskanceError(
@@ -46,7 +51,6 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
                 continue
             links = (parse_address(link, ownership) for link in links_or_address(text, ownership))
             addresses = [address for address in links if address.site == site]
-            scope = str(row.cells.get("scope", Scope.ADDRESS)).lower()
             if scope not in (*Scope,):
                 raise AskanceError(
                     f"{table.name}, {row.place}: {scope!r} is not a scope. "

@@ -1,1 +1,1 @@
-"""From a text or a mail to its links."""
+"""From a text or a mail to its sender, its words, its links and its attachments."""

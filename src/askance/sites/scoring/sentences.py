@@ -9,6 +9,8 @@ _STAY_AWAY = f"Do not pay or enter any details. {_IF_PAID}"
 _LOOK_FIRST = f"Look for a company address and for independent reviews first. {_PAY_SAFELY}"
 _TYPE_IT = "If you meant {site}, type that yourself. Enter no passwords here."
 _NEW = "This site is new, registered {age} ago, and"
+_ASK_THEM = "ask the sender by a number or an address that you already had."
+_LEAVE_IT = f"Do not reply, pay, call or open anything in it. If in doubt, {_ASK_THEM} {_IF_PAID}"
 
 _SENTENCES = {
     Reason.LISTED: ("{source} lists this address as suspected {threat}.", _STAY_AWAY),
@@ -103,6 +105,19 @@ _SENTENCES = {
     Reason.ESTABLISHED: (
         "This is an established site, and little speaks against it.",
         "Take the usual care: even an honest site can be hacked or sell badly.",
+    ),
+    Reason.BAD_LINK: ("It links to {site}. {why}", _LEAVE_IT),
+    Reason.MISLEADING_LINK: ("Its links do not lead where it says.", _LEAVE_IT),
+    Reason.FALSE_SENDER: ("It does not seem to be from whom it says.", _LEAVE_IT),
+    Reason.ATTACHMENT: ("Its attachment is of a kind that attacks use.", _LEAVE_IT),
+    Reason.WORDING: ("It reads like a scam.", _LEAVE_IT),
+    Reason.UNCONFIRMED: (
+        "Too little speaks against this message to call it a scam, or for it to clear it.",
+        f"Before you pay, sign in or share a code, {_ASK_THEM}",
+    ),
+    Reason.AUTHENTICATED: (
+        "It came from {sender}, which is established, and little speaks against it.",
+        "Take the usual care: even an honest sender's account can be taken over.",
     ),
 }
 

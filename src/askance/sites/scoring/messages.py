@@ -1,0 +1,251 @@
+"""From a message and the reports on its links to a ruling.
+
+Only the sender can speak for a message. All else weighs nothing or weighs against it, so that no
+link or footer that a scam adds can improve its verdict.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from operator import attrgetter
+
+from askance.files.wording import opening
+from askance.sites.address import Address, Kind
+from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.organisations import Organisation
+from askance.sites.facts import Trick
+from askance.sites.messages.case import Letter, MessageCase
+from askance.sites.messages.claims import claims_in
+from askance.sites.messages.links import address_or_none
+from askance.sites.messages.message import Authentication, Hazard
+from askance.sites.page.words import WORDS
+from askance.sites.report import (
+    SEVERITY,
+    Evidence,
+    MessageFacts,
+    MessageReport,
+    Reason,
+    Report,
+    Scope,
+    Verdict,
+)
+from askance.sites.scoring.rules import HIGH, LOW, Ruling
+from askance.sites.scoring.sentences import advice_of, summary_of
+
+# Log-odds, set by judgement: no data here has the headers and attachments of both classes.
+PRIOR = -2.5
+AUTHENTICATED, FAILED, NO_DOMAIN = -2.5, 2.5, 2.0
+FALSE_NAME, LOOKALIKE, DOUBTFUL_DOMAIN, LISTED_DOMAIN, REPLY_ELSEWHERE = 2.5, 3.5, 1.0, 4.0, 1.5
+BAD_LINK, FALSE_TEXT, FOREIGN_LINK, STRANGE_LINK = 3.5, 3.5, 1.0, 0.5
+HAZARDS = {
+    Hazard.PROGRAM: (4.0, "is or holds a program"),
+    Hazard.SIGN_IN: (4.0, "is a page that asks for a password"),
+    Hazard.SCRIPT: (3.0, "is a page that runs a script"),
+    Hazard.MACROS: (2.5, "can run macros"),
+    Hazard.LOCKED: (1.5, "is locked, so no scanner can read it"),
+    Hazard.QR_CODE: (0.5, "has a link in a QR code"),
+}
+_REASONS = {
+    "words": Reason.WORDING,
+    "sender": Reason.FALSE_SENDER,
+    "links": Reason.MISLEADING_LINK,
+    "attachments": Reason.ATTACHMENT,
+}
+_FREE_MAIL = frozenset(WORDS["contact"]["free_mail"].split())
+_ADDRESS_SHOWN = re.compile(r"(?i)(?:https?://|www\.)\S+|^[\w.-]+\.[a-z]{2,}(?:/\S*)?$")
+_OPENING = 300  # Characters in which a message says who it is from. A footer names many others.
+_EXCERPT = 500
+
+
+def judge_message(
+    case: MessageCase, reports: Mapping[Address, Report], senders: Mapping[Address, Report],
+    knowledge: Knowledge,
+) -> MessageReport:  # fmt: skip
+    """On the forwarded mail, unless the note round it is worse: the inner one may be a decoy."""
+    judged = [_Letter(each, case, reports, senders, knowledge).report() for each in case.letters]
+    return max(judged, key=lambda report: SEVERITY.index(report.verdict))
+
+
+class _Letter:
+    def __init__(
+        self,
+        letter: Letter,
+        case: MessageCase,
+        reports: Mapping[Address, Report],
+        senders: Mapping[Address, Report],
+        knowledge: Knowledge,
+    ) -> None:
+        self.message, self.links, self.sender, self.reply_to = letter
+        self.case, self.reports, self.senders = case, reports, senders
+        self.table, self.ownership = knowledge.organisations, knowledge.ownership
+        self.lists_holding = knowledge.lists_holding
+        self.unchecked = dict(case.unread)
+        self.named = claims_in(self.message.sender_name, self.table, is_name=True)
+        start = f"{self.message.subject}\n{self.message.text}".strip()[:_OPENING]
+        self.claims = self.named + claims_in(start, self.table)
+
+    @cached_property
+    def is_vouched_for(self) -> bool:
+        """Whether the user's own server confirmed an owner with a name to lose.
+
+        Whoever forwards a mail can write its headers, and anyone can have a free mailbox.
+        """
+        return (
+            self.message.authentication is Authentication.PASS
+            and len(self.case.letters) == 1
+            and self.sender is not None
+            and self.sender.site not in _FREE_MAIL
+            and self.senders[self.sender].verdict is Verdict.LOW_RISK
+        )
+
+    @cached_property
+    def worst(self) -> Report | None:
+        reports = (self.reports[address] for _, address in self.links)
+        return max(reports, key=attrgetter("risk"), default=None)
+
+    def report(self) -> MessageReport:
+        evidence = [*self._sender(), *self._links(), *self._attachments()]
+        score = round(0.5 + 0.5 * math.tanh((PRIOR + sum(e.weight for e in evidence)) / 2), 6)
+        ruling, message = self._rule(score, evidence), self.message
+        links = [self.reports[address] for address in self.case.links]
+        sources = {name: status for link in links for name, status in link.sources.items()}
+        facts = MessageFacts(
+            subject=message.subject,
+            sender=message.sender,
+            sender_name=message.sender_name,
+            reply_to=message.reply_to,
+            date=message.date,
+            authentication=message.authentication,
+            forwarded=message is not self.case.letters[-1].message,
+            claims=self.claims[0].name if self.claims else "",
+            asks=[],
+            pressure=[],
+            excerpt=opening(message.text, _EXCERPT),
+            attachments=[each._asdict() for each in message.attachments],
+        )
+        return MessageReport(
+            message.name, str(ruling.names.get("site", "")), Kind.MESSAGE, score, ruling.verdict,
+            ruling.reason, Scope.MESSAGE, summary_of(ruling), advice_of(ruling), evidence, (),
+            sources, self.unchecked, {}, self.case.id, message=facts, links=links,
+        )  # fmt: skip
+
+    def _rule(self, score: float, evidence: list[Evidence]) -> Ruling:
+        if (worst := self.worst) and _is_bad(worst):
+            return Ruling(
+                worst.verdict, Reason.BAD_LINK, {"site": worst.site, "why": worst.summary}
+            )
+        if score >= HIGH:
+            families = {name: _weight_of(name, evidence) for name in _REASONS}
+            return Ruling(Verdict.SUSPICIOUS, _REASONS[max(families, key=families.__getitem__)])
+        if self.sender and self.is_vouched_for and score <= LOW:
+            is_clean = all(item.weight <= 0 for item in evidence if item.family != "words")
+            if is_clean and not self.unchecked:
+                return Ruling(Verdict.LOW_RISK, Reason.AUTHENTICATED, {"sender": self.sender.site})
+        return Ruling(Verdict.UNKNOWN, Reason.UNCONFIRMED)
+
+    def _sender(self) -> Iterator[Evidence]:
+        message, sender = self.message, self.sender
+        if message.authentication is Authentication.FAIL:
+            text = "The receiving server found that it was not sent by the domain that it names"
+            yield Evidence("sender", "authentication", FAILED, text)
+        if sender and self.is_vouched_for:
+            text = f"Your mail server confirmed that it came from {sender.site}"
+            yield Evidence("sender", "authentication", AUTHENTICATED, text)
+        if message.sender and not sender:
+            text = f"The sender's address, {opening(message.sender, 80)}, has no real domain"
+            yield Evidence("sender", "domain", NO_DOMAIN, text)
+        if sender:
+            yield from self._domain(sender, "domain", "The sender's domain")
+            yield from self._false_name(sender)
+        if sender and self.reply_to and not self._are_one(sender, self.reply_to):
+            yield from self._domain(self.reply_to, "reply_to", "The domain for replies")
+            # Firms and mailing lists do have replies sent to their other domains.
+            is_odd = self.reply_to.site in _FREE_MAIL or sender.site in _FREE_MAIL
+            text = f"Replies go to {opening(message.reply_to, 80)}, and not to the sender"
+            yield Evidence("sender", "reply_to", REPLY_ELSEWHERE if is_odd else 0.5, text)
+
+    def _domain(self, address: Address, feature: str, called: str) -> Iterator[Evidence]:
+        report, subject = self.senders[address], f"{called}, {address.site},"
+        if report.verdict is Verdict.LIKELY_SCAM:
+            yield Evidence("sender", feature, LISTED_DOMAIN, f"{subject} is a likely scam")
+        elif "imitates" in report.facts:
+            is_plain = _is_bad(report) or report.facts["trick"] is not Trick.BORROWED
+            text = f"{subject} could be mistaken for {report.facts['imitates']}"
+            yield Evidence("sender", feature, LOOKALIKE if is_plain else DOUBTFUL_DOMAIN, text)
+        elif _is_bad(report):
+            yield Evidence("sender", feature, DOUBTFUL_DOMAIN, f"{subject} resembles scams'")
+
+    def _false_name(self, sender: Address) -> Iterator[Evidence]:
+        shown = re.search(r"@([\w.-]+)", self.message.sender_name)
+        other = address_or_none(shown[1], self.ownership) if shown else None
+        if other and not self._are_one(other, sender):
+            text = f"The sender's name shows an address at {other.site}, but it is {sender.site}'s"
+            yield Evidence("sender", "name", FALSE_NAME, text)
+        elif self.named and not any(self._owns(each, sender) for each in self.named):
+            text = f"It calls itself {self.named[0].name}, but was sent from {sender.site}"
+            yield Evidence("sender", "name", FALSE_NAME, text)
+
+    def _links(self) -> Iterator[Evidence]:
+        if (worst := self.worst) and _is_bad(worst):
+            weight = BAD_LINK * (2 if worst.verdict is Verdict.LIKELY_SCAM else 1)
+            place = next(link.place for link, at in self.links if self.reports[at] is worst)
+            text = f"Its link to {worst.site}{place and f', in {place},'} is {worst.verdict}"
+            yield Evidence("links", "worst", weight, text)
+        strange = [(link, address) for link, address in self.links if self._is_strange(address)]
+        for link, address in strange:
+            if (shown := self._shown(link.shown)) and not self._are_one(shown, address):
+                text = f"A link shows {shown.site}, but leads to {address.site}"
+                # Bulk mailers count clicks in this way too, on domains that many people visit.
+                is_usual = self._is_popular(address) or not self._is_popular(shown)
+                if not is_usual and not self.is_vouched_for:
+                    yield Evidence("links", "shown", FALSE_TEXT, text)
+                    break
+        for claim in self.claims:
+            if foreign := [address for _, address in strange if not self._owns(claim, address)]:
+                text = f"It names {claim.name}, but links to {foreign[0].site}, which is another's"
+                yield Evidence("links", "foreign", FOREIGN_LINK, text)
+                break
+        if strange:
+            text = f"Nothing vouches for its link to {strange[0][1].site}"
+            yield Evidence("links", "strange", STRANGE_LINK, text)
+
+    def _attachments(self) -> Iterator[Evidence]:
+        found = [(*HAZARDS[a.hazard], a.name) for a in self.message.attachments if a.hazard]
+        if found:
+            weight, does, name = max(found)
+            yield Evidence("attachments", "hazard", weight, f"“{opening(name, 80)}” {does}")
+
+    def _is_strange(self, address: Address) -> bool:
+        """Neither an established site's own page, nor the confirmed sender's."""
+        is_own = self.sender and self.is_vouched_for and self._are_one(self.sender, address)
+        if is_own and address.kind is Kind.DOMAIN and not address.onward:
+            return False
+        return self.reports[address].verdict is not Verdict.LOW_RISK
+
+    def _is_popular(self, address: Address) -> bool:
+        is_known = self.table.owner(address.site) or any(self.lists_holding([address.site]))
+        return address.kind is Kind.DOMAIN and bool(is_known)
+
+    def _shown(self, words: str) -> Address | None:
+        found = _ADDRESS_SHOWN.search(words[:500])
+        return address_or_none(found[0], self.ownership) if found else None
+
+    def _owns(self, organisation: Organisation, address: Address) -> bool:
+        if address.site in _FREE_MAIL:
+            return False
+        # The table lacks many of a firm's domains, but an established one in its name is its own.
+        is_namesake = self.table.named(address.name) == organisation and self._is_popular(address)
+        return is_namesake or self.table.owns(organisation, address)
+
+    def _are_one(self, first: Address, second: Address) -> bool:
+        owner = self.table.owner(first.site)
+        return first.site == second.site or bool(owner and self._owns(owner, second))
+
+
+def _is_bad(report: Report) -> bool:
+    return report.verdict in (Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM)
+
+
+def _weight_of(family: str, evidence: list[Evidence]) -> float:
+    return sum(item.weight for item in evidence if item.family == family)
