@@ -67,6 +67,15 @@ class Browser:
             method,
         )
 
+    def press_icon(self, page):
+        """As the user does, which is what lets the extension into that tab."""
+        page.bring_to_front()
+        session = self.context.browser.new_browser_cdp_session()
+        tabs = session.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        [tab] = [tab["targetId"] for tab in tabs if tab["url"] == page.url]
+        extension = self.origin.rpartition("/")[2]
+        session.send("Extensions.triggerAction", {"id": extension, "targetId": tab})
+
     def popup(self, page):
         """Playwright cannot reach the toolbar, so the popup opens in a tab behind the page's."""
         popup = self.context.new_page()
@@ -85,6 +94,7 @@ def with_extension(chromium, extension, profile, proxy_port):
             ignore_default_args=["--disable-extensions"],
             args=[
                 *QUIET_BROWSER,
+                "--enable-unsafe-extension-debugging",
                 f"--load-extension={extension}",
                 f"--proxy-server=127.0.0.1:{proxy_port}",
                 "--proxy-bypass-list=<-loopback>",

@@ -20,6 +20,15 @@ USUAL_HEADERS = re.compile(
     r"|access-control-request-.*"
 )
 MARKUP = "<img src=x onerror=alert(1)> <b>bold</b>"
+SIGN_IN = """<title>PayPal: Log in</title><meta name=csrf-token content=hush><!-- hush -->
+<h1>PayPal</h1><p id=drawn data-session=hush></p><p hidden>hush</p><div id=host></div>
+<a href="/reset/hush0123456789abcdef;id=hush?token=hush#hush">Forgot it?</a>
+<form action="/in?hush"><input type=hidden name=childNodes value=hush><input name=city value=hush>
+<input id=mail oninput="this.setAttribute('value', this.value); echo.textContent = this.value">
+<input id=word type=password><textarea>hush</textarea><input type=submit value="Log in now"></form>
+<p id=echo></p><div contenteditable>hush</div><script>const token = "hush";
+drawn.textContent = "Drawn by" + " a script";
+host.attachShadow({mode: "open"}).innerHTML = "In a" + " shadow <input value=hush>"</script>"""
 expect.set_options(timeout=30_000)
 
 
@@ -131,6 +140,25 @@ def test_the_popup_sends_only_what_it_needs(browser, proxy):
     expect(browser.popup(page).locator("#name")).to_have_text("Likely scam")
     assert sites_sent(start) == {"https://query.example/p?id=7"}
     assert not re.search("secret|lasting", str(to_server(proxy)))
+
+
+def test_a_page_is_sent_on_a_click_without_what_was_typed_or_hidden(browser, proxy):
+    page = browser.visit("http://www.pans.example/in/hush?key=hush")
+    page.set_content(SIGN_IN)
+    for field in page.locator("#mail, #word, textarea, [contenteditable]").all():
+        field.fill("hush@mail.example")
+    start, popup = len(proxy.sent), browser.popup(page)
+    popup.get_by_role("button", name="Check this page").click()
+    expect(popup.locator("#status")).to_contain_text("does not let")  # The icon was not pressed.
+    assert not [sent for sent in to_server(proxy, start) if sent.body]
+
+    browser.press_icon(page)
+    popup.get_by_role("button", name="Check this page").click()
+    expect(popup.locator("#read")).to_have_text("The page was read, and not stored.")
+    expect(popup.locator("#summary")).to_contain_text("password in the name of paypal.com")
+    [body] = [sent.body.decode() for sent in to_server(proxy, start) if sent.body]
+    assert "hush" not in body
+    assert all(shown in body for shown in ("Drawn by a script", "In a shadow", "Log in now"))
 
 
 def test_a_member_rates_writes_asks_and_answers(browser, service):

@@ -27,7 +27,12 @@ _BROWSERS: dict[str, dict[str, Any]] = {
                 "strict_min_version": "140.0",
                 # What the popup and the options send, once the user turns to them.
                 "data_collection_permissions": {
-                    "required": ["authenticationInfo", "browsingActivity", "personalCommunications"]
+                    "required": [
+                        "authenticationInfo",
+                        "browsingActivity",
+                        "personalCommunications",
+                        "websiteContent",
+                    ]
                 },
             }
         },

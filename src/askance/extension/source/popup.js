@@ -2,6 +2,7 @@ import { leastAddress, wholeAddress } from "./lib/matching.js";
 import { $, action, element, lookUp, say } from "./lib/page.js";
 import { visited } from "./lib/passes.js";
 import { call, settings } from "./lib/server.js";
+import { snapshot } from "./lib/snapshot.js";
 import { offerNotes, offerQuestions, showNotes, showQuestions, showRating } from "./lib/talk.js";
 import { VERDICTS, byWeight, showBadge } from "./lib/verdicts.js";
 import { refresh } from "./lib/warnings.js";
@@ -36,7 +37,25 @@ function reason({ weight, text }) {
 }
 
 async function check() {
-  const report = await view.read("/check");
+  // A verdict on the page outranks one on its address, and only a click sends the page.
+  if ($("read").hidden) await showReport(await view.read("/check"));
+}
+
+async function checkPage(url) {
+  say("Reading the page…");
+  const [frame] = await chrome.scripting.executeScript({ target: { tabId: tab.id }, func: snapshot }).catch(() => []);
+  if (frame?.result?.origin !== new URL(url).origin) throw new Error("The browser does not let Askance read this page.");
+  const report = await call(server, "POST", "/checks/page", { body: { site: view.site, html: frame.result.html } });
+  await showReport(report);
+  for (const part of ["offer", "full", "whole"]) $(part).hidden = true;
+  const unread = report.unchecked.page;
+  $("read").textContent = unread ? `The page went unchecked: ${unread}.` : "The page was read, and not stored.";
+  $("read").hidden = false;
+  $("read").focus();
+  say("");
+}
+
+async function showReport(report) {
   const verdict = VERDICTS[report.verdict];
   $("verdict").className = `card ${report.verdict}`;
   $("mark").textContent = verdict.mark;
@@ -85,6 +104,7 @@ async function start() {
     $("whole").hidden = true;
     $("full").focus();
   });
+  $("check-page").onclick = action(() => checkPage(url));
   offerQuestions(view);
   await Promise.all([show(least), view.token && offerNotes(view)]);
 }
