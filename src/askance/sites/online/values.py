@@ -4,22 +4,30 @@ import re
 
 from ada_url import idna_to_ascii
 
-from askance.files.values import date_readings
+from askance.files.values import DateOrder, date_readings
 
-# A date amid other text. 03/04/2020 is left out on purpose: its order cannot be told.
+# A date amid other text.
 _DATE = re.compile(
-    r"(?<!\d)(?:\d{4}[-./] ?\d\d?[-./] ?\d\d?|(?:19|20)\d{6}"
-    r"|(?:\d\d?\.\d\d?\.|\d\d?[- ][a-z]{3}[- ]|\b[a-z]{3} +\d\d?,? )[1-9]\d{3})(?!\d)"
+    r"(?<!\d)(?:\d{4}[-./] ?(?:\d\d?|[a-z]{3})[-./] ?\d\d?|(?:19|20)\d{6}"
+    r"|(?:\d\d?[-./]\d\d?[-./]|\d\d?[- ][a-z]{3}[- ]|\b[a-z]{3} +\d\d?,? )[1-9]\d{3})(?!\d)"
+)
+# All of a word but three letters, which tell the month even of a "Januar"; "th"; the time of day.
+_SURPLUS = re.compile(
+    r"(?<=[a-z]{3})[a-z]+|(?<=\d)(?:st|nd|rd|th)\b| \d\d:\d\d:\d\d(?: [a-z]{3,4})?(?= \d{4})"
 )
 _FIRST_DOMAIN_YEAR = 1985  # Anything earlier is a placeholder, such as 1970-01-01.
 _LONGEST_NAME = 100
 
 
-def iso_date(text: object) -> str | None:
-    """The day as written, without regard to time zone."""
-    # Three letters tell the month, even of a "Januar".
-    found = _DATE.search(re.sub("(?<=[a-z]{3})[a-z]+", "", str(text).lower()))
-    day = date_readings(found[0]).get("dmy") if found else None
+def iso_date(text: object, order: DateOrder | None = None) -> str | None:
+    """The day as written, without regard to time zone. 03/04/2020 needs an `order`."""
+    if not (found := _DATE.search(_SURPLUS.sub("", str(text).lower()))):
+        return None
+    readings = date_readings(found[0])
+    if order := order or ("dmy" if "." in found[0] else None):
+        day = readings.get(order)
+    else:
+        day = next(iter(readings.values())) if len({*readings.values()}) == 1 else None
     return day.isoformat() if day and day.year >= _FIRST_DOMAIN_YEAR else None
 
 

@@ -1,37 +1,40 @@
 """Reading WHOIS replies, which have neither status codes nor a common layout."""
 
 import re
-from collections.abc import Callable
 
+from askance.files.values import DateOrder
 from askance.sites.facts import Facts, as_facts
 from askance.sites.online.outcomes import Throttled, Unreadable
 from askance.sites.online.values import country_code, iso_date, plain_name, same_domain
 
-# Each fact's reader, and the labels that it goes by. The first such label in a reply counts.
-_FACTS: dict[str, tuple[Callable[[object], str | None], str]] = {
-    "created": (
-        iso_date,
-        "created( on| date)?|creation date|registered( on| date)?|(first )?registration (date|time)"
-        "|domain record activated",
-    ),
-    "updated": (
-        iso_date,
-        "changed|(last[ -])?(modified|updated?)( on| date)?|domain record last updated",
-    ),
-    "expires": (
-        iso_date,
-        "(domain )?expires( on)?|(registry )?expir(y|e|ation)( date| time)?|renewal date|paid-till",
-    ),
-    "registrar": (plain_name, "(sponsoring )?registrar( name)?|authorized agency"),
-    "country": (country_code, "registrant country( code)?"),
+# The labels that each fact goes by. The first such label in a reply counts.
+_OF_DOMAIN, _WHEN = (
+    "(domain |domain name |domain record |record |entry )?",
+    "( on| at| date| time)?",
+)
+_DATES = {
+    "created": f"{_OF_DOMAIN}(first |original )?(created?|creation|registered|registration"
+    f"|activated|activation|assigned|commencement){_WHEN}|date (of )?(created|creation|registered)"
+    "|date de cr[eé]ation|fecha de (creaci[oó]n|registro)|data de registo|登録年月日",
+    "updated": f"{_OF_DOMAIN}(last )?(changed|modified|updated?){_WHEN}",
+    "expires": f"{_OF_DOMAIN}(registry )?(expir(y|es?|ation)|renewal){_WHEN}|paid till|validity"
+    "|valid until|date d'expiration",
 }
-_DOMAIN = "domain( name)?"
+_DATE_ORDERS: dict[str, DateOrder] = {
+    **dict.fromkeys(("es", "hk", "hm", "il", "im", "pf", "pt", "tn"), "dmy"),
+    **dict.fromkeys(("cf", "gq", "tk"), "mdy"),
+}
+_REGISTRAR = "(sponsoring )?registrar( name)?|authorized agency"
+_COUNTRY = "registrant country( code)?"
+_DOMAIN = "(complete )?domain ?(name)?|nom de domaine|(nombre de )?dom[ií]nio|ドメイン名"
 _NAME_SERVER = "nserver|name ?servers?"
-_STATUS = "(domain |registration )?status"
-_CONTACT = {"contact", "nic-hdl", "person", "personname", "admin contact"}
-_ALSO_SAID_OF_CONTACTS = {"created", "changed", "last update", "last-update"}
+_STATUS = "(domain |registration |query )?status"
+_CONTACT = {"contact", "nic hdl", "personname"}
+_CONTACT_HEADINGS = {"registrant", "admin contact"}
+_ALSO_SAID_OF_CONTACTS = {"created", "changed", "last update"}
 
 _BRACKETED = re.compile(r"(?:[a-z]\. )?\[(\w[\w ]*)\](.*)")
+_SENTENCE = re.compile(r"(?i)((?:record )?(?:created|registered|expires) on) +(\w.*)")
 _LABELLED = re.compile(r"([^:\t]*)[:\t]?(.*)")
 _THROTTLED = re.compile(
     r"limit (exceeded|reached)|quota exceeded|too many (conn|quer|req)|excessive querying"
@@ -41,11 +44,20 @@ _THROTTLED = re.compile(
 )
 # Matched from the start of a line, since terms of use speak of names that are "available".
 _UNREGISTERED = re.compile(
-    r"[%#\s]*(no match|no (entries|data|object) found|nothing found|not found\W*$"
-    r"|no information available about domain"
-    r"|(the )?(requested )?domain( name)?( \S+)? (was |is )?not (found|registered))",
-    re.IGNORECASE,
+    r"""(?ix) \W* (error\W*\d*\W* | sorry,?\ (but\ )? | [\w\ ]{1,30}\ /\ | \S+\.\S+\ ?[-:]\ )?
+    ( no[\ _](match | such\ domain | found | se[\ _]encontr
+        | (entr(y|ies) | data | objects? | records? | results? | domains?)
+            \ (was\ |were\ )?(found|match)
+        | information\ (is\ |was\ )?(available\ about|found))
+    | nothing\ found | not\ found(\W*$|:) | available\W*$ | we\ do\ not\ have\ an\ entry
+    | no\ existe\W*$ | this\ query\ returned\ 0\ objects
+    | el\ dominio\ no\ se\ encuentra\ registrado | (invalid\ query\ or\ )?domain\ name\ not\ known
+    | ((the|this|that)\ )?((requested|queried)\ )?
+        ((domain(\ name)?|object|data|name):?([\ _]\S+\.\S+)? | \S+\.\S+)[\ _](you\ requested\ )?
+        ( (is\ |was\ |has\ )?not[\ _](been\ )?(found|registered) | does\ ?n[o']t\ exist
+        | is\ (free|available)(\W*$|\ for\ (registration|purchase)) ) )"""
 )
+_FREE = re.compile(r"(?i)(\d+ )?(free|available|not registered)\W*")
 _MENTIONED_NAME = re.compile(r"[\w-]+(?:\.[\w-]+)+")
 _LONGEST_LINE = 300
 
@@ -57,11 +69,18 @@ def read_facts(reply: str, domain: str) -> Facts | None:
     named = _first(fields, _DOMAIN)
     if named and not same_domain(named.split()[0], domain):
         raise Unreadable
+    order = _DATE_ORDERS.get(domain.rpartition(".")[2])
     facts = as_facts(
-        {fact: read(_first(fields, labels)) for fact, (read, labels) in _FACTS.items()}
+        {fact: iso_date(_first(fields, labels), order) for fact, labels in _DATES.items()}
+        | {"registrar": plain_name(_first(fields, _REGISTRAR))}
+        | {"country": country_code(_first(fields, _COUNTRY))}
     )
-    status = _first(fields, _STATUS).lower()
-    free = bool(named) and (status in ("free", "available") or bool(_UNREGISTERED.match(status)))
+    if not named and "created" in facts:  # Some put the name in a heading.
+        named = next((domain for line in lines if _mentions(line, domain)), "")
+    status = _first(fields, _STATUS)
+    free = any(_mentions(line, domain) for line in lines) and bool(
+        _FREE.fullmatch(status) or _UNREGISTERED.match(status)
+    )
     # A record is judged first: its owner writes parts of it, and could write "limit exceeded".
     if named and not free and (facts or _first(fields, _NAME_SERVER)):
         return facts
@@ -90,17 +109,18 @@ def _lines(reply: str) -> list[str]:
 
 
 def _split(line: str) -> tuple[str, str]:
-    match = _BRACKETED.match(line) or _LABELLED.match(line)
-    assert match  # The second pattern matches any line.
-    return match[1].rstrip(". ").lower(), match[2].strip()
+    match = _BRACKETED.match(line) or _SENTENCE.match(line) or _LABELLED.match(line)
+    assert match  # The last pattern matches any line.
+    return re.sub("[-_]", " ", match[1].strip("*. ").lower()), match[2].strip()
 
 
 def _fields(lines: list[str]) -> list[tuple[str, str]]:
     fields = []
     among_contacts = False
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
+    for before, line, following in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         label, value = _split(line)
-        among_contacts |= label in _CONTACT or (label == "registrant" and not value)
+        among_contacts |= label in _CONTACT or (label in _CONTACT_HEADINGS and not value)
+        among_contacts |= label == "person" and not before  # .ru has one amid the domain's lines.
         if not value:  # A heading, whose value is on the next line, bare or as a name.
             next_label, next_value = _split(following)
             if next_label in ("name", "organization"):
@@ -118,6 +138,9 @@ def _first(fields: list[tuple[str, str]], labels: str) -> str:
 
 
 def _denies(line: str, domain: str) -> bool:
-    return bool(_UNREGISTERED.match(line)) and all(
-        same_domain(name, domain) for name in _MENTIONED_NAME.findall(line)
-    )
+    is_of_another = _MENTIONED_NAME.search(line) and not _mentions(line, domain)
+    return bool(_UNREGISTERED.match(line)) and not is_of_another
+
+
+def _mentions(line: str, domain: str) -> bool:
+    return any(same_domain(name, domain) for name in _MENTIONED_NAME.findall(line))
