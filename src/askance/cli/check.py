@@ -48,6 +48,12 @@ def check(
     online: Annotated[
         bool, Option("--online", help="Look things up, even for the sites in a Squid log.")
     ] = False,
+    open_links: Annotated[
+        bool, Option("--open", help="Open each link as it is, which may tell its sender.")
+    ] = False,
+    render: Annotated[
+        bool, Option("--render", help="Run the page's scripts, in a headless browser.")
+    ] = False,
     every: Annotated[
         bool, Option("--all", help="Give every site in a Squid log, not just the risky ones.")
     ] = False,
@@ -60,8 +66,14 @@ def check(
     model: options.SiteModel = None,
     as_of: options.AsOf = None,
     deadline: Annotated[
-        float, Option(metavar="SECONDS", min=0.1, max=600, help="The time for a site's look-ups.")
-    ] = 5.0,
+        float | None,
+        Option(
+            metavar="SECONDS",
+            min=0.1,
+            max=600,
+            help="The time for a site's look-ups: 5, or 30 with --render.",
+        ),
+    ] = None,
     text: options.CommentText = "text",
     concepts: options.Concepts = None,
     using: options.With = None,
@@ -86,6 +98,10 @@ def check(
     for site in filter(isfile, sites or ()):
         say(f"Warning: {site} is read as an address. For the file, use --input or --message.")
     options.at_most_one({"--offline": offline, "--passive": passive, "--online": online})
+    unfetched = {"--offline": offline, "--passive": passive, "--page": page}
+    for name, is_given in unfetched.items():
+        options.at_most_one({"--open": open_links, name: is_given})
+        options.at_most_one({"--render": render, name: is_given})
     options.at_most_one({"--json": json, "--csv": csv, "--details": details})
     options.at_most_one({"--out": out, "--details": details})
     options.at_most_one({"--keep": keep, "--details": details})
@@ -97,6 +113,7 @@ def check(
     )  # fmt: skip
     settings = options.checker_settings(concepts, without, as_of, date_order, model)
     settings |= {"deadline": deadline, "using": options.names_in(using)}
+    settings |= {"open_links": open_links, "render": render}
 
     with warnings() as warn, open_run(inputs, mode, warn, say, cluster, **settings) as run:
         try:

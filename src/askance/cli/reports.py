@@ -121,6 +121,8 @@ def _print_card(console: Console, report: Report, in_full: bool) -> None:
         "Unchecked": [("", f"{', '.join(names)}: {why}") for why, names in by_reason.items()],
         "Next": [("", report.advice)],
     }
+    if report.facts.get("unopened"):
+        sections["Next"].append(("", "To open the link all the same, add --open."))
     grid = Grid.grid(padding=(0, 1))
     grid.add_column(style="dim", no_wrap=True)
     grid.add_column(justify="right", no_wrap=True)

@@ -30,6 +30,8 @@ if TYPE_CHECKING:
     from askance.sites.online import Network
 
 OFFLINE_BATCH, _ONLINE_BATCH = 1024, 8
+_DEADLINE, _RENDERING_DEADLINE = 5.0, 30.0
+_RENDERING_BATCH = 2  # More would spend their deadline waiting for a browser.
 
 
 class Query(NamedTuple):
@@ -48,6 +50,7 @@ class Checker:
     `using` names sources to switch on, and `without` sources or offline lists to switch off.
     `concepts` names files that extend the concepts, and `sources` adds sources of your own.
     `recall` gives further known facts for each of some addresses, and for where they lead.
+    `open_links` opens each link as it is, and `render` draws its page in a browser.
     """
 
     def __init__(
@@ -57,7 +60,9 @@ class Checker:
         comments: Iterable[Comment] | None = None,
         model: SiteModel | None = None,
         as_of: date | None = None,
-        deadline: float = 5.0,
+        deadline: float | None = None,
+        open_links: bool = False,
+        render: bool = False,
         using: Collection[str] = (),
         without: Collection[str] = (),
         concepts: Sequence[Path] = (),
@@ -76,9 +81,13 @@ class Checker:
         self.unused_comments: list[Problem] = []  # Those whose site is not an address.
         addressed = None if comments is None else list(self._addressed(comments))
         is_offline = mode in (Mode.OFFLINE, Mode.CACHED)
+        if deadline is None:
+            deadline = _RENDERING_DEADLINE if render else _DEADLINE
+        self._online_batch = _RENDERING_BATCH if render else _ONLINE_BATCH
         resources = Resources(
-            knowledge, deadline, network, addressed, concepts, is_offline, lambda: self.today
-        )
+            knowledge, deadline, network, addressed, concepts, is_offline, lambda: self.today,
+            open_links, render,
+        )  # fmt: skip
         local, self._online, others, skipped = load_all(
             Mode(mode), using, without, sources, resources
         )
@@ -191,7 +200,7 @@ class Checker:
     def _investigated(
         self, queries: Iterable[Query | MessageCase | Problem]
     ) -> Iterator[list[tuple[Query | MessageCase | Problem, list[Findings]]]]:
-        size = _ONLINE_BATCH if self._investigator.is_online else OFFLINE_BATCH
+        size = self._online_batch if self._investigator.is_online else OFFLINE_BATCH
         for batch in batched(map(self._parse, queries), size):
             addresses = [address for _, addresses in batch for address in addresses]
             known = [q.known for q, links in batch if not isinstance(q, Problem) for _ in links]

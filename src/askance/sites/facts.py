@@ -69,6 +69,9 @@ class StandIn(StrEnum):
 
     CHALLENGE = "challenge"
     ERROR = "error"
+    REFUSAL = "refusal"
+    FILE = "file"
+    UNREADABLE = "unreadable"
     PARKED = "parked"
     BLANK = "blank"
     WARNING = "warning"  # A host's or a browser's, of suspected phishing.
@@ -159,6 +162,8 @@ class Facts(TypedDict, total=False):
     page_saved: Annotated[bool, Fact("page", "Whether the page was given, and so not fetched")]
     stand_in: Annotated[StandIn, Fact("page", "What came in place of the site's own page")]
     page_cut: Annotated[bool, Fact("page", "Whether only a part of it was read")]
+    unopened: Annotated[bool, Fact("page", "Whether the link was spared, as it could name or act")]
+    read_instead: Annotated[str, Fact("page", "The path that was read in its place")]
     page_status: Annotated[int, Fact("page", "The HTTP status of the last reply")]
     final_url: Annotated[str, Fact("page", "Where the link ended, if on another host")]
     redirects_to: Annotated[str, Fact("page", "That host")]

@@ -48,6 +48,7 @@ class Reason(StrEnum):
     PRIVATE = "private"
     RESOLVER = "resolver"
     MAILBOX = "mailbox"
+    UNREAD = "unread"
     MIXED = "mixed"
     TOO_LITTLE = "too-little"
     LISTS_UNREAD = "lists-unread"

@@ -82,6 +82,19 @@ def test_a_redirect_is_followed_on_its_server_but_not_to_another_plain_one(lists
     assert len(feed.requests) == 4
 
 
+def test_a_public_list_cannot_redirect_to_a_private_one_behind_a_proxy(
+    server, monkeypatch, tmp_path
+):
+    monkeypatch.setenv("http_proxy", server.url)  # Which answers for the list itself.
+    monkeypatch.setenv("no_proxy", "localhost")
+    is_private = fetching._is_private
+    monkeypatch.setattr(fetching, "_is_private", lambda host: host != "a.test" and is_private(host))
+    server.replies.append((302, {"Location": f"https://127.0.0.1:{server.server_port}/"}, b""))
+    with pytest.raises(AskanceError, match="private address"):
+        fetching.download(["http://a.test/list"], {}, tmp_path / "list")
+    assert [path for path, _ in server.requests] == ["http://a.test/list"]
+
+
 def test_a_catalogue_list_waits_for_an_update_and_for_its_key(lists, server, monkeypatch):
     monkeypatch.setitem(catalogue(), "own", Known(server.url + "/{key}/{month}", "", key="A_KEY"))
     lists.keeper.switch_on("own")

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from askance.sites.address import Address
-from askance.sites.online import online_sources
+from askance.sites.sources.registry import Resources, load
 from tests.sites.online.servers import Internet
 
 
@@ -21,9 +21,8 @@ def internet(tmp_path, monkeypatch):
 def source(internet, knowledge):
     """Builds a source afresh, so that, as between processes, only the cache file is shared."""
 
-    def build(name, deadline=5.0, network=internet.network, knowledge=knowledge):
-        sources = online_sources(deadline=deadline, network=network, knowledge=knowledge)
-        return next(source for source in sources if source.name == name)
+    def build(name, deadline=5.0, network=internet.network, knowledge=knowledge, **options):
+        return load(name, Resources(knowledge, deadline, network, **options))
 
     return build
 

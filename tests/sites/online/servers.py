@@ -13,6 +13,8 @@ To misbehave, set a server's `replies[question]` to bytes, `hang` or `drip(...)`
 """
 
 import json
+import select
+import socket
 import socketserver
 import ssl
 import tempfile
@@ -98,8 +100,8 @@ class _Server(socketserver.ThreadingMixIn):
     daemon_threads = True
     request_queue_size = 64
 
-    def __init__(self):
-        super().__init__((LOOPBACK, 0), None)
+    def __init__(self, address=(LOOPBACK, 0)):
+        super().__init__(address, None)
         self.port = self.server_address[1]
         self.replies = {}
         self.asked = []
@@ -153,7 +155,7 @@ class WebServer(_Server, socketserver.TCPServer):
         with connection.makefile("rb") as lines:
             head = [line.decode() for line in iter(lambda: lines.readline().rstrip(), b"")]
         if head:
-            host = dict(line.split(": ", 1) for line in head[1:])["Host"].rpartition(":")[0]
+            host = dict(line.split(": ", 1) for line in head[1:])["Host"].rsplit(":", 1)[0]
             self.heads.append(head)
             self.asked.append(question := (host, head[0].split()[1]))
             self.send(self.replies.get(question, html("Not found", 404)), connection)
@@ -204,6 +206,7 @@ class TlsServer(_Server, socketserver.TCPServer):
     def serve(self, connection, client):
         self.connections += 1
         if self.instead:
+            connection.recv(4096)
             self.send(self.instead, connection)
             return
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -217,6 +220,36 @@ class TlsServer(_Server, socketserver.TCPServer):
             return ssl.ALERT_DESCRIPTION_UNRECOGNIZED_NAME
         connection.context = server_context(self.replies[name])
         return None
+
+
+class ProxyServer(_Server, socketserver.TCPServer):
+    """Questions are request lines, less the version. It leads only to the `ports` on loopback,
+    whatever the host, and like Squid refuses the rest."""
+
+    def __init__(self, ports):
+        self.ports, self.heads = ports, []
+        super().__init__()
+        self.url = f"http://{LOOPBACK}:{self.port}"
+
+    def serve(self, connection, client):
+        head = connection.recv(1 << 16)
+        if not head:
+            return
+        method, target, _ = head.decode().split(maxsplit=2)
+        self.asked.append(f"{method} {target}")
+        self.heads.append(head.decode())
+        origin = target if method == "CONNECT" else target.split("/")[2]
+        if (port := int(origin.rpartition(":")[2])) not in self.ports:
+            connection.sendall(http(status=403))
+            return
+        with socket.create_connection((LOOPBACK, port)) as server:
+            if method == "CONNECT":
+                connection.sendall(b"HTTP/1.1 200 Connected\r\n\r\n")
+            else:
+                server.sendall(head.replace(f"http://{origin}".encode(), b"", 1))
+            other = {connection: server, server: connection}
+            while chunk := (ready := select.select([*other], [], [])[0][0]).recv(1 << 16):
+                other[ready].sendall(chunk)
 
 
 def server_context(certificate):
@@ -246,6 +279,7 @@ class Internet(ExitStack):
             http_port=self.web.port,
             trust_store=trust_store,
             may_connect=lambda ip: str(ip) == LOOPBACK,
+            proxies={},
         )
         self.environment = {
             "ASKANCE_NAME_SERVERS": LOOPBACK,

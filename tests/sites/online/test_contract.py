@@ -77,7 +77,7 @@ def test_the_deadline_holds_and_spares_quick_answers(dripping, internet):
     )
     internet.whois.replies["kettles.it"] = drip(whois_record("kettles.it")) if dripping else hang
     internet.tls.instead = drip(b"\x16\x03\x03\x30\x00") if dripping else hang
-    internet.dns.replies["kettles.it", "A"] = hang
+    internet.dns.replies["kettles.it", "A"] = internet.dns.replies["www.kettles.it", "A"] = hang
     for host in ("kettles.com", "quick.com"):
         internet.web.replies[host, "/"] = drip(b"HTTP/1.1 200 OK\r\nA: ") if dripping else hang
     addresses = [Address(host, host) for host in ("kettles.com", "kettles.it", "quick.com")]

@@ -42,7 +42,7 @@ def test_the_environment_names_servers_but_keeps_the_guard(internet, monkeypatch
     for variable, value in internet.environment.items():
         monkeypatch.setenv(variable, value)
     expected = replace(internet.network, tls_port=443, http_port=80, may_connect=is_public)
-    assert Network.from_environment() == expected
+    assert replace(Network.from_environment(), proxies={}) == expected
 
 
 @pytest.mark.parametrize(

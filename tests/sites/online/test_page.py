@@ -4,8 +4,10 @@ import gzip
 import socket
 import threading
 import tracemalloc
+import zlib
 from dataclasses import replace
 
+import brotli
 import pytest
 
 from askance.sites.address import Address, Kind
@@ -13,6 +15,7 @@ from askance.sites.address.knowledge import POPULARITY_LISTS, Knowledge
 from askance.sites.online import page
 from askance.sites.online.download import LARGEST_PAGE
 from askance.sites.online.guard import is_public
+from askance.sites.online.packing import zstd
 from askance.sites.sources import Answer, Status
 from tests.sites.online.servers import LOOPBACK, drip, hang, html
 
@@ -60,12 +63,12 @@ def test_only_the_page_is_fetched(ask, pages, internet):
 
 
 def test_nothing_personal_is_sent(ask, pages, internet):
-    pages["kettles.com", "/a"] = redirect(
+    pages["kettles.com", "/login"] = redirect(
         "https://ann:secret@kettles.it/b?own=1#secret", Set_Cookie="id=secret"
     )
-    link = Address("kettles.com", "kettles.com", path="/a?secret=1#secret", user="secret")
+    link = Address("kettles.com", "kettles.com", path="/login?secret=1", user="secret")
     assert ask("page", link).facts["final_url"] == "https://kettles.it/b"
-    assert internet.web.asked == [("kettles.com", "/a"), ("kettles.it", "/b?own=1")]
+    assert internet.web.asked == [("kettles.com", "/login"), ("kettles.it", "/b?own=1")]
     sent = {line.partition(":")[0] for head in internet.web.heads for line in head[1:]}
     assert sent == {"Host", "Accept", "Accept-Encoding", "User-Agent"}
 
@@ -82,10 +85,11 @@ def test_http_is_the_second_choice(trouble, ask, pages, internet):
 
 
 @pytest.mark.parametrize("way", [redirect, refresh])
-def test_a_shortener_is_followed(way, ask, pages):
+def test_a_shortener_is_followed_only_on_request(way, ask, pages, internet):
     pages["kettles.com", "/x"], pages[AWAY] = way("//KETTLES.it"), html(SHOP)
     link = Address("kettles.com", "kettles.com", Kind.SHORTENER, path="/x")
-    assert ask("page", link).facts == FACTS | LED_AWAY
+    assert (ask("page", link).facts, internet.web.asked) == ({"unopened": True}, [])
+    assert ask("page", link, open_links=True).facts == FACTS | LED_AWAY
 
 
 def test_a_shorteners_own_page_says_nothing(ask, pages):
@@ -98,6 +102,44 @@ def test_www_is_not_elsewhere(ask, pages):
     assert ask("page").facts == FACTS
 
 
+@pytest.mark.parametrize(
+    "path",
+    [
+        *("/u/jane.doe@example.org", "/jane", "/login/8f3a", "/order/1234", "/r/xkqzvb", "/lOgIn"),
+        *("/unsubscribe", "/account/confirm", "/%6Aane", "/login;id=7", "/?id=7", "/shop" * 9),
+    ],
+)
+def test_a_link_that_could_name_or_act_is_opened_only_on_request(path, ask, pages, internet):
+    pages[HOME], link = html(SHOP), Address("kettles.com", "kettles.com", path=path)
+    assert ask("page", link).facts == FACTS | {"unopened": True, "read_instead": "/"}
+    assert internet.web.asked == [HOME]
+    assert "unopened" not in ask("page", link, open_links=True).facts
+    assert internet.web.asked[1:] == [("kettles.com", path)]
+
+
+@pytest.mark.parametrize("path", ["/en/about-us/", "/wp-admin/Login.php", "/sale?utm_source=ann"])
+def test_a_path_of_plain_words_is_opened(path, ask, pages):
+    pages["kettles.com", path.partition("?")[0]] = html(SHOP)
+    assert ask("page", Address("kettles.com", "kettles.com", path=path)).facts == FACTS
+
+
+def test_a_hosts_front_page_does_not_stand_for_its_tenant(ask, internet):
+    link = Address("kettles.com", "kettles.com/jane", Kind.TENANT, path="/jane")
+    assert (ask("page", link).facts, internet.web.asked) == ({"unopened": True}, [])
+
+
+def test_a_cookie_lasts_for_one_visit(ask, pages, internet, later):
+    def let_in_with_cookie(server, connection):
+        is_known = "Cookie: seen=1" in server.heads[-1]
+        connection.sendall(html(SHOP) if is_known else redirect("/", Set_Cookie="seen=1"))
+
+    pages[HOME] = let_in_with_cookie
+    assert ask("page").facts == FACTS
+    later(3600)
+    assert ask("page").facts == FACTS
+    assert internet.web.asked == [HOME] * 4
+
+
 def test_a_loop_ends(ask, pages, internet):
     pages[HOME] = redirect("/")
     assert ask("page") == Answer(Status.FAILED, {}, "the site redirected too many times")
@@ -107,13 +149,13 @@ def test_a_loop_ends(ask, pages, internet):
 @pytest.mark.parametrize("reply", [hang, b"rubbish", html("", 429), redirect("/")])
 def test_a_failed_hop_still_shows_where_the_link_led(reply, ask, pages):
     pages[HOME], pages[AWAY] = redirect("https://kettles.it/"), reply
-    assert ask("page", deadline=1.5) == Answer(Status.FOUND, LED_AWAY)
+    assert ask("page", deadline=1.5) == Answer(Status.FOUND, LED_AWAY | {"stand_in": "error"})
 
 
 @pytest.mark.parametrize("target", ["file:///a", "javascript:go()", "http://[", "/" + "a" * 9000])
 def test_only_web_addresses_are_followed(target, ask, pages, connections):
     pages[HOME] = redirect(target)
-    assert ask("page").facts == {"page_status": 302}
+    assert ask("page").facts == {"page_status": 302, "stand_in": "error"}
     assert len(connections) == 1
 
 
@@ -176,21 +218,28 @@ def test_a_429_pauses_that_site_alone(ask, pages, internet):
 
 
 @pytest.mark.parametrize(
-    ("status", "reply"),
+    ("status", "stand_in", "reply"),
     [
-        *((status, html(SHOP, status)) for status in (202, 403, 404, 500)),
-        (200, html("<title>Just a moment...</title>" + PROSE)),
-        (200, html("<h1>Verify you are human</h1>" + PROSE)),
-        (200, html(SHOP, cf_mitigated="challenge")),
-        (200, html(SHOP, Content_Type="application/pdf")),
-        (200, html(SHOP, Content_Encoding="br")),
-        (200, html(SHOP, Content_Encoding="gzip")),
+        (202, "challenge", html(SHOP, 202)),
+        (403, "refusal", html(SHOP, 403)),
+        (404, "error", html(SHOP, 404)),
+        (200, "challenge", html("<title>Just a moment...</title>" + PROSE)),
+        (503, "challenge", html("<h1>Verify you are human</h1>" + PROSE, 503)),
+        (200, "challenge", html(SHOP, cf_mitigated="challenge")),
+        (200, "file", html(SHOP, Content_Type="application/pdf")),
+        (200, "blank", html("")),
+        *((200, "unreadable", html(SHOP, Content_Encoding=way)) for way in ("gzip", "zstd", "lzw")),
     ],
     ids=lambda value: str(value)[:3],
 )
-def test_what_is_not_the_page_gives_only_its_status(status, reply, ask, pages):
+def test_what_is_not_the_page_is_said_not_to_be(status, stand_in, reply, ask, pages):
     pages[HOME] = reply
-    assert ask("page").facts | {"stand_in": None} == {"page_status": status, "stand_in": None}
+    assert ask("page").facts == {"page_status": status, "stand_in": stand_in}
+
+
+def test_a_sign_in_cannot_hide_behind_an_error(ask, pages):
+    pages[HOME] = html("<title>PayPal</title><input type=password>", 404)
+    assert ask("page").facts["claims_brand"] == "paypal.com"
 
 
 @pytest.mark.parametrize("cut", ["long", "slow", "broken"])
@@ -201,10 +250,19 @@ def test_part_of_a_page_proves_no_absence(cut, ask, pages):
     assert ask("page", deadline=2).facts == FOUND_SO_FAR | {"page_cut": True}
 
 
-def test_unpacking_is_bounded(ask, pages):
-    pages[AWAY] = html(gzip.compress(SHOP.encode()), Content_Encoding="gzip")
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [
+        ("gzip", gzip.compress),
+        ("deflate", zlib.compress),
+        ("br", lambda body: brotli.compress(body, quality=4)),
+        ("zstd", zstd.compress),
+    ],
+)
+def test_unpacking_is_bounded(name, pack, ask, pages):
+    pages[AWAY] = html(pack(SHOP.encode()), Content_Encoding=name)
     assert ask("page", "kettles.it").facts == FACTS
-    pages[HOME] = html(gzip.compress(SHOP.encode() + b" " * (64 << 20)), Content_Encoding="gzip")
+    pages[HOME] = html(pack(SHOP.encode() + b" " * (64 << 20)), Content_Encoding=name)
     tracemalloc.start()
     facts = ask("page").facts
     _, peak = tracemalloc.get_traced_memory()
@@ -228,7 +286,7 @@ def test_a_brand_is_judged_against_the_final_host(ask, pages, internet):
     pages[HOME], pages["paypal.com", "/out"] = redirect("//paypal.com"), redirect("//kettles.it")
     assert "claims_brand" not in ask("page").facts
     link = Address("paypal.com", "paypal.com", path="/out")
-    assert ask("page", link).facts["claims_brand"] == "paypal.com"
+    assert ask("page", link, open_links=True).facts["claims_brand"] == "paypal.com"
 
 
 def test_a_list_that_is_switched_off_excuses_no_brand(knowledge, request):

@@ -5,7 +5,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from askance.sites.online import rdap
+from askance.sites.online import Network, rdap
 from askance.sites.sources import Answer, Status
 from tests.sites.online.servers import (
     LOOPBACK,
@@ -153,6 +153,20 @@ def test_a_bad_bootstrap_fails_and_is_not_kept(reply, ask, internet):
     assert ask("registration").status == Status.FAILED
     internet.rdap.replies["/dns.json"] = good
     assert ask("registration").status == Status.FOUND
+
+
+@pytest.mark.parametrize("reply", [hang, http(status=503)])
+def test_without_the_bootstrap_file_whois_is_asked(reply, ask, internet):
+    internet.rdap.replies["/dns.json"] = reply
+    assert ask("registration", "kettles.it", deadline=2).facts == FACTS
+
+
+def test_without_ianas_file_a_usual_server_gives_records_but_no_denial(ask, internet, monkeypatch):
+    monkeypatch.setattr(Network, "rdap_bootstrap", internet.network.rdap_bootstrap)
+    monkeypatch.setattr(rdap, "USUAL_SERVERS", {"com": internet.rdap.url})
+    internet.rdap.replies["/dns.json"] = http(status=503)
+    assert ask("registration").facts == FACTS
+    assert ask("registration", "absent.com").status == Status.FAILED
 
 
 def test_a_bad_whois_root_fails(ask, internet):

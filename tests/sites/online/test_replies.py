@@ -9,7 +9,7 @@ import pytest
 
 from askance.sites.online import rdap_reply, whois_reply
 from askance.sites.online.outcomes import Failed, Throttled, Unreadable
-from askance.sites.online.rdap import UNLISTED_SERVERS
+from askance.sites.online.rdap import UNLISTED_SERVERS, USUAL_SERVERS
 from askance.sites.online.values import iso_date, plain_name
 from tests.sites.online.servers import rdap_record, whois_record
 
@@ -64,6 +64,7 @@ def test_recorded_rdap(recordings):
     replies = {name: json.loads(text) for name, text in recordings("rdap", "json").items()}
     servers = rdap_reply.read_servers(replies.pop("iana-dns"))
     assert (len(servers), servers["com"]) == (1200, "https://rdap.verisign.com/com/v1")
+    assert USUAL_SERVERS.items() <= servers.items()
     unlisted = replies.pop("cctld-servers-not-in-bootstrap")["ccTldRdapServers"]
     assert {row["tld"]: row["rdapServer"].rstrip("/") for row in unlisted} == UNLISTED_SERVERS
     with pytest.raises(Unreadable):
@@ -110,6 +111,52 @@ def test_recorded_whois_throttles(recordings):
 )
 def test_whois_layouts(reply, row):
     assert whois_reply.read_facts(reply, "xn--mller-kva.it") == facts(row)
+
+
+@pytest.mark.parametrize(
+    ("domain", "reply", "created"),
+    [
+        ("kettles.hk", "Domain Name: {}\nDomain Name Commencement Date: 05-04-2011", "2011-04-05"),
+        ("kettles.tk", "Domain name:\n {} is Active\nDomain registered: 04/05/2011", "2011-04-05"),
+        ("kettles.zz", "Domain: {}\nCreation Date: 25/04/2011 00:00:00", "2011-04-25"),
+        ("kettles.zz", "Domain: {}\nCreation Date: 05/04/2011\nnserver: a.example", None),
+        ("kettles.ru", "domain: {}\nperson: Private Person\ncreated: 2011-04-05", "2011-04-05"),
+        ("kettles.zz", "domain: {}\nnserver: a.example\n\nperson: A\ncreated: 2011-04-05", None),
+        (
+            "kettles.gg",
+            "Domain:\n {}\nDates:\n Registered on 5th April 2011 at 00:00",
+            "2011-04-05",
+        ),
+        ("kettles.tr", "** Domain Name: {}\nCreated on.....: 2011-Apr-05.", "2011-04-05"),
+        ("kettles.kg", "Domain {}\nRecord created: Tue Apr  5 10:00:00 2011", "2011-04-05"),
+    ],
+)
+def test_whois_creation_dates(domain, reply, created):
+    assert whois_reply.read_facts(reply.format(domain), domain).get("created") == created
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("Object does not exist", "The domain has not been registered.", "kettles.zz is free"),
+        *("%ERROR:101: no entries found", "Geen resultaat / No match", "*** Nothing found."),
+        *("The queried object does not exist: kettles.zz.", "Domain: kettles.zz\nStatus: free"),
+    ],
+)
+def test_whois_denials(reply):
+    assert whois_reply.read_facts(reply, "kettles.zz") is None
+
+
+@pytest.mark.parametrize(
+    "reply",
+    [
+        *("sh: whois: not found", "pots.zz is free", "% If the domain is not found, ask us."),
+        *("This data is available for lawful purposes.", "kettles.zz is not available"),
+    ],
+)
+def test_what_only_sounds_like_a_denial_is_none(reply):
+    with pytest.raises(Unreadable):
+        whois_reply.read_facts(reply, "kettles.zz")
 
 
 def test_the_root_may_name_no_server():

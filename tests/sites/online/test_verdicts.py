@@ -29,13 +29,13 @@ def visit(internet, knowledge, monkeypatch):
     monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
     monkeypatch.setattr("askance.sites.lists.listings.Listings", lambda _: Blocklist())
 
-    def visit(*links, page=COINS):
+    def visit(*links, page=COINS, open_links=True):
         replies = [*(html("", 302, Location=f"https://{link}") for link in links[1:]), page]
         for link, reply in zip(links, replies, strict=True):
             host, _, path = link.partition("/")
             internet.add_site(host)
             internet.web.replies[host, f"/{path}"] = reply
-        return Checker(network=internet.network).check(links[0])
+        return Checker(network=internet.network, open_links=open_links).check(links[0])
 
     return visit
 
@@ -68,6 +68,31 @@ def test_a_listed_site_on_the_way_condemns_the_link(end, visit):
 
 def test_a_listed_short_link_keeps_its_warning(visit):
     assert visit("bit.ly/evil", "wikipedia.org/").advice.startswith("Do not pay")
+
+
+@pytest.mark.parametrize("page", [html("No", 403), html("", 429), html("?", Content_Encoding="x")])
+@pytest.mark.parametrize(
+    ("site", "reason"), [("pots.com", "unread"), ("paypal.com", "established")]
+)
+def test_only_a_famous_site_is_low_risk_unread(site, reason, page, visit):
+    report = visit(site, page=page)
+    assert report.reason == reason
+    assert report.sources["page"] != "found" and report.unchecked["page"]
+
+
+@pytest.mark.parametrize("status", [200, 403])
+def test_a_hosts_warning_counts_whatever_its_status(status, visit):
+    warning = html("<title>Suspected phishing site | Cloudflare</title><h1>Warning</h1>", status)
+    assert visit("pots.com", page=warning).reason == "host-warning"
+
+
+def test_a_front_page_does_not_vouch_for_a_link(visit, internet):
+    front = html("<h1>Pots</h1><p>" + "We have made pots of clay for years. " * 9)
+    assert visit("pots.com", page=front, open_links=False).verdict == "low-risk"
+    report = Checker(network=internet.network).check("pots.com/r/hush")
+    assert report.verdict == "unknown" and "front page was read" in report.unchecked["page"]
+    assert not [item for item in report.evidence if item.family == "page" and item.weight < 0]
+    assert "hush" not in str(internet.web.heads)
 
 
 def test_a_dead_short_link_is_said_to_be(visit):

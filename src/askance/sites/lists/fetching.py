@@ -3,6 +3,7 @@
 import hashlib
 import logging
 import re
+import socket
 import time
 import zipfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -10,6 +11,7 @@ from contextlib import ExitStack, suppress
 from datetime import date
 from email.utils import parsedate_to_datetime
 from functools import partial
+from ipaddress import ip_address
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, NamedTuple
 
@@ -45,7 +47,7 @@ def download(urls: Sequence[str], validators: Mapping[str, str], to: Path) -> Do
     headers = {"User-Agent": "Askance", "Accept-Encoding": "identity", **validators}
     logging.getLogger("httpx").addFilter(_keep_urls_out)
     try:
-        with httpx.Client(headers=headers, timeout=LONGEST_SILENCE) as client:
+        with _client(headers) as client:
             for url in urls:
                 if (reply := _follow(client, url)).status_code != 404:
                     break
@@ -94,9 +96,37 @@ def unpack(source: Path, to: Path) -> Content:
         return _save(iter(partial(Peeked(unpacked(raw, stack)).read, 1 << 20), b""), to)
 
 
+def _client(headers: Mapping[str, str]) -> "httpx.Client":
+    import httpx
+
+    from askance.sites.online import Network, trust
+
+    verify = trust.system_context(Network.from_environment().trust_store)
+    direct = dict.fromkeys(["all://localhost", "all://127.0.0.1", "all://[::1]"])
+    try:
+        return httpx.Client(headers=headers, timeout=LONGEST_SILENCE, verify=verify, mounts=direct)
+    except (ImportError, ValueError):
+        raise AskanceError("HTTPS_PROXY and its like must be http or https URLs.") from None
+
+
+def _is_private(host: str) -> bool:
+    """By all that this machine can tell. In some networks only the proxy can resolve."""
+    from askance.sites.online.guard import is_public, is_public_name, literal_ip
+
+    if ip := literal_ip(host):
+        return not is_public(ip)
+    if not is_public_name(host.removesuffix(".")):
+        return True
+    try:
+        return not all(is_public(ip_address(at[0])) for *_, at in socket.getaddrinfo(host, None))
+    except OSError:
+        return False
+
+
 def _follow(client: "httpx.Client", url: str) -> "httpx.Response":
-    """A redirect stays on its server or goes to HTTPS, so it cannot lead to a plain local one."""
+    """A redirect stays on its server or goes to HTTPS, and a public list's stays public."""
     request = client.build_request("GET", url)
+    origin = request.url.raw_host.decode()
     for _ in range(1 + _MOST_REDIRECTS):
         reply = client.send(request, stream=True)
         if not (onward := reply.next_request):
@@ -105,6 +135,8 @@ def _follow(client: "httpx.Client", url: str) -> "httpx.Response":
         stays = (onward.url.scheme, onward.url.netloc) == (request.url.scheme, request.url.netloc)
         if not stays and onward.url.scheme != "https":
             raise AskanceError("the server redirected to an unsafe address.")
+        if not stays and _is_private(onward.url.raw_host.decode()) and not _is_private(origin):
+            raise AskanceError("the server redirected to a private address.")
         request = onward
     raise AskanceError("the server redirected too many times.")
 

@@ -19,6 +19,12 @@ _NOT_CACHED = Answer(Status.NO_DATA, reason="it has not been looked up lately")
 _log = logging.getLogger(__name__)
 
 
+def hosts_of(address: Address) -> list[str]:
+    """Where to look for it, in turn. People leave out the `www.` that some sites need."""
+    is_bare = address.kind is Kind.DOMAIN and address.host == address.site
+    return [address.host, f"www.{address.host}"] if is_bare else [address.host]
+
+
 class OnlineSource(ABC):
     name: str
     reach: Reach

@@ -7,23 +7,25 @@ from collections.abc import AsyncIterable, AsyncIterator, Awaitable, Callable, S
 from contextlib import asynccontextmanager
 from functools import cached_property
 from ipaddress import ip_address
+from itertools import chain, zip_longest
 from typing import Any
 from weakref import WeakValueDictionary
 
-import certifi
-
 from askance.sites.address.knowledge import Knowledge
+from askance.sites.online import trust
 from askance.sites.online.guard import is_public_name, literal_ip
 from askance.sites.online.network import Network, Server
 from askance.sites.online.outcomes import Failed, PrivateAddress, Throttled
 from askance.sites.online.resolver import Resolver
-from askance.sites.online.tasks import SharedTasks
+from askance.sites.online.tasks import SharedTasks, optional
 from askance.store.cache import Cache
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 LONGEST_PAUSE = HOUR
 LARGEST_REPLY = 1 << 20
 BACKGROUND_LIMIT = 60.0  # Seconds for which a slow source may go on after the deadline.
+MOST_ADDRESSES_TRIED = 8
+_IPV6_WAIT = 0.5  # Seconds. Some name servers never answer for AAAA.
 
 
 class NoAddress(Failed):
@@ -69,21 +71,26 @@ class Client:
         """What `remembered` has in the cache for each, or None. Any thread may call this."""
         return self._cache.get_many([f"{self._scope} {key}" for key in keys])
 
-    async def locate(self, host: str, *, trusted: bool = False) -> str:
-        """An IP address that passed the guard. Connect to it, never to the name, which may move."""
+    async def locate(self, host: str, *, trusted: bool = False) -> list[str]:
+        """Addresses that passed the guard. Connect to them, never to the name, which may move."""
         if literal := literal_ip(host):
             ips = [literal]
         elif trusted or is_public_name(host):
-            found = await self.resolver.records(host, "A")
-            found = found or await self.resolver.records(host, "AAAA")
-            ips = [ip_address(record.address) for record in found]
+            soon = asyncio.get_running_loop().time() + _IPV6_WAIT
+            v4, v6 = await asyncio.gather(
+                self.resolver.records(host, "A"),
+                optional(self.resolver.records(host, "AAAA"), soon),
+            )
+            if v6 is None:
+                v6 = [] if v4 else await self.resolver.records(host, "AAAA")
+            ips = [ip_address(each.address) for each in chain(*zip_longest(v4, v6)) if each]
         else:
             raise PrivateAddress
         if not ips:
             raise NoAddress
         if not trusted and not all(map(self.network.may_connect, ips)):
             raise PrivateAddress
-        return str(ips[0])
+        return [str(ip) for ip in ips[:MOST_ADDRESSES_TRIED]]
 
     @asynccontextmanager
     async def turn(self, server: Server, at_once: int) -> AsyncIterator[None]:
@@ -99,11 +106,16 @@ class Client:
                 raise
 
     @cached_property
-    def tls(self) -> ssl.SSLContext:
-        # Not create_default_context, which from Python 3.13 is stricter than browsers.
-        context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        context.load_verify_locations(self.network.trust_store or certifi.where())
-        return context
+    def public_tls(self) -> ssl.SSLContext:
+        return trust.public_context(self.network.trust_store)
+
+    @cached_property
+    def openssl_tls(self) -> ssl.SSLContext:
+        return trust.openssl_context(self.network.trust_store)
+
+    @cached_property
+    def system_tls(self) -> ssl.SSLContext:
+        return trust.system_context(self.network.trust_store)
 
 
 async def read_capped(chunks: AsyncIterable[bytes], limit: int = LARGEST_REPLY) -> bytes:

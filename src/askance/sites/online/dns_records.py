@@ -6,15 +6,17 @@ from typing import Any
 
 from askance.sites.address import Address, Kind
 from askance.sites.facts import Facts, as_facts
-from askance.sites.online.base import OnlineSource
+from askance.sites.online.base import OnlineSource, hosts_of
 from askance.sites.online.client import MINUTE
 from askance.sites.online.guard import is_public
-from askance.sites.online.outcomes import NoData
+from askance.sites.online.network import Server
+from askance.sites.online.outcomes import Failed, NoData
 from askance.sites.online.resolver import Blocked
 from askance.sites.online.tasks import optional
 from askance.sites.sources import Answer, Reach, Status
 
 _MOST_ADDRESSES = 8
+_ALWAYS_THERE = "iana.org"
 
 
 class DnsRecords(OnlineSource):
@@ -30,11 +32,21 @@ class DnsRecords(OnlineSource):
 
     async def query(self, address: Address, until: float) -> Answer:
         host_facts, domain_facts = await asyncio.gather(
-            self._host_facts(address.host, until), self._domain_facts(address, until)
+            self._first_host_facts(address, until), self._domain_facts(address, until)
         )
         if not host_facts:
             return Answer(Status.NOT_FOUND, {"resolves": False})
         return Answer(Status.FOUND, host_facts | domain_facts)
+
+    async def _first_host_facts(self, address: Address, until: float) -> Facts:
+        for host in hosts_of(address):
+            if facts := await self._host_facts(host, until):
+                return facts
+        # Where all goes through a proxy, the name server may deny every outside name.
+        is_proxied = self.client.network.proxy_url(Server(address.host, 443), "https")
+        if is_proxied and not await self._host_facts(_ALWAYS_THERE, until):
+            raise Failed("{party} knows no public names; set ASKANCE_NAME_SERVERS to one that does")
+        return {}
 
     async def _host_facts(self, host: str, until: float) -> Facts:
         """Empty if the host has no address."""

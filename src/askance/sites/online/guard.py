@@ -39,6 +39,10 @@ def is_public_name(name: str) -> bool:
     )
 
 
+def is_loopback(host: str) -> bool:
+    return ip.is_loopback if (ip := literal_ip(host)) else host == "localhost"
+
+
 def literal_ip(host: str) -> IP | None:
     try:
         return ip_address(host)

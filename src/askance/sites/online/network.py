@@ -26,6 +26,16 @@ class Server(NamedTuple):
             raise ValueError(f"not a server: {url!r}")
         return cls(parts.hostname.rstrip("."), parts.port or usual_port)
 
+    @property
+    def authority(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def _system_proxies() -> dict[str, str]:
+    from urllib.request import getproxies  # It is slow to import.
+
+    return getproxies()
+
 
 @dataclass(frozen=True)
 class Network:
@@ -35,10 +45,12 @@ class Network:
     whois_root: str = "whois.iana.org"
     whois_port: int = 43  # The root's. A referral names its own, or means 43.
     tls_port: int = 443
-    trust_store: Path | None = None  # A PEM file; none means Mozilla's authorities.
+    trust_store: Path | None = None  # A PEM file; none means Mozilla's and the system's.
     http_port: int = 80  # With `tls_port`, where a site's pages are asked for.
     endpoints: Mapping[str, str] = field(default_factory=dict)  # Base URLs, by source.
     may_connect: Callable[[IP], bool] = field(default=is_public, repr=False)
+    # URLs by scheme, and under "no" the hosts to reach directly. A URL may hold a password.
+    proxies: Mapping[str, str] = field(default_factory=_system_proxies, repr=False)
 
     @classmethod
     def from_environment(cls) -> Self:
@@ -60,9 +72,17 @@ class Network:
                 endpoints[name] = url
         return cls(**settings, endpoints=endpoints)
 
+    def proxy_url(self, server: Server, scheme: str) -> str | None:
+        from urllib import request
+
+        url = self.proxies.get(scheme) or self.proxies.get("all")
+        if not url or request.proxy_bypass_environment(server.authority, self.proxies):  # type: ignore[attr-defined]
+            return None
+        return url if "://" in url else f"http://{url}"
+
     def is_own(self, server: Server) -> bool:
         """Whether the operator named this very server, which may therefore be private."""
-        return server in self._roots() - Network()._roots()
+        return server in self._roots() - Network(proxies={})._roots()
 
     def _roots(self) -> set[Server]:
         urls = [self.rdap_bootstrap, *self.endpoints.values()]

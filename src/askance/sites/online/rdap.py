@@ -5,6 +5,7 @@ import asyncio
 from askance.sites.facts import Facts
 from askance.sites.online import http
 from askance.sites.online.client import DAY, Client
+from askance.sites.online.connections import Peer
 from askance.sites.online.http import Reply
 from askance.sites.online.outcomes import Unreadable
 from askance.sites.online.rdap_reply import read_facts, read_object, read_servers, registrar_link
@@ -21,6 +22,19 @@ UNLISTED_SERVERS = {
     "co": "https://rdap.registry.co/co",
     "de": "https://rdap.denic.de",
     "my": "https://rdap.mynic.my/rdap",
+}
+# The commonest endings' servers as of July 2026, for when the bootstrap file cannot be had.
+USUAL_SERVERS = {
+    **{ending: f"https://rdap.verisign.com/{ending}/v1" for ending in ("com", "net")},
+    **{end: f"https://rdap.centralnic.com/{end}" for end in ("cfd", "icu", "sbs", "xyz")},
+    **{ending: f"https://rdap.nic.{ending}" for ending in ("biz", "club", "fr", "tv", "vip")},
+    **dict.fromkeys(("app", "dev"), "https://pubapi.registry.google/rdap"),
+    **dict.fromkeys(("info", "live"), "https://rdap.identitydigital.services/rdap"),
+    **dict.fromkeys(("online", "site", "store"), "https://rdap.radix.host/rdap"),
+    "org": "https://rdap.publicinterestregistry.org/rdap",
+    "shop": "https://rdap.gmoregistry.net/rdap",
+    "top": "https://rdap.zdnsgtld.com/top",
+    "uk": "https://rdap.nominet.uk/uk",
 }
 
 
@@ -54,9 +68,9 @@ async def look_up(client: Client, base: str, domain: str, until: float) -> Facts
 
 
 async def _country_at(client: Client, url: str, domain: str) -> str | None:
-    *_, body = await _get(client, url)
+    *_, body = await _get(client, url, Peer.STRANGER)
     return read_facts(read_object(body), domain).get("country")
 
 
-async def _get(client: Client, address: str) -> Reply:
-    return await http.fetch(client, address, expected=(200, 404), headers=_HEADERS)
+async def _get(client: Client, address: str, peer: Peer = Peer.SERVICE) -> Reply:
+    return await http.fetch(client, address, expected=(200, 404), headers=_HEADERS, peer=peer)

@@ -3,7 +3,7 @@
 import asyncio
 import os
 import threading
-from collections.abc import Awaitable, Callable, Coroutine, Hashable
+from collections.abc import Awaitable, Callable, Coroutine, Hashable, Sequence
 from concurrent.futures import Future
 from functools import cache
 from typing import Any, TypeVar
@@ -27,6 +27,11 @@ def _loop(process: int) -> asyncio.AbstractEventLoop:
     return loop
 
 
+def halfway_to(until: float) -> float:
+    """A time on the loop's clock that leaves as much again for another try."""
+    return (asyncio.get_running_loop().time() + until) / 2
+
+
 async def optional(work: Awaitable[T], until: float) -> T | None:
     """The result, or None if the work fails or the loop's clock reaches `until`."""
     try:
@@ -36,6 +41,34 @@ async def optional(work: Awaitable[T], until: float) -> T | None:
         raise
     except Exception:
         return None
+
+
+async def first_to_succeed(
+    attempts: Sequence[Callable[[], Coroutine[Any, Any, T]]],
+    head_start: float,
+    discard: Callable[[T], None] = lambda _: None,
+) -> T:
+    """Each starts once the one before has failed or had its head start. If all fail, the first's
+    error is raised. `discard` gets the results of those that tie with the winner."""
+    tasks: list[asyncio.Task[T]] = []
+    winner = None
+    try:
+        while not winner:
+            if len(tasks) < len(attempts):
+                tasks.append(asyncio.create_task(attempts[len(tasks)]()))
+            if not (running := [task for task in tasks if not task.done()]):
+                return tasks[0].result()
+            done, _ = await asyncio.wait(
+                running,
+                timeout=head_start if len(tasks) < len(attempts) else None,
+                return_when=asyncio.FIRST_COMPLETED,
+            )
+            winner = next((task for task in tasks if task in done and not task.exception()), None)
+        return winner.result()
+    finally:
+        for task in tasks:
+            if task is not winner and not task.cancel() and not task.exception():
+                discard(task.result())
 
 
 class SharedTasks:

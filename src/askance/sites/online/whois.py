@@ -2,11 +2,13 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
+from contextlib import closing
 from typing import TypeVar
 
 from askance.files.decoding import text_of
 from askance.sites.facts import Facts
 from askance.sites.online.client import DAY, Client, read_capped
+from askance.sites.online.connections import Peer, ProxyRefused, connect
 from askance.sites.online.network import Server
 from askance.sites.online.outcomes import NoData
 from askance.sites.online.whois_reply import read_facts, read_referral
@@ -33,14 +35,15 @@ async def look_up(client: Client, ending: str, domain: str) -> Facts | None:
 
 
 async def _ask(client: Client, server: Server, query: str, read: Callable[[str], T]) -> T:
-    ip = await client.locate(server.host, trusted=client.network.is_own(server))
+    peer = Peer.OWN if client.network.is_own(server) else Peer.STRANGER
     async with client.turn(server, QUERIES_AT_ONCE):
-        reader, writer = await asyncio.open_connection(ip, server.port)
         try:
-            writer.write(f"{query}\r\n".encode())
-            reply = await read_capped(_chunks(reader))
-        finally:
-            writer.transport.abort()
+            connection = await connect(client, server, "https", peer)
+        except ProxyRefused:  # Most tunnel only to port 443.
+            connection = await connect(client, server, None, peer)
+        with closing(connection):
+            connection.writer.write(f"{query}\r\n".encode())
+            reply = await read_capped(_chunks(connection.reader))
         # Read within the turn, because only the words show that the server wants a pause.
         return read(text_of(reply, "replace"))
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from askance.sites.report import Evidence, Reason, Report, Verdict
 from askance.sites.scoring.caveats import caveats
 from askance.sites.scoring.direct import weigh_listings, weigh_ratings
-from askance.sites.scoring.rules import Ruling, rule
+from askance.sites.scoring.rules import Ruling, on_unread_page, rule
 from askance.sites.scoring.sentences import advice_of, summary_of
 from askance.sites.sources import Status
 from askance.sites.sources.investigator import Findings
@@ -22,7 +22,9 @@ class Judgement(NamedTuple):
 
 def judge(findings: Findings, evidence: list[Evidence], prior: float, today: date) -> Judgement:
     """`evidence` and `prior` are the model's."""
-    case = findings.case
+    case, is_unread = findings.case, _is_unread(findings)
+    if is_unread:  # What came in the page's place can accuse, but cannot vouch.
+        evidence = [item for item in evidence if item.family != "page" or item.weight >= 0]
     if "ratings" in case.facts:
         evidence.append(weigh_ratings(case.facts["ratings"]))
     if "listings" in case.facts or "allowed" in case.facts:
@@ -32,7 +34,15 @@ def judge(findings: Findings, evidence: list[Evidence], prior: float, today: dat
     ruling = rule(case, score, evidence, today)
     if ruling.verdict is Verdict.LOW_RISK and findings.sources.get("lists") is Status.FAILED:
         ruling = Ruling(Verdict.UNKNOWN, Reason.LISTS_UNREAD)
+    if is_unread:
+        ruling = on_unread_page(ruling, case.facts)
     return Judgement(findings, evidence + caveats(case, today), score, ruling)
+
+
+def _is_unread(findings: Findings) -> bool:
+    """Whether the check was to read the page and did not. Offline, it never was."""
+    facts, has_failed = findings.case.facts, findings.sources.get("page") is Status.FAILED
+    return has_failed or "stand_in" in facts or "unopened" in facts
 
 
 def report_on(judgement: Judgement, text: str, id: Any = None) -> Report:

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from askance.sites.address import Address, Kind
+from askance.sites.address.popularity import ESTABLISHED
 from askance.sites.address.resolvers import RESOLVERS
 from askance.sites.facts import Case, Facts, Tier, age_in_days
 from askance.sites.report import Evidence, Reason, Scope, Verdict
@@ -72,6 +73,13 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
     if score > LOW or _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
         return _MIXED
     return _on_established_site(address)
+
+
+def on_unread_page(ruling: Ruling, facts: Facts) -> Ruling:
+    """Famous sites turn robots away as a rule. On any other, that is also how a kit hides."""
+    if ruling.reason is Reason.ESTABLISHED and facts.get("popularity") not in ESTABLISHED:
+        return Ruling(Verdict.UNKNOWN, Reason.UNREAD)
+    return ruling
 
 
 def _on_established_site(address: Address) -> Ruling:

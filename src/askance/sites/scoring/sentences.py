@@ -95,6 +95,10 @@ _SENTENCES = {
         "This is an e-mail address. Its domain is established, but that does not prove who wrote.",
         "Senders can be forged, and mailboxes are free. Check the links in the message instead.",
     ),
+    Reason.UNREAD: (
+        "Little speaks against the site, but this page was not read, and old sites get hacked.",
+        "Enter no passwords or card details unless you went there yourself.",
+    ),
     Reason.MIXED: ("The evidence points both ways.", f"Weigh it for yourself. {_PAY_SAFELY}"),
     Reason.TOO_LITTLE: ("Too little is known about this site.", _LOOK_FIRST),
     Reason.LISTS_UNREAD: (

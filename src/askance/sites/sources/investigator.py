@@ -20,6 +20,9 @@ _ANSWERING = {*COLUMNS, "page_saved"}  # Known facts that take the place of thei
 _UNREAD = {
     StandIn.CHALLENGE: "a bot challenge came in place of the page",
     StandIn.ERROR: "an error came in place of the page",
+    StandIn.REFUSAL: "the site refused to show the page",
+    StandIn.FILE: "the link leads to a file, which is not read",
+    StandIn.UNREADABLE: "the page came packed in a way that cannot be read",
     StandIn.PARKED: "a host's placeholder came in place of the page",
     StandIn.BLANK: "the page shows nothing, or only what its scripts draw",
 }
@@ -81,8 +84,8 @@ class Investigator:
         for name in answered:
             statuses[name] = Status.FOUND
             unchecked.pop(name, None)
-        if "stand_in" in facts and facts["stand_in"] in _UNREAD:
-            statuses["page"], unchecked["page"] = Status.NO_DATA, _UNREAD[facts["stand_in"]]
+        if why := _why_unread(facts):
+            statuses["page"], unchecked["page"] = Status.NO_DATA, why
         if facts.get("registered") is False and "name_servers" in facts:
             del facts["registered"]  # Someone else keeps the name, as mod.uk's.
             statuses["registration"] = Status.NO_DATA
@@ -114,6 +117,17 @@ def _ask(source: Source, addresses: Sequence[Address], known: Sequence[Facts]) -
     wanted = [address for address, saved in zip(addresses, is_saved, strict=True) if not saved]
     answers = iter(source.ask(wanted) if wanted else ())
     return [Answer(Status.FOUND) if saved else next(answers) for saved in is_saved]
+
+
+def _why_unread(facts: Facts) -> str | None:
+    came = _UNREAD.get(facts["stand_in"]) if "stand_in" in facts else None
+    if not facts.get("unopened"):
+        return came
+    spared = "the link was not opened, since that could tell its sender or use it up"
+    if "read_instead" not in facts:
+        return spared
+    other = "the front page" if facts["read_instead"] == "/" else "its path without the query"
+    return f"{spared}; {other} was " + (f"tried, but {came}" if came else "read instead")
 
 
 def _joined(facts: Facts, found: Facts) -> Facts:

@@ -35,6 +35,8 @@ class Resources:
     concepts: Sequence[Path] = ()
     is_offline: bool = True
     today: Callable[[], date] = field(default=date.today)
+    open_links: bool = False
+    render: bool = False
 
     @property
     def ownership(self) -> Ownership:

@@ -106,8 +106,9 @@ def test_only_the_sites_own_certificates_count(services):
     )
 
 
-def test_a_capped_list_of_certificates_does_not_make_a_site_young(services):
-    rows = [{"name_value": SITE, "not_before": "2024-01-02T00:00:00"}] * 10_000
+@pytest.mark.parametrize("row", [{"result_count": 4}, {"name_value": "\n".join([SITE] * 4)}])
+def test_a_capped_list_of_certificates_does_not_make_a_site_young(row, services):
+    rows = [{"name_value": SITE, "not_before": "2024-01-02T00:00:00"} | row] * 2500
     assert services.ask("crtsh", replies={"": http(rows)}).status is Status.NO_DATA
 
 

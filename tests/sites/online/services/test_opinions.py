@@ -206,3 +206,9 @@ def test_recorded_virustotal(services, recorded):
         "votes_for": 531,
     }
     assert services.ask("virustotal").status is Status.NOT_FOUND
+
+
+def test_reddit_is_told_whom_to_contact(services):
+    services.ask("reddit")
+    agents = [request.headers["User-Agent"] for request in services["reddit"].asked]
+    assert len(agents) == 2 and all(agent.endswith("(by owner@example.org)") for agent in agents)

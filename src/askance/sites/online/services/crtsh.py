@@ -5,10 +5,10 @@ from typing import Any
 from askance.sites.address import Address
 from askance.sites.online.outcomes import NoData
 from askance.sites.online.services.service import Archive
-from askance.sites.online.services.shapes import expect, past_day
+from askance.sites.online.services.shapes import count, expect, past_day
 from askance.sites.sources import Answer, Status
 
-_MOST_ROWS = 10_000  # Where crt.sh stops.
+_MOST_MATCHES = 10_000  # Where crt.sh stops. It counts names, and a row has one or more.
 
 
 class CertificateLogs(Archive):
@@ -24,7 +24,7 @@ class CertificateLogs(Archive):
 
 
 def first_certificate(rows: Any, domain: str) -> str | None:
-    if len(expect(list, rows)) >= _MOST_ROWS:
+    if sum(map(_matches, expect(list, rows))) >= _MOST_MATCHES:
         raise NoData("the site has too many certificates for the first to be found")
     # The search also matches organisations' names and e-mail addresses.
     starts = [
@@ -33,3 +33,7 @@ def first_certificate(rows: Any, domain: str) -> str | None:
         if any(f".{name}".endswith(f".{domain}") for name in row["name_value"].lower().split("\n"))
     ]
     return past_day(min(starts)) if starts else None
+
+
+def _matches(row: Any) -> int:
+    return count(row.get("result_count") or len(row["name_value"].split("\n")))

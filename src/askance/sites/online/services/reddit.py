@@ -4,6 +4,7 @@ import asyncio
 import base64
 import re
 import time
+from importlib.metadata import version
 from typing import Any
 
 from askance.sites.address import Address
@@ -13,8 +14,6 @@ from askance.sites.online.services.posts import Post, Subject
 from askance.sites.online.services.service import LinkReader, own_site
 from askance.sites.online.services.shapes import count, day_of, expect
 from askance.sites.sources import Answer, Status
-
-_AGENT = {"User-Agent": "python:askance:1 (looks up what is said of a website)"}
 
 
 class Reddit(LinkReader):
@@ -36,7 +35,7 @@ class Reddit(LinkReader):
         reply = await self.call(
             "/search",
             {"q": f'"{address.site}"', "type": "link", "limit": 50, "raw_json": 1},
-            headers=_AGENT,
+            headers=self._agent(),
             secrets={"Authorization": f"Bearer {await self._current_token()}"},
             expected=(200, 401),
             limit=4 << 20,
@@ -46,6 +45,11 @@ class Reddit(LinkReader):
             raise Failed("{party} ended the session; try again")
         posts = Subject(address, self.ownership).posts(read_posts(reply.json()), "Reddit")
         return Answer(Status.FOUND, {"posts": posts}) if posts else Answer(Status.NOT_FOUND)
+
+    def _agent(self) -> dict[str, str]:
+        """In the form that Reddit's rules ask for."""
+        contact = self.key("ASKANCE_CONTACT")
+        return {"User-Agent": f"python:askance:v{version('askance')} (by {contact})"}
 
     async def _current_token(self) -> str:
         async with self._signing_in:
@@ -59,7 +63,7 @@ class Reddit(LinkReader):
             "/api/v1/access_token",
             base="https://www.reddit.com",
             form={"grant_type": "client_credentials"},
-            headers=_AGENT,
+            headers=self._agent(),
             secrets={"Authorization": f"Basic {base64.b64encode(pair.encode()).decode()}"},
         )
         grant = reply.json()
