@@ -117,9 +117,9 @@ def test_a_link_that_could_name_or_act_is_opened_only_on_request(path, ask, page
     assert internet.web.asked[1:] == [("kettles.com", path)]
 
 
-@pytest.mark.parametrize("path", ["/en/about-us/", "/wp-admin/Login.php", "/sale?utm_source=ann"])
+@pytest.mark.parametrize("path", ["/en/about-us/", "/wp-admin/Login.php"])
 def test_a_path_of_plain_words_is_opened(path, ask, pages):
-    pages["kettles.com", path.partition("?")[0]] = html(SHOP)
+    pages["kettles.com", path] = html(SHOP)
     assert ask("page", Address("kettles.com", "kettles.com", path=path)).facts == FACTS
 
 

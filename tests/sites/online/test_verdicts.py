@@ -95,6 +95,15 @@ def test_a_front_page_does_not_vouch_for_a_link(visit, internet):
     assert "hush" not in str(internet.web.heads)
 
 
+def test_a_recipient_is_sent_only_on_request_and_tracking_tags_change_nothing(visit, internet):
+    visit("pots.com")
+    check, link = Checker(network=internet.network).check, "pots.com/?to=jo@corp.example"
+    assert "unopened" not in check("pots.com/?utm_source=mail").facts
+    assert check(link).facts["unopened"] and "corp" not in str(internet.web.heads)
+    assert "unopened" not in Checker(network=internet.network, open_links=True).check(link).facts
+    assert internet.web.asked[-1] == ("pots.com", "/?to=jo@corp.example")
+
+
 def test_a_dead_short_link_is_said_to_be(visit):
     report = visit("bit.ly/gone", page=html("", 404))
     assert any("did not lead anywhere" in item.text for item in report.evidence)

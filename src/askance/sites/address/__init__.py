@@ -25,6 +25,7 @@ class Address(NamedTuple):
     fragment: str = ""  # What followed the "#", less any recipient.
     names_recipient: bool = False  # Whether the link held an e-mail address, plain or in base64.
     wrappings: tuple["Wrapping", ...] = ()  # The links that led to it, the outermost first.
+    personal_path: str = ""  # The path and query as written, if they named a recipient.
 
     @property
     def onward(self) -> str:

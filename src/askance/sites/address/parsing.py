@@ -156,6 +156,8 @@ def _untracked(address: Address, ownership: Ownership) -> Address:
         owner = ownership.of_page(host, path)
         address = address._replace(site=owner.site, kind=owner.kind, name=owner.name)
     names_recipient = unnamed != address.path or kept != fragment
+    if unnamed != address.path:
+        address = address._replace(personal_path=address.path)
     return address._replace(path=path, fragment=kept, names_recipient=names_recipient)
 
 

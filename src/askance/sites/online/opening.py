@@ -9,7 +9,6 @@ _LINES = Path(__file__).with_name("plain_words.txt").read_text("utf-8").splitlin
 _WORDS = {word for line in _LINES if not line.startswith("#") for word in line.split()}
 _SPELLINGS = _WORDS | {word.title() for word in _WORDS} | {word.upper() for word in _WORDS}
 _MOST_WORDS = 8
-_CAMPAIGN_TAG = re.compile(r"(utm_\w+|fbclid|gclid|msclkid)=.*|")
 
 
 def harmless_path(address: Address) -> str | None:
@@ -24,8 +23,6 @@ def harmless_path(address: Address) -> str | None:
     return None if address.kind in ANONYMOUS or "/" in address.site else "/"
 
 
-def shows_the_link(path: str, address: Address) -> bool:
-    """Whether that path gives the page that the link would. A campaign's tags change nothing."""
-    own, _, query = address.path.partition("?")
-    is_same = path == own and all(map(_CAMPAIGN_TAG.fullmatch, query.split("&")))
-    return is_same or path == address.path
+def whole_path(address: Address) -> str:
+    """What gives the page that the link's recipient would see."""
+    return address.personal_path or address.path

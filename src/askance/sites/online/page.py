@@ -15,7 +15,7 @@ from askance.sites.online.base import OnlineSource, hosts_of
 from askance.sites.online.client import MINUTE, Client, NoAddress
 from askance.sites.online.connections import ProxyRefused
 from askance.sites.online.download import Download, Visit
-from askance.sites.online.opening import harmless_path, shows_the_link
+from askance.sites.online.opening import harmless_path, whole_path
 from askance.sites.online.outcomes import Failed, NoData, PrivateAddress
 from askance.sites.page.reader import Reading, read
 from askance.sites.sources import Answer, Reach, Status
@@ -44,7 +44,7 @@ class Page(OnlineSource):
 
     def subject(self, address: Address) -> str:
         path = self._path(address)
-        is_own = path is not None and shows_the_link(path, address)
+        is_own = path == whole_path(address)
         # A path can hold a secret, which the cache has no need of.
         request = (hosts_of(address), address.kind, path, is_own, bool(self._browser))
         return hashlib.sha256(repr(request).encode()).hexdigest()
@@ -71,12 +71,12 @@ class Page(OnlineSource):
         ends = {_host(start), _host(end)}
         if via := [url.hostname for url in trail if _host(url) not in ends]:
             facts["via_hosts"] = list(dict.fromkeys(via))
-        if not shows_the_link(path, address):
+        if path != whole_path(address):
             facts |= {"unopened": True, "read_instead": path}
         return Answer(Status.FOUND, facts)
 
     def _path(self, address: Address) -> str | None:
-        return address.path if self._opens_links else harmless_path(address)
+        return whole_path(address) if self._opens_links else harmless_path(address)
 
     def _visit(self) -> "AbstractAsyncContextManager[Visit | BrowserVisit]":
         return self._browser.visit() if self._browser else nullcontext(Visit(self.client))

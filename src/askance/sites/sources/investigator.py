@@ -126,7 +126,7 @@ def _why_unread(facts: Facts) -> str | None:
     spared = "the link was not opened, since that could tell its sender or use it up"
     if "read_instead" not in facts:
         return spared
-    other = "the front page" if facts["read_instead"] == "/" else "its path without the query"
+    other = "the front page" if facts["read_instead"] == "/" else "its bare path"
     return f"{spared}; {other} was " + (f"tried, but {came}" if came else "read instead")
 
 
