@@ -43,7 +43,9 @@ benchmarks: .venv-benchmarks/ready
 	.venv-benchmarks/bin/python -m benchmarks
 
 model: .venv-test/ready
-	.venv-test/bin/python -m recipes.site_model "$${ASKANCE_DATA:?name the folder of data}" $(MODEL)
+	.venv-test/bin/python -m recipes.organisations "$${ASKANCE_DATA:?name the folder of data}" $(dir $(MODEL))organisations.tsv
+	.venv-test/bin/python -m recipes.hosts "$$ASKANCE_DATA" $(dir $(MODEL))
+	.venv-test/bin/python -m recipes.site_model "$$ASKANCE_DATA" $(MODEL)
 	.venv-test/bin/python -m recipes.page_model "$$ASKANCE_DATA" $(PAGES)
 	.venv-test/bin/python -m recipes.concept_model "$$ASKANCE_DATA" $(CONCEPTS)
 	.venv-test/bin/python -m recipes.word_lists "$$ASKANCE_DATA" $(WORD_LISTS)

@@ -25,7 +25,7 @@ SECTORS = {
     Sector.TOLL: "barrier/toll_booth|highway/toll_gantry",
     Sector.AGENCY: "office/government|government",
     Sector.CRYPTO: "cryptocurrencies",
-    Sector.SERVICE: "shop/(mobile_phone|telecommunication)|office/(telecommunication|energy_supplier)",
+    Sector.SERVICE: ".*/(mobile_phone|telecommunication|energy_supplier)",
     Sector.SHOP: "shop/.*|retail",
 }
 # How many honest sites of other owners may hold a name, for it still to be sought in addresses.
@@ -71,12 +71,11 @@ def _impersonated() -> Iterator[_Entry]:
 
 
 def _public(data: Path, knowledge: Knowledge) -> Iterator[_Entry]:
-    services = rows_of(data, "signin_services")
-    found = [
-        ([row["name"]], row.get("categories", []), row["domains"], Sector.SERVICE)
-        for row in services
-    ]
-    found += [(r["names"], r["kinds"], r["websites"], None) for r in rows_of(data, "organisations")]
+    found: list[tuple[list[str], list[str], list[str], Sector | None]] = []
+    for row in rows_of(data, "signin_services"):
+        found.append(([row["name"]], row.get("categories", []), row["domains"], Sector.SERVICE))
+    for row in rows_of(data, "organisations"):
+        found.append((row["names"], row["kinds"], row["websites"], None))
     for names, kinds, links, usual in found:
         fitting = (s for s, tags in SECTORS.items() if any(re.fullmatch(tags, k) for k in kinds))
         if (sector := next(fitting, usual)) and (sites := _own_sites(links, knowledge)):

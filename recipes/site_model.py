@@ -8,7 +8,7 @@ import random
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import accumulate
@@ -20,18 +20,25 @@ from numpy.typing import ArrayLike
 from scipy.optimize import minimize
 from sklearn.linear_model import LogisticRegression
 
-from askance.errors import AskanceError
-from askance.files.tables import open_table
 from askance.sites import save_model
-from askance.sites.address import NAMED, Address
+from askance.sites.address import NAMED, Address, Kind
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.lookalikes import Lookalikes
-from askance.sites.address.parsing import parse_address
 from askance.sites.address.popularity import tier_of
 from askance.sites.facts import Tier, Trick
-from askance.sites.scoring.additive import AdditiveModel, Weights, doublings, is_free_issuer
+from askance.sites.scoring.additive import (
+    MOST_FOR_NAME,
+    AdditiveModel,
+    Weights,
+    doublings,
+    is_free_issuer,
+    within,
+)
 from askance.sites.scoring.names import NameModel
 from askance.sites.training.names import fit_names
+from recipes.address_model import fit_addresses
+from recipes.addresses import Link, Part, honest_links, organisation_hosts, parsed, phishing_links
+from recipes.common import rows_of
 
 # How much one row of each list counts. Shops are what people mostly check.
 SCAM_LISTS = {
@@ -49,6 +56,9 @@ SHOPS_SEEN_ON = date(2023, 8, 20)
 # Free certificates marked scams in the data, and are now the norm. Its honest mail servers
 # belong to large sites.
 MOST_FOR_ISSUER, MOST_FOR_MAIL = 0.2, 0.5
+MOST_CREDIT_FOR_NAME = 2.0
+# Chosen on the part for tuning, to flag under 1.5% of its honest addresses.
+NAME_SHIFT, ADDRESS_SHIFT = -0.3, -0.2
 
 
 class _Example(NamedTuple):
@@ -63,30 +73,34 @@ def held_out(domain: str) -> bool:
     return zlib.crc32(domain.encode()) % 2 == 1
 
 
-def build_default_model(data: Path) -> AdditiveModel:
+def build_default_model(data: Path, parts: Collection[Part] = ("train", "tune")) -> AdditiveModel:
     knowledge = Knowledge()
-    listed, popular = _examples(data, knowledge)
+    links = [*phishing_links(data, knowledge.ownership)], [*honest_links(data, knowledge.ownership)]
+    phishing, honest = ([link for link in each if link.part in parts] for each in links)
+    listed, popular = _examples(data, honest, knowledge)
     shops = [example for example in listed if example.is_shop]
     tiers = _tier_weights(shops, knowledge)
     names, overlap = _calibrated_names(listed + popular, tiers, knowledge)
     tiers = {tier: round(weight * overlap, 2) for tier, weight in tiers.items()}
-    model = AdditiveModel(names, Weights(tiers, _trick_weights(listed, knowledge), 0, 0, {}, {}))
+    tricks = _trick_weights(listed, knowledge)
+    addresses = fit_addresses(phishing, honest, data, knowledge)
+    addresses = replace(addresses, bias=addresses.bias + ADDRESS_SHIFT)
+    model = AdditiveModel(
+        names, Weights(tiers, tricks, 0, 0, {}, {}, MOST_CREDIT_FOR_NAME), addresses
+    )
     return _with_mail(_with_age_and_issuer(model, data, knowledge), data, knowledge)
 
 
 def _rows(data: Path, name: str, knowledge: Knowledge) -> Iterator[tuple[Address, dict[str, Any]]]:
-    [path] = [*data.glob(f"*/{name}.*")] or [data / name]
-    with open_table(path, expect=["domain"]) as table:
-        for row in table:
-            try:
-                address = parse_address(row.cells.get("domain", ""), knowledge.ownership)
-            except AskanceError:
-                continue
-            if address.kind in NAMED:
-                yield address, row.cells
+    for row in rows_of(data, name):
+        address = parsed(row.get("domain", ""), knowledge.ownership)
+        if address and address.kind in NAMED:
+            yield address, row
 
 
-def _examples(data: Path, knowledge: Knowledge) -> tuple[list[_Example], list[_Example]]:
+def _examples(
+    data: Path, honest: Sequence[Link], knowledge: Knowledge
+) -> tuple[list[_Example], list[_Example]]:
     """One example for each site, less the sites of the benchmarks and those with both labels."""
     tests = ["shops_2025", "shops_with_features", "dfpi_complaints", "trustpilot_reviews"]
     unusable = {address.site for name in tests for address, _ in _rows(data, name, knowledge)}
@@ -101,6 +115,11 @@ def _examples(data: Path, knowledge: Knowledge) -> tuple[list[_Example], list[_E
             example = _Example(address, name in SCAM_LISTS, importance, "shops_2024" in name)
             if examples.setdefault(address.site, example).scam != example.scam:
                 unusable.add(address.site)
+    # Programmers', publishers' and institutions' names, which are not like shops'.
+    institutions = map(knowledge.ownership.of_host, organisation_hosts(data))
+    for address in [*(link.address for link in honest), *institutions]:
+        if address.kind is Kind.DOMAIN:
+            examples.setdefault(address.site, _Example(address, False, 0.5, False))
     sample = random.Random(0).sample(knowledge.popular_sites(), POPULAR_SAMPLE)
     popular = [
         _Example(knowledge.ownership.of_host(site), False, POPULAR_IMPORTANCE, False)
@@ -162,7 +181,7 @@ def _calibrated_names(
     both = [trial.log_odds(addresses), popularity]
     joint = LogisticRegression(class_weight="balanced").fit(np.column_stack(both), scam)
     (scale, overlap), full = joint.coef_[0].tolist(), fit(examples)
-    bias = full.bias * scale + float(joint.intercept_[0])
+    bias = full.bias * scale + float(joint.intercept_[0]) + NAME_SHIFT
     return NameModel((full.weights * scale).astype(np.float16), bias), min(overlap, 1.0)
 
 
@@ -203,7 +222,8 @@ def _name_and_popularity(
     model: AdditiveModel, addresses: Sequence[Address], knowledge: Knowledge
 ) -> np.ndarray:
     popularity = [model.weights.tiers[tier] for tier in _tiers(addresses, knowledge)]
-    return np.asarray(model.names.log_odds(addresses) + popularity)
+    names = model.names.log_odds(addresses)
+    return np.asarray(within(names, MOST_CREDIT_FOR_NAME, MOST_FOR_NAME) + popularity)
 
 
 def _two_way_weights(

@@ -13,7 +13,7 @@ def trick_in(knowledge):
 
     def find(text):
         [answer] = lookalikes.ask([parse_address(text, knowledge.ownership)])
-        return tuple(answer.facts.values())
+        return tuple(answer.facts[name] for name in ("trick", "imitates") if name in answer.facts)
 
     return find
 

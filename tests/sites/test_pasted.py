@@ -64,7 +64,7 @@ def test_a_domain_is_read_as_a_browser_would(parse, text, site):
         ("made-up.s3.amazonaws.com/a.html", "made-up.s3.amazonaws.com", Kind.TENANT),
         ("docs.google.com/forms/d/1", "google.com", Kind.UPLOAD),
         ("s3.eu-west-2.amazonaws.com/made-up/a.html", "s3.eu-west-2.amazonaws.com", Kind.UPLOAD),
-        ("made-up.typeform.com", "typeform.com", Kind.UPLOAD),
+        ("made-up.jotform.com", "jotform.com", Kind.UPLOAD),
         ("www.facebook.com/made.up", "facebook.com", Kind.UPLOAD),
         ("m.facebook.com", "facebook.com", Kind.DOMAIN),
         ("www.bing.com/ck/a?u=a1", "bing.com", Kind.SHORTENER),

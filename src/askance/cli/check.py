@@ -2,6 +2,7 @@
 
 from itertools import chain, islice
 from os.path import exists, isfile
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Exit, Option
@@ -76,6 +77,9 @@ def check(
     ] = None,
     text: options.CommentText = "text",
     concepts: options.Concepts = None,
+    organisations: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="Your own names and domains, in TOML.")
+    ] = None,
     using: options.With = None,
     without: options.Without = None,
     date_order: options.DateOrder = None,
@@ -114,6 +118,8 @@ def check(
     settings = options.checker_settings(concepts, without, as_of, date_order, model)
     settings |= {"deadline": deadline, "using": options.names_in(using)}
     settings |= {"open_links": open_links, "render": render}
+
+    settings["organisations"] = organisations or ()
 
     with warnings() as warn, open_run(inputs, mode, warn, say, cluster, **settings) as run:
         try:

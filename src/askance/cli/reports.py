@@ -106,8 +106,8 @@ def _whole_record(result: Report | Problem) -> dict[str, Any]:
 
 
 def _print_card(console: Console, report: Report, in_full: bool) -> None:
-    against, in_favour = sides(report.evidence)
-    notes = remarks(report)
+    against, in_favour = sides(report.evidence, in_full)
+    notes = remarks(report, in_full)
     if not in_full:
         against, in_favour = against[:_MOST_REASONS], in_favour[:_MOST_REASONS]
         said = {concept.id for concept in report.concepts}
@@ -125,11 +125,12 @@ def _print_card(console: Console, report: Report, in_full: bool) -> None:
         sections["Next"].append(("", "To open the link all the same, add --open."))
     grid = Grid.grid(padding=(0, 1))
     grid.add_column(style="dim", no_wrap=True)
-    grid.add_column(justify="right", no_wrap=True)
+    if in_full:
+        grid.add_column(justify="right", no_wrap=True)
     grid.add_column(overflow="fold")
     for title, lines in sections.items():
         for index, (weight, line) in enumerate(lines):
-            grid.add_row("" if index else f"  {title}", weight, Text(printable(line)))
+            grid.add_row("" if index else f"  {title}", *[weight] * in_full, Text(printable(line)))
     verdict = (report.verdict.upper(), STYLES[report.verdict])
     title = printable(message_title(report)) if isinstance(report, MessageReport) else report.site
     console.print(Text.assemble((title, "bold"), "  ", verdict, f"  score {report.score:.2f}"))

@@ -44,7 +44,7 @@ class RiskChart(NamedTuple):
 
 def evidence_bars(report: Report) -> list[Bar]:
     """From the middle: to the right against the site, and to the left for it."""
-    against, in_favour = sides(report.evidence)
+    against, in_favour = sides(report.evidence, in_full=True)
     items = sorted([*against, *in_favour], key=lambda item: -abs(item.weight))
     scale = 50 / max([_LEAST_REACH, *(abs(item.weight) for item in items)])
     return [

@@ -49,6 +49,7 @@ class Checker:
 
     `using` names sources to switch on, and `without` sources or offline lists to switch off.
     `concepts` names files that extend the concepts, and `sources` adds sources of your own.
+    `organisations` names files of your own names and domains, beside any in the home.
     `recall` gives further known facts for each of some addresses, and for where they lead.
     `open_links` opens each link as it is, and `render` draws its page in a browser.
     """
@@ -66,6 +67,7 @@ class Checker:
         using: Collection[str] = (),
         without: Collection[str] = (),
         concepts: Sequence[Path] = (),
+        organisations: Sequence[Path] = (),
         sources: Sequence[Source] = (),
         network: "Network | None" = None,
         recall: Callable[[Sequence[Address]], Sequence[Facts]] | None = None,
@@ -76,7 +78,9 @@ class Checker:
         # With the model and the day, this makes the same offline checker elsewhere.
         self.arguments: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
         self.arguments |= {"using": using, "without": without, "sources": sources, "recall": recall}
-        knowledge = Knowledge(set(without) - choice.optional().keys() - set(choice.chosen()))
+        self.arguments["organisations"] = organisations = [*map(Path, organisations)]
+        lists_off = set(without) - choice.optional().keys() - set(choice.chosen())
+        knowledge = Knowledge(lists_off, organisations)
         self._knowledge, self._ownership = knowledge, knowledge.ownership
         self.unused_comments: list[Problem] = []  # Those whose site is not an address.
         addressed = None if comments is None else list(self._addressed(comments))

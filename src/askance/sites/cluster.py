@@ -14,9 +14,10 @@ from askance.sites.address.knowledge import index_path
 from askance.sites.checker import OFFLINE_BATCH, Checkable, Checker
 from askance.sites.lists import registry
 from askance.sites.report import Problem, Report
-from askance.store.home import borrowing_settings, home
+from askance.store.home import ORGANISATIONS, borrowing_settings, home
 
 _Batch = list[Checkable]
+_FILES = ("concepts", "organisations")  # The arguments that are paths.
 _Results = list[Report | Problem]
 
 
@@ -25,10 +26,12 @@ def check_on_cluster(
 ) -> Generator[_Results, None, None]:
     """As `checker.check_batches`, for an offline checker."""
     files = _own_files()
-    concepts = {f"concepts/{n}/{p.name}": p for n, p in enumerate(checker.arguments["concepts"])}
-    files |= {name: path.read_bytes() for name, path in concepts.items()}
-    arguments = checker.arguments | {"model": checker.model, "as_of": checker.today}
-    factory = _CheckerFactory(arguments | {"concepts": list(concepts)}, files, index_path().name)
+    arguments: dict[str, Any] = checker.arguments | {"model": checker.model, "as_of": checker.today}
+    for kind in _FILES:
+        paths = {f"{kind}/{n}/{path.name}": path for n, path in enumerate(arguments[kind])}
+        files |= {name: path.read_bytes() for name, path in paths.items()}
+        arguments[kind] = list(paths)
+    factory = _CheckerFactory(arguments, files, index_path().name)
     return ordered_map(factory, batched(queries, OFFLINE_BATCH), cluster=address)
 
 
@@ -51,9 +54,11 @@ class _CheckerFactory:
         for name, data in self.files.items():
             (place / name).parent.mkdir(parents=True, exist_ok=True)
             (place / name).write_bytes(data)
-        concepts = [place / name for name in self.arguments["concepts"]]
+        paths: dict[str, Any] = {
+            kind: [place / name for name in self.arguments[kind]] for kind in _FILES
+        }
         with borrowing_settings(place):
-            self._checker = Checker(**dict[str, Any](self.arguments, concepts=concepts))
+            self._checker = Checker(**self.arguments | paths)
         return self._check
 
     def _check(self, batch: _Batch) -> _Results:
@@ -68,6 +73,7 @@ def _own_files() -> dict[str, bytes]:
         if each.copy:
             files[f"lists/{each.copy.file}"] = (registry.folder() / each.copy.file).read_bytes()
     files["lists/lists.json"] = json.dumps({"format": registry.FORMAT, **asdict(record)}).encode()
-    if (choices := home() / "sources.json").exists():
-        files[choices.name] = choices.read_bytes()
+    for name in ("sources.json", ORGANISATIONS):
+        if (home() / name).exists():
+            files[name] = (home() / name).read_bytes()
     return files

@@ -77,6 +77,25 @@ class StandIn(StrEnum):
     WARNING = "warning"  # A host's or a browser's, of suspected phishing.
 
 
+class Lure(StrEnum):
+    """What a scam is after. The more particular come first."""
+
+    FEE = "fee"  # A toll, a fine or a tax.
+    PARCEL = "parcel"
+    WALLET = "wallet"
+    SHOP = "shop"
+    SIGN_IN = "sign-in"
+
+
+class Guest(StrEnum):
+    """Why an address may be a stranger's, and not the work of its site's owner."""
+
+    SUBDOMAIN = "subdomain"  # One that sites do not usually have.
+    IDENTIFIER = "identifier"  # As a document or a form has.
+    FOLDER = "folder"  # A page among uploads or a program's files, where kits are hidden.
+    PATH = "path"  # One that is not like a site's own navigation.
+
+
 class Excerpt(TypedDict):
     """What one post says of a site."""
 
@@ -112,8 +131,12 @@ class Facts(TypedDict, total=False):
 
     popularity: Annotated[Tier, Fact("popularity", "How widely the site is known")]
     popular_on: Annotated[Sequence[str], Fact("popularity", "The built-in lists that hold it")]
+    vetted: Annotated[bool, Fact("popularity", "Whether its ending or its supplier checks owners")]
+    guest: Annotated[Guest, Fact("popularity", "Why the address may not be its owner's work")]
     trick: Annotated[Trick, Fact("lookalike", "How the address imitates another")]
     imitates: Annotated[str, Fact("lookalike", "The site that it imitates")]
+    lure: Annotated[Lure, Fact("lookalike", "What its words would be after, were it a scam")]
+    own_organisation: Annotated[str, Fact("lookalike", "Whose it is, by your own file")]
 
     listings: Annotated[list[Listing], Fact("several", "What blocklists say")]
     allowed: Annotated[Allowance, Fact("lists", "Your own allowance, or an upheld appeal")]

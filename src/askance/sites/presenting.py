@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from operator import attrgetter
+from itertools import filterfalse
 from typing import Any
 
 from askance.files.wording import opening
 from askance.sites.report import Evidence, MessageReport, Problem, Report, Verdict
+from askance.sites.scoring.wording import TELLING
 
 ERROR = "error"
 CSV_COLUMNS = "input site verdict score summary against for advice error reason scope".split()
 WORTH_SHOWING = 0.1  # Log-odds.
+_GUESSES = {"name", "subdomain", "path"}
 
 
 def flat_record(result: Report | Problem) -> dict[str, Any]:
@@ -44,18 +46,33 @@ def _headline(report: Report, against: list[Evidence], in_favour: list[Evidence]
     return telling[0].text if telling and report.verdict is not Verdict.UNKNOWN else report.summary
 
 
-def sides(evidence: Sequence[Evidence]) -> tuple[list[Evidence], list[Evidence]]:
-    """What speaks against a site and what for it, each with the weightiest first."""
-    ranked = sorted(evidence, key=attrgetter("weight"))
+def sides(
+    evidence: Sequence[Evidence], in_full: bool = False
+) -> tuple[list[Evidence], list[Evidence]]:
+    """What speaks against a site and what for it. In full, the weightiest comes first.
+
+    Otherwise what a person can check comes before a guess from spelling, and filler is left out.
+    """
+    ranked = sorted(evidence, key=lambda item: -abs(item.weight))
+    if not in_full:
+        ranked = sorted(filterfalse(_is_filler, ranked), key=lambda i: i.feature in _GUESSES)
     return (
-        [item for item in reversed(ranked) if item.weight >= WORTH_SHOWING],
+        [item for item in ranked if item.weight >= WORTH_SHOWING],
         [item for item in ranked if item.weight <= -WORTH_SHOWING],
     )
 
 
-def remarks(report: Report) -> list[Evidence]:
+def remarks(report: Report, in_full: bool = False) -> list[Evidence]:
     """What informs, and takes no side."""
-    return [item for item in report.evidence if abs(item.weight) < WORTH_SHOWING]
+    light = (item for item in report.evidence if abs(item.weight) < WORTH_SHOWING)
+    return [item for item in light if in_full or not _is_filler(item)]
+
+
+def _is_filler(item: Evidence) -> bool:
+    """Most honest sites are obscure, and most names say little."""
+    if item.feature == "popularity":
+        return item.weight >= 0
+    return item.feature in _GUESSES and abs(item.weight) < TELLING
 
 
 def unchecked_by_reason(report: Report) -> dict[str, list[str]]:

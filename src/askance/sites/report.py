@@ -47,6 +47,8 @@ class Reason(StrEnum):
     UNREGISTERED = "unregistered"
     PRIVATE = "private"
     RESOLVER = "resolver"
+    GUEST = "guest"
+    OWN = "own"
     MAILBOX = "mailbox"
     UNREAD = "unread"
     MIXED = "mixed"

@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 
 DATABASE = "askance.db"  # Unless the host names another.
 NOTE_ANSWERS = "note-answers.jsonl"  # The workbench's, unless the host names another file.
+ORGANISATIONS = "organisations.toml"
 WATCH_KEY = "watch.key"
 _borrowed: ContextVar[Path | None] = ContextVar("borrowed", default=None)
 

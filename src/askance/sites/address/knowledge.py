@@ -16,9 +16,9 @@ from publicsuffixlist import PSLFILE
 
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
-from askance.sites.address.organisations import OWN_FILE, Organisations
-from askance.sites.address.ownership import HOSTS_FILE, Ownership
-from askance.store.home import home, settings_folder
+from askance.sites.address.organisations import Organisations
+from askance.sites.address.ownership import HOSTS_FILES, Ownership
+from askance.store.home import ORGANISATIONS, home, settings_folder
 
 # Askance's name for each list, and the package's.
 POPULARITY_LISTS = {
@@ -55,7 +55,7 @@ class Knowledge:
         self._lock = Lock()
         self._index = _open_index()
         self.ownership = Ownership({name: self.hosts(name) for name in HOST_LISTS})
-        own = [path for path in [settings_folder() / OWN_FILE] if os.path.exists(path)]  # noqa: PTH110
+        own = [path for path in [settings_folder() / ORGANISATIONS] if os.path.exists(path)]  # noqa: PTH110
         self.organisations = Organisations([*own, *organisations], self.ownership)
         self._mask = sum(bit for name, bit in _BITS.items() if name not in without)
         self._names_by_bits = [
@@ -107,7 +107,7 @@ def index_path() -> Path:
     """The index's name follows what it is built from, so that an upgrade builds a new one."""
     inputs = [_list_file(name) for name in LISTS] + [Path(PSLFILE)]
     sizes = [_LAYOUT, *(path.stat().st_size for path in inputs)]
-    fingerprint = zlib.crc32(repr(sizes).encode() + HOSTS_FILE.read_bytes())
+    fingerprint = zlib.crc32(repr(sizes).encode() + b"".join(map(Path.read_bytes, HOSTS_FILES)))
     return home() / "knowledge" / f"{fingerprint:08x}.sqlite"
 
 
@@ -131,7 +131,7 @@ def _open_index() -> sqlite3.Connection:
 
 def _build_index(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    hosts = {name: frozenset(_read_list(name)) for name in HOST_LISTS}
+    hosts = {name: frozenset(listed_hosts(name)) for name in HOST_LISTS}
     popular = _popular_sites(Ownership(hosts))
     with replacing(path) as draft, closing(sqlite3.connect(draft)) as index, index:
         index.executescript("""
@@ -160,7 +160,7 @@ def _popular_sites(ownership: Ownership) -> dict[str, int]:
     """Each listed host counts for its owner: a popular tenant does not lift its shared host."""
     popular: dict[str, int] = defaultdict(int)
     for name, bit in _BITS.items():
-        for host in _read_list(name):
+        for host in listed_hosts(name):
             site = host if host.count(".") == 1 else ownership.of_host(host).site
             popular[site] |= bit
             if site.startswith("www.") and site.count(".") > 1:  # People say gov.uk for www.gov.uk.
@@ -168,7 +168,7 @@ def _popular_sites(ownership: Ownership) -> dict[str, int]:
     return popular
 
 
-def _read_list(name: str) -> list[str]:
+def listed_hosts(name: str) -> list[str]:
     entries = json.loads(_list_file(name).read_bytes())["list"]
     return [host for entry in entries if "." in (host := entry.strip(". ").lower())]
 

@@ -1,104 +1,133 @@
 """Addresses made to be mistaken for a well-known one."""
 
 import re
-import tomllib
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 
 import ada_url
 from anyascii import anyascii
 
-from askance.sites.address import ANONYMOUS, Address
+from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.lures import BAIT, INNOCENT, lure_in, lure_words
+from askance.sites.address.organisations import Organisation, Rarity, Sector
+from askance.sites.address.ownership import is_official
 from askance.sites.address.popularity import ESTABLISHED, tier_of
-from askance.sites.facts import Trick
+from askance.sites.facts import Facts, Trick
 from askance.sites.sources import Answer, Reach, Status
 
-BRANDS = tomllib.loads((Path(__file__).parents[1] / "data" / "brands.toml").read_text("utf-8"))
 _SHORTEST_TWIN = 5  # Shorter names look alike by chance.
 _SHORTEST_TYPO = 6
-_SHORTEST_PART = 6  # A shorter brand must stand between hyphens or beside bait to count.
+_SHORTEST_PART = 6  # A shorter name must stand between hyphens or beside bait to count.
 _NOT_FOUND = Answer(Status.NOT_FOUND)
 _DIGITS_AS_LETTERS = str.maketrans("0135i", "olesl")
-
+_MARKS = str.maketrans("", "", "-_.")
+# As in toll.com-bill.example, where the eye stops at the false ending.
+_FALSE_ENDING = re.compile(r"(?:^|\.)([a-z0-9-]{2,}\.(?:com|gov|gouv|gob|org))-|([a-z]{2,}\.gov)\.")
+_BAIT_BEFORE = re.compile(rf"(?:^|[\d_.-])(?:my)?(?:{BAIT})+(?:\d+[a-z]?)?[_.-]*$")
+_BAIT_AFTER = re.compile(rf"[\d_.-]*(?:com|gov|{BAIT})+s?(?:$|[\d_.-])")
+_TRADE_WORD = re.compile("|".join(INNOCENT["trade_words"]))
 
 # Tricks that have no innocent explanation.
 DECEPTIONS = frozenset({Trick.HOMOGLYPH, Trick.PREFIX})
-Match = tuple[Trick, str]
+Match = tuple[Trick, str]  # With the site that is imitated.
 
 
 class Lookalikes:
-    """A source whose facts are `trick` and `imitates`."""
-
     name = "lookalike"
     reach = Reach.NOBODY
 
     def __init__(self, knowledge: Knowledge) -> None:
-        self._knowledge = knowledge
-        self._distinct = _by_name(BRANDS["distinct"].split())
-        self._brands = self._distinct | _by_name(BRANDS["ambiguous"].split())
+        self._knowledge, self._table = knowledge, knowledge.organisations
+        self._rarities = self._table.rarities
+        unique = [key for key, rarity in self._rarities.items() if rarity is Rarity.UNIQUE]
         # Where several sites share a name, the .com is the one to show.
-        famous = sorted(
-            knowledge.famous_sites(), key=lambda site: (site.endswith(".com"), -len(site))
-        )
-        self._brand_sites = set(self._brands.values())
-        self._genuine = {*famous, *self._brand_sites}
-        self._famous = _by_name(famous) | self._brands
-        self._by_shape = {_shape(name): name for name in self._famous}
-        self._by_shape |= {_shape(name): name for name in self._brands}
-        misspelt = [*self._distinct, *BRANDS["misspelt"].split()]
-        self._by_deletion = {
-            shorter: name
-            for name in misspelt
-            if len(name) >= _SHORTEST_TYPO
-            for shorter in (name, *_deletions(name))
-        }
-        self._heads = {name[:3] for name in misspelt}
-        self._tails = {name[-3:] for name in misspelt}
-        self._innocent = set(BRANDS["innocent"].split())
-        self._everyday = set(BRANDS["everyday"].split())
-        self._trade_word = re.compile(_alternatives(BRANDS["trade_words"].split()))
-        self._any_brand = re.compile(_alternatives(self._brands))
-        bait = _alternatives(BRANDS["bait"].split())
-        self._bait_before = re.compile(rf"(?:^|[\d_.-])(?:my)?(?:{bait})+[\d_.-]*$")
-        self._bait_after = re.compile(rf"[\d_.-]*(?:com|{bait})+s?(?:$|[\d_.-])")
+        famous = sorted(knowledge.famous_sites(), key=lambda s: (s.endswith(".com"), -len(s)))
+        self._genuine = set(famous)
+        self._famous = {site.partition(".")[0].replace("-", ""): site for site in famous}
+        self._by_shape = {_shape(name): name for name in [*self._famous, *self._rarities]}
+        self._by_start: dict[str, list[str]] = defaultdict(list)
+        for key in sorted(self._rarities, key=len, reverse=True):
+            self._by_start[key[:3]].append(key)
+        misspelt = [key for key in [*unique, *INNOCENT["misspelt"]] if len(key) >= _SHORTEST_TYPO]
+        self._by_deletion = {part: key for key in misspelt for part in (key, *_deletions(key))}
+        self._heads, self._tails = {key[:3] for key in misspelt}, {key[-3:] for key in misspelt}
 
     def ask(self, addresses: Sequence[Address]) -> list[Answer]:
         return [
-            Answer(Status.FOUND, {"trick": match[0], "imitates": match[1]})
-            if (match := self._find(address))
-            else _NOT_FOUND
+            Answer(Status.FOUND, facts) if (facts := self._facts(address)) else _NOT_FOUND
             for address in addresses
         ]
+
+    def _facts(self, address: Address) -> Facts:
+        facts: Facts = {}
+        if own := self._table.users_owner(address):
+            return {"own_organisation": own.name}
+        if match := self._find(address):
+            facts["trick"], facts["imitates"] = match
+        imitated = self._table.owner(match[1]) if match else None
+        if lure := lure_in(address, imitated.sector if imitated else None):
+            facts["lure"] = lure
+        return facts
 
     def _find(self, address: Address) -> Match | None:
         """The plainest trick in an address, and the site that it imitates."""
         if address.user and (match := self._spelled_out(address.user.lower(), address.site)):
             return match
-        if address.site in self._brand_sites or address.kind in ANONYMOUS:
-            return None
-        match = None if address.site in self._genuine else self._in_name(address.name)
-        if match and self._is_excused(address, match[0]):
-            match = None
+        if address.kind in ANONYMOUS:
+            return self._in_upload(address) if address.kind is Kind.UPLOAD else None
+        match = self._in_site(address)
         if address.host != address.site and address.subdomain not in ("", "www"):
             match = min(filter(None, [match, self._above(address)]), key=_plainness, default=None)
+        if not match or is_official(address.site):
+            return None
+        imitated = self._table.owner(match[1])
+        return None if imitated and self._table.owns(imitated, address) else match
+
+    def _in_site(self, address: Address) -> Match | None:
+        """Popularity excuses nothing here, since victims' visits put a scam on the lists too."""
+        if address.site in self._genuine or not (match := self._in_name(address.name)):
+            return None
+        if address.kind is Kind.TENANT:
+            # Firms do take their own name, and call it "support", at a supplier of software.
+            is_usual = match[0] is not Trick.HOMOGLYPH and self._is_at_a_supplier(address)
+            return None if is_usual else match
+        if self._table.owner(address.site):
+            return None
+        is_bare = match[0] is Trick.BORROWED and address.name.replace("-", "") in self._rarities
+        if is_bare and address.site.partition(".")[2] in INNOCENT["branches"]:
+            imitated = self._table.owner(match[1])
+            return match if imitated and imitated.is_users else None
         return match
 
     def _above(self, address: Address) -> Match | None:
         """A trick in the subdomain, which on a well-visited site may be a customer's doing."""
-        match = self._spelled_out(f"{address.subdomain}.{address.name}", address.site)
-        if match or not (match := self._in_subdomain(address.subdomain, address.site)):
+        whole = f"{address.subdomain}.{address.name}"
+        if match := self._spelled_out(whole, address.site):
             return match
-        trick, imitated = match
-        # Firms do use their plain name at a supplier's, and bait words at their own branches.
-        usual = trick is Trick.SUBDOMAIN or imitated.startswith(f"{address.name}.")
-        return None if usual and self._is_excused(address, trick) else match
-
-    def _is_excused(self, address: Address, trick: Trick) -> bool:
-        """A well-visited site with a brand's name is mostly the brand's own, such as a branch."""
+        if ending := _FALSE_ENDING.search(whole):
+            return Trick.PREFIX, ending[1] or ending[2]
+        labels = address.subdomain.removeprefix("www.")
+        if labels in INNOCENT["workplace"] or self._is_at_a_supplier(address):
+            return None
+        if not (match := self._in_subdomain(labels, address)):
+            return None
+        # Firms do use their plain name at a partner's, and bait words at their own branches.
+        usual = match[0] is Trick.SUBDOMAIN or match[1].startswith(f"{address.name}.")
         [lists] = self._knowledge.lists_holding([address.site])
-        return bool(lists) and (trick is Trick.BORROWED or tier_of(lists) in ESTABLISHED)
+        is_known = tier_of(lists) in ESTABLISHED or self._table.owner(address.site)
+        return None if usual and is_known else match
+
+    def _in_upload(self, address: Address) -> Match | None:
+        """A web page that someone has stored under a name such as paypal-login.html."""
+        page = address.path.partition("?")[0].lower()
+        steps = page.split("/")[-3:] if page.endswith((".htm", ".html")) else []
+        matches = (self._in_longer_name(step.partition(".")[0][:80]) for step in steps)
+        return next((match for match in matches if match and match[0] is Trick.BAIT), None)
+
+    def _is_at_a_supplier(self, address: Address) -> bool:
+        return self._knowledge.ownership.is_supplier(address.host)
 
     def _spelled_out(self, prefix: str, site: str) -> Match | None:
         """Another site's whole domain, standing before the real one."""
@@ -107,93 +136,117 @@ class Lookalikes:
             for length in (3, 2):
                 spelled = ".".join(labels[start : start + length])
                 spelled = re.sub(r"(\.[a-z]+)-.*", r"\1", spelled)  # paypal.com-login
-                if spelled in self._genuine and spelled != site and len(labels[start]) > 2:
+                is_known = spelled in self._genuine or (
+                    labels[start] in self._rarities and self._table.owner(spelled)
+                )
+                if is_known and spelled != site and len(labels[start]) > 2:
                     return Trick.PREFIX, spelled
         return None
 
-    def _in_subdomain(self, subdomain: str, site: str) -> Match | None:
-        """A subdomain is often a plain word, so an ambiguous brand needs bait or a disguise."""
-        matches = [*map(self._in_name, subdomain.split(".")), self._in_longer_name(subdomain)]
-        for trick, imitated in sorted(filter(None, matches), key=_plainness):
-            if trick in (Trick.HOMOGLYPH, Trick.BAIT):
-                return trick, imitated
-            if imitated in self._distinct.values() and imitated != site:
-                return Trick.SUBDOMAIN, imitated
+    def _in_subdomain(self, subdomain: str, address: Address) -> Match | None:
+        """A subdomain is often a plain word, so a name that is one needs bait or a disguise."""
+        labels = subdomain.split(".")
+        whole = f"{subdomain}.{address.name}" if lure_words(address.name) else subdomain
+        matches = [*map(self._in_name, labels), self._in_longer_name(whole)]
+        if match := min(filter(None, matches), key=_plainness, default=None):
+            if match[0] in (Trick.HOMOGLYPH, Trick.BAIT):
+                return match if match != self._in_longer_name(address.name) else None
+            if match[0] is Trick.TYPO or self._in_longer_name(subdomain):
+                return Trick.SUBDOMAIN, match[1]
         return None
 
     def _in_name(self, name: str) -> Match | None:
         foreign = name.startswith("xn--")
         plain = _as_ascii(name) if foreign else name
-        shape = _shape(plain)
-        twin = self._by_shape.get(shape)
+        twin = self._by_shape.get(_shape(plain))
         if twin and twin != name and self._passes_for(plain, twin, foreign):
-            return Trick.HOMOGLYPH, self._famous[twin]
+            return Trick.HOMOGLYPH, self._site_of(twin)
         match = self._in_longer_name(plain)
         if match and foreign and self._in_longer_name(ada_url.idna.decode(name)) is None:
             return Trick.HOMOGLYPH, match[1]
         if not match and "-" in plain:
-            parts = (self._disguised(part) or part for part in plain.split("-"))
-            match = self._in_longer_name("-".join(parts))
+            words = plain.split("-")
+            if (meant := [self._disguised(word) or word for word in words]) != words:
+                match = self._in_longer_name("-".join(meant))
         if match and match[0] is Trick.BAIT:
             return match
-        if plain not in self._famous and (brand := self._one_slip_from(plain)):
-            return Trick.TYPO, self._brands[brand]
+        if plain not in self._famous and (key := self._one_slip_from(plain)):
+            return Trick.TYPO, self._site_of(key)
         return match
 
+    def _site_of(self, key: str) -> str:
+        named: Organisation | None = self._table.named(key) if key in self._rarities else None
+        return named.site if named else self._famous[key]
+
     def _passes_for(self, plain: str, twin: str, foreign: bool) -> bool:
-        if twin in self._brands:
+        if twin in self._famous and twin in self._rarities:
             return foreign or len(twin) >= 4
         # "i" for "l" and "rn" for "m" also turn short words into other words.
         shortest = _SHORTEST_TWIN + (0 if foreign else 4 if plain.isalpha() else 1)
-        return twin.isalpha() and len(twin) >= shortest
+        return self._rarities.get(twin) is Rarity.UNIQUE or (
+            twin.isalpha() and twin[shortest - 1 :] > ""
+        )
 
     def _disguised(self, word: str) -> str | None:
-        """The brand that one word of a longer name misspells."""
+        """The organisation that one word of a longer name misspells."""
         twin = self._by_shape.get(_shape(word))
-        return twin if twin in self._brands and len(word) >= 5 else self._one_slip_from(word)
+        return twin if twin in self._rarities and len(word) >= 5 else self._one_slip_from(word)
 
     def _in_longer_name(self, name: str) -> Match | None:
         borrowed = None
-        for found in self._any_brand.finditer(name):
-            brand, before, after = found[0], name[: found.start()], name[found.end() :]
+        for key, before, after in self._names_in(name):
+            rarity = self._rarities[key]
             starts, ends = not before[-1:].isalpha(), not after[:1].isalpha()
-            if brand in self._everyday:
-                before, after = (self._trade_word.sub("", part) for part in (before, after))
-            long = brand in self._distinct and len(brand) >= _SHORTEST_PART
-            baited_before = self._bait_before.search(before)
+            is_whole = not (before or after)
+            is_everyday = key in INNOCENT["everyday"]
+            if is_everyday and not (starts and ends) and not key[4:]:
+                continue
+            if starts and ends and not is_everyday and lure_words(f"{before}-{after}"):
+                return Trick.BAIT, self._site_of(key)
+            if is_everyday:
+                before, after = (_TRADE_WORD.sub("", part) for part in (before, after))
+            long = rarity is Rarity.UNIQUE and len(key) >= _SHORTEST_PART
+            baited_before = _BAIT_BEFORE.search(before)
             if (baited_before and (ends or long)) or (
-                self._bait_after.match(after) and (starts or long or baited_before)
+                _BAIT_AFTER.match(after) and (starts or long or baited_before)
             ):
-                return Trick.BAIT, self._brands[brand]
-            if long or (brand in self._distinct and starts and ends):
-                borrowed = borrowed or (Trick.BORROWED, self._brands[brand])
+                return Trick.BAIT, self._site_of(key)
+            # Many a clinic or vineyard bears the name of a brand of shoes, but few that of a bank.
+            stands_alone = is_whole if self._has_namesakes(key) else starts and ends
+            if long or (stands_alone and rarity >= Rarity.SHARED):
+                borrowed = borrowed or (Trick.BORROWED, self._site_of(key))
         return borrowed
 
+    def _has_namesakes(self, key: str) -> bool:
+        named = self._table.named(key) if self._rarities[key] is Rarity.SHARED else None
+        return named is not None and named.sector in (Sector.SHOP, Sector.SERVICE)
+
+    def _names_in(self, text: str) -> Iterator[tuple[str, str, str]]:
+        """Each name with what is before and after it. It may be parted, as in royal-mail."""
+        letters = text.translate(_MARKS)
+        for at in range(len(letters) - 2):
+            for key in self._by_start.get(letters[at : at + 3], ()):
+                if letters.startswith(key, at):
+                    places = [place for place, mark in enumerate(text) if mark not in "-_."]
+                    before, after = text[: places[at]], text[places[at + len(key) - 1] + 1 :]
+                    is_parted = len(before) + len(key) + len(after) < len(text)
+                    if not is_parted or not (before[-1:].isalpha() or len(key) < 5):
+                        yield key, before, after
+
     def _one_slip_from(self, name: str) -> str | None:
-        """A distinct brand one letter away: added, dropped, changed or swapped with the next."""
+        """A guarded name one letter away: added, dropped, changed or swapped with the next."""
         # In a longer name a slip leaves one end whole, which rules most names out cheaply.
         near = name[:3] in self._heads or name[-3:] in self._tails or len(name) == _SHORTEST_TYPO
-        if near and len(name) >= _SHORTEST_TYPO and name not in self._innocent:
+        is_word = name in INNOCENT["words"] or name in self._rarities
+        if near and len(name) >= _SHORTEST_TYPO and not is_word:
             for shorter in sorted(self._by_deletion.keys() & (name, *_deletions(name))):
-                if _is_slip(name, brand := self._by_deletion[shorter]):
-                    return brand
+                if _is_slip(name, key := self._by_deletion[shorter]):
+                    return key
         return None
 
 
 def _plainness(match: Match) -> int:
     return list(Trick).index(match[0])
-
-
-def _by_name(sites: Iterable[str]) -> dict[str, str]:
-    return {site.partition(".")[0].replace("-", ""): site for site in sites}
-
-
-def _alternatives(words: Iterable[str]) -> str:
-    """A pattern for any of the words, grouped by first letter, which matches ten times faster."""
-    rests: dict[str, list[str]] = {}
-    for word in sorted(words, reverse=True):
-        rests.setdefault(word[0], []).append(word[1:])
-    return "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
 
 
 def _shape(name: str) -> str:

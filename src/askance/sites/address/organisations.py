@@ -14,7 +14,6 @@ from askance.sites.address.ownership import Ownership, suffixes
 from askance.sites.address.parsing import parse_address
 
 TABLE_FILE = Path(__file__).parents[1] / "data" / "organisations.tsv"
-OWN_FILE = "organisations.toml"  # In the home.
 
 
 class Sector(StrEnum):

@@ -1,5 +1,6 @@
 """Who answers for an address: a domain's owner, a shared host's tenant, or nobody in sight."""
 
+import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Set
@@ -11,19 +12,26 @@ from publicsuffixlist import PSLFILE, PublicSuffixList
 
 from askance.sites.address import ANONYMOUS, Address, Kind
 
-HOSTS_FILE = Path(__file__).parents[1] / "data" / "hosts.toml"
+HOSTS_FILES = [
+    Path(__file__).parents[1] / "data" / f"{name}.toml" for name in ("hosts", "platforms")
+]
+_OFFICIAL = re.compile(
+    r"(?:^|\.)(?:gov|mil|int|bank|(?:gov|gouv|gob|go|govt|gc|nhs|lg)\.[a-z]{2})$"
+)
 
 
 class Ownership:
     """The Public Suffix List, `hosts.toml` and the given lists of hosts, read together."""
 
     def __init__(self, lists: Mapping[str, Set[str]]) -> None:
-        own = tomllib.loads(HOSTS_FILE.read_text(encoding="utf-8"))
+        own, further = (tomllib.loads(path.read_text("utf-8")) for path in HOSTS_FILES)
+        own |= {kind: f"{own[kind]} {hosts}" for kind, hosts in further.items()}
         self._parking = set(lists["parking"]) - set(own["not_parking"].split())
         self._registries = PublicSuffixList(only_icann=True)
         self._suffixes = PublicSuffixList()
         self._shorteners = {*own["shorteners"].split(), *lists["shorteners"]}
         self._uploads = {*own["uploads"].split(), *lists["ipfs-gateways"], *lists["open-platforms"]}
+        self._suppliers = set(own["suppliers"].split())
         self._shared = {*own["shared"].split(), *lists["dynamic-dns"], *lists["link-in-bio"]}
         self._tenant_paths: dict[str, list[list[str]]] = defaultdict(list)
         for pattern in own["shared_by_path"].split() + [f"{h}/*" for h in lists["link-in-bio"]]:
@@ -104,12 +112,21 @@ class Ownership:
             "tenant_paths": dict(sorted(self._tenant_paths.items())),
         }
 
+    def is_supplier(self, host: str) -> bool:
+        """Whether it is a firm's part of some software for businesses."""
+        return not self._suppliers.isdisjoint(suffixes(host))
+
     def is_parking(self, name_server: str) -> bool:
         return not self._parking.isdisjoint(suffixes(name_server))
 
     def has_real_ending(self, host: str) -> bool:
         ending = host.rpartition(".")[2]
         return self._registries.publicsuffix(f"a.b.{ending}", accept_unknown=False) is not None
+
+
+def is_official(site: str) -> bool:
+    """Whether only a government, a vetted bank or one firm can have a name with this ending."""
+    return bool(_OFFICIAL.search(site))
 
 
 def suffixes(host: str) -> list[str]:

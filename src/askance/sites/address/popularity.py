@@ -4,8 +4,10 @@ from collections.abc import Sequence
 from functools import cache
 
 from askance.sites.address import NAMED, Address
+from askance.sites.address.guests import guest_sign
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.facts import Tier
+from askance.sites.address.ownership import is_official
+from askance.sites.facts import Facts, Tier
 from askance.sites.sources import Answer, Reach, Status
 
 ESTABLISHED = frozenset({Tier.TOP, Tier.POPULAR})
@@ -16,8 +18,6 @@ _OBSCURE = Answer(Status.NOT_FOUND, {"popularity": Tier.OBSCURE})
 
 
 class Popularity:
-    """A source whose facts are `popularity`, a tier, and `popular_on`, the lists behind it."""
-
     name = "popularity"
     reach = Reach.NOBODY
 
@@ -28,9 +28,20 @@ class Popularity:
         absent = _OBSCURE if self._knowledge.knows_popularity else _SWITCHED_OFF
         holding = self._knowledge.lists_holding([address.site for address in addresses])
         return [
-            _NO_OWNER if address.kind not in NAMED else _found_on(lists) if lists else absent
+            _NO_OWNER if address.kind not in NAMED else self._answer(address, lists, absent)
             for address, lists in zip(addresses, holding, strict=True)
         ]
+
+    def _answer(self, address: Address, lists: tuple[str, ...], absent: Answer) -> Answer:
+        answer = _found_on(lists) if lists else absent
+        further: Facts = {}
+        if sign := guest_sign(address, self._knowledge.organisations):
+            further["guest"] = sign
+        if (not sign and is_official(address.site)) or self._knowledge.ownership.is_supplier(
+            address.host
+        ):
+            further["vetted"] = True
+        return answer._replace(facts=answer.facts | further) if further and answer.facts else answer
 
 
 def tier_of(lists: Sequence[str]) -> Tier:

@@ -8,23 +8,28 @@ import re
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from datetime import date
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askance.files.models import Stored
-from askance.sites.address import NAMED, Kind
+from askance.sites.address import Kind
 from askance.sites.address.lookalikes import DECEPTIONS
 from askance.sites.address.popularity import ESTABLISHED
 from askance.sites.comments.voices import GRAVE, Tally
-from askance.sites.facts import Case, Facts, Tier, ValueType, age_in_days, found_by
+from askance.sites.facts import Case, Facts, Guest, Tier, Trick, ValueType, age_in_days, found_by
 from askance.sites.report import Evidence
 from askance.sites.scoring import wording
+from askance.sites.scoring.addresses import AddressModel, Part, is_modelled
 from askance.sites.scoring.names import NameModel
 from askance.sites.scoring.pages import weigh_page
 from askance.sites.scoring.priors import weigh_priors
 
 PRIOR = math.log(0.3 / 0.7)  # People check the sites that they already doubt.
-MOST_FOR_NAME = 4.0  # Approached smoothly, which keeps names in order.
+# Both limits are approached smoothly, which keeps addresses in order.
+MOST_FOR_NAME, MOST_FOR_ADDRESS = 4.0, 6.0
+GUESTS_SHARE = 0.5  # Of a site's credit, for a page where a guest or a kit may be.
 BARE_IP = 2.0
 PARKED = 0.5
 BAD_CERTIFICATE = 0.5
@@ -50,12 +55,22 @@ class Weights:
     age_per_doubling: float
     mail: dict[str, float]  # "yes" and "no"
     issuer: dict[str, float]  # "free" and "paid"
+    most_credit_for_name: float = 100.0  # A scammer chooses the name.
+
+
+class _Likeness(NamedTuple):
+    """To scams, in log-odds."""
+
+    name: float
+    whole: float
+    part: int  # The `Part` that does most for the whole.
 
 
 @dataclass(frozen=True)
 class AdditiveModel:
     names: NameModel
     weights: Weights
+    addresses: AddressModel | None = None
     prior = PRIOR
 
     @property
@@ -68,40 +83,56 @@ class AdditiveModel:
 
     def weigh(self, cases: Sequence[Case], today: date) -> list[list[Evidence]]:
         raw = self.names.log_odds([case.address for case in cases])
-        likenesses = np.minimum(raw, MOST_FOR_NAME * np.tanh(abs(raw) / MOST_FOR_NAME)).round(2)
-        return [
-            self._weigh_one(case, likeness, today)
-            for case, likeness in zip(cases, likenesses.tolist(), strict=True)
-        ]
+        names = within(raw, self.weights.most_credit_for_name, MOST_FOR_NAME)
+        wholes, parts = np.zeros(len(cases)), np.zeros(len(cases), int)
+        if self.addresses:
+            by_part = self.addresses.by_part(cases)
+            whole = by_part.sum(axis=1) + self.addresses.bias
+            wholes = within(whole, self.weights.most_credit_for_name, MOST_FOR_ADDRESS)
+            parts = by_part.argmax(axis=1)
+        likenesses = map(_Likeness, names.tolist(), wholes.tolist(), parts.tolist())
+        return [self._weigh_one(*each, today) for each in zip(cases, likenesses, strict=True)]
 
     def stored(self) -> Stored:
         settings = {"type": "additive", "name_bias": self.names.bias, **asdict(self.weights)}
-        return Stored(settings, {"names": self.names.weights})
+        arrays = {"names": self.names.weights}
+        if self.addresses:
+            settings["address_bias"], arrays["addresses"] = (
+                self.addresses.bias,
+                self.addresses.weights,
+            )
+        return Stored(settings, arrays)
 
     @classmethod
     def restore(cls, stored: Stored) -> "AdditiveModel":
-        weights = {name: stored.settings[name] for name in Weights.__dataclass_fields__}
+        settings, arrays = stored
+        weights = {name: settings[name] for name in Weights.__dataclass_fields__.keys() & settings}
+        names = NameModel(arrays["names"], settings["name_bias"])
+        if "addresses" not in arrays:
+            return cls(names, Weights(**weights))
         return cls(
-            NameModel(stored.arrays["names"], stored.settings["name_bias"]), Weights(**weights)
+            names, Weights(**weights), AddressModel(arrays["addresses"], settings["address_bias"])
         )
 
-    def _weigh_one(self, case: Case, likeness: float, today: date) -> list[Evidence]:
+    def _weigh_one(self, case: Case, likeness: _Likeness, today: date) -> list[Evidence]:
         facts = case.facts
         age = age_in_days(facts, today)
         said = _weigh_comments(facts, age) if "comments" in facts else []
         # Anyone can pick a plain name or buy an old one, so neither answers a report of fraud.
         benefit = _benefit_of_doubt(sum([item.weight for item in said])) if said else 1.0
-        evidence = self._weigh_name(case, max(likeness, round(likeness * benefit, 2)))
+        evidence = self._weigh_address(case, likeness)
+        for item in evidence:
+            item.weight = max(item.weight, round(item.weight * benefit, 2))
+        share = _share_of_credit(case)
         if tier := facts.get("popularity"):
-            evidence.append(
-                Evidence("popularity", "popularity", self.weights.tiers[tier], wording.TIERS[tier])
-            )
+            weight = max(self.weights.tiers[tier], round(self.weights.tiers[tier] * share, 2))
+            evidence.append(Evidence("popularity", "popularity", weight, wording.TIERS[tier]))
         if age is not None:
             weight = self.age_weight(age)
             if case.address.kind is not Kind.DOMAIN or facts.get("trick") in DECEPTIONS:
                 weight = max(weight, 0.0)
             else:
-                weight = max(weight, weight * benefit)
+                weight = max(weight, weight * benefit * share)
             text = f"It was registered {wording.duration(age)} ago, on {facts['created']}"
             evidence.append(Evidence("registration", "created", round(weight, 2), text))
         if not _FITTED.issuperset(facts):
@@ -115,20 +146,32 @@ class AdditiveModel:
         weight = self.weights.age_at_one_year + self.weights.age_per_doubling * doublings(days)
         return min(max(weight, AGE_LIMITS[0]), AGE_LIMITS[1])
 
-    def _weigh_name(self, case: Case, likeness: float) -> list[Evidence]:
+    def _weigh_address(self, case: Case, likeness: _Likeness) -> list[Evidence]:
+        """The tricks and the two models see the same letters, so only the strongest counts."""
         address, facts = case
+        if "own_organisation" in facts or (
+            address.kind is Kind.IP and facts.get("private_address")
+        ):
+            return []
+        name, whole, part = likeness
+        has_whole = self.addresses is not None and is_modelled(address)
+        weight = whole if has_whole else 0.0
+        # The name model knows fake shops, and their names are seldom a tenant's.
+        has_name = address.kind is Kind.DOMAIN or (address.kind is Kind.TENANT and not has_whole)
+        if has_name and (name > weight or weight <= 0):
+            weight, part = name, Part.NAME
         if trick := facts.get("trick"):
-            # The name model sees the same letters, so only the stronger of the two counts.
-            weight = max(self.weights.tricks[trick], likeness if address.kind in NAMED else 0)
+            weight = max(self.weights.tricks[trick], weight)
             return [Evidence("name", "lookalike", weight, wording.trick_played(facts))]
-        if address.kind in NAMED:
-            if facts.get("popularity") in ESTABLISHED:
-                likeness = min(likeness, 0.0)  # Real visitors outweigh a guess from spelling.
-            text = wording.name_likeness(likeness)
-            return [Evidence("name", "name", likeness, text)] if likeness else []
-        if address.kind is Kind.IP and not facts.get("private_address"):
-            return [Evidence("name", "ip", BARE_IP, "It is a bare IP address, with no name")]
-        return []
+        if address.kind is Kind.IP:
+            text = "It is a bare IP address, with no name"
+            return [Evidence("name", "ip", max(BARE_IP, weight), text)]
+        if facts.get("vetted") or (facts.get("popularity") in ESTABLISHED and "guest" not in facts):
+            weight = min(weight, 0.0)  # Real visitors outweigh a guess from spelling.
+        if weight < wording.TELLING:
+            part = Part.NAME
+        text = wording.likeness(address, Part(part), weight)
+        return [Evidence("name", Part(part).name.lower(), weight, text)] if weight else []
 
     def _weigh_servers(self, facts: Facts) -> list[Evidence]:
         evidence = []
@@ -163,6 +206,21 @@ def is_free_issuer(issuer: str) -> bool:
 def doublings(days: float) -> float:
     """Age on a log scale that is zero at one year. The first month's days are all alike."""
     return math.log2((days + 30) / 395)
+
+
+def within(raw: NDArray[np.float64], below: float, above: float) -> NDArray[np.float64]:
+    limit = np.where(raw < 0, below, above)
+    return np.asarray(limit * np.tanh(raw / limit)).round(2)
+
+
+def _share_of_credit(case: Case) -> float:
+    """How much of its site's popularity and age speaks for this very address."""
+    address, facts = case
+    if "trick" in facts and (
+        facts["trick"] is not Trick.BORROWED or facts["imitates"].startswith(f"{address.name}.")
+    ):  # Victims' visits put a scam on one list.
+        return GUESTS_SHARE if facts.get("popularity") in ESTABLISHED else 0.0
+    return GUESTS_SHARE if facts.get("guest") in (Guest.SUBDOMAIN, Guest.FOLDER) else 1.0
 
 
 def _benefit_of_doubt(complaints: float) -> float:

@@ -4,6 +4,7 @@ import math
 from datetime import date
 from typing import Any, NamedTuple
 
+from askance.sites.facts import Lure
 from askance.sites.report import Evidence, Reason, Report, Verdict
 from askance.sites.scoring.caveats import caveats
 from askance.sites.scoring.direct import weigh_listings, weigh_ratings
@@ -36,6 +37,8 @@ def judge(findings: Findings, evidence: list[Evidence], prior: float, today: dat
         ruling = Ruling(Verdict.UNKNOWN, Reason.LISTS_UNREAD)
     if is_unread:
         ruling = on_unread_page(ruling, case.facts)
+    if lure := case.facts.get("lure") or (Lure.SHOP if "payment_methods" in case.facts else None):
+        ruling = ruling._replace(lure=lure)
     return Judgement(findings, evidence + caveats(case, today), score, ruling)
 
 

@@ -34,21 +34,29 @@ class NameModel:
 def name_features(addresses: Sequence[Address]) -> Features:
     """A sparse matrix as rows, columns and values, with one row for each address."""
     names = [f"^{address.name[:63]}$".encode("ascii", "replace") for address in addresses]
-    letters = np.frombuffer(b"".join(names), np.uint8).astype(np.uint64)
-    owners = np.repeat(np.arange(len(names)), [len(name) for name in names])
-    rows, slots = [], []
-    grams = np.zeros_like(letters)
-    for last in range(min(_LONGEST_GRAM, len(letters))):
-        grams = grams[: len(letters) - last] << np.uint64(8) | letters[last:]
-        within_name = owners[: len(grams)] == owners[last:]
-        rows.append(owners[last:][within_name])
-        slots.append((grams[within_name] * _MIX >> np.uint64(64 - SLOT_BITS)).astype(np.intp))
-    gram_count = sum(map(len, rows))
+    gram_rows, gram_slots = letter_groups(names, range(1, _LONGEST_GRAM + 1))
     traits = np.array([_traits_of(address) for address in addresses], np.intp).reshape(-1, 5)
-    rows.append(np.repeat(np.arange(len(names)), 5))
-    slots.append(traits.ravel())
-    values = np.repeat([GRAM_VALUE, 1.0], [gram_count, traits.size])
-    return np.concatenate(rows), np.concatenate(slots), values
+    rows = np.concatenate([gram_rows, np.repeat(np.arange(len(names)), 5)])
+    values = np.repeat([GRAM_VALUE, 1.0], [len(gram_rows), traits.size])
+    return rows, np.concatenate([gram_slots, traits.ravel()]), values
+
+
+def letter_groups(
+    texts: Sequence[bytes], lengths: Sequence[int], salt: int = 0
+) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+    """The text that each group of up to 7 letters is in, and its slot, which `salt` changes."""
+    letters = np.frombuffer(b"".join(texts), np.uint8).astype(np.uint64)
+    owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts] or 0)
+    rows, slots = [owners[:0]], [owners[:0]]
+    grams = np.zeros_like(letters)
+    for last in range(min(max(lengths), len(letters))):
+        grams = grams[: len(letters) - last] << np.uint64(8) | letters[last:]
+        if last + 1 in lengths:
+            within_text = owners[: len(grams)] == owners[last:]
+            mixed = (grams[within_text] | np.uint64(salt << 56)) * _MIX
+            rows.append(owners[last:][within_text])
+            slots.append((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.intp))
+    return np.concatenate(rows), np.concatenate(slots)
 
 
 def _traits_of(address: Address) -> tuple[int, ...]:

@@ -5,10 +5,10 @@ from datetime import date
 from types import MappingProxyType
 from typing import NamedTuple
 
-from askance.sites.address import Address, Kind
+from askance.sites.address import Kind
 from askance.sites.address.popularity import ESTABLISHED
 from askance.sites.address.resolvers import RESOLVERS
-from askance.sites.facts import Case, Facts, Tier, age_in_days
+from askance.sites.facts import Case, Facts, Guest, Lure, Tier, age_in_days
 from askance.sites.report import Evidence, Reason, Scope, Verdict
 from askance.sites.scoring import wording
 from askance.sites.scoring.direct import current_listing
@@ -17,6 +17,7 @@ from askance.sites.scoring.pages import page_reason
 VERY_HIGH, HIGH, LOW = 0.9, 0.7, 0.1
 SEVERAL_REPORTS = 2.5  # Three voices, allowing them some months of fading.
 NEW_DAYS, OLD_DAYS = 365, 730
+DOUBTFUL_NAME = 1.0  # Log-odds.
 MORE_THAN_NEW = 0.6  # Log-odds. More than any one weak sign, such as having no mail server.
 
 _SCOPES = dict.fromkeys([Reason.PAGE_LISTED, Reason.DESTINATION], Scope.ADDRESS)
@@ -28,6 +29,7 @@ class Ruling(NamedTuple):
     reason: Reason
     names: Mapping[str, object] = MappingProxyType({})  # What its sentences speak of.
     onward: "Ruling | None" = None  # On where the link leads, whose advice then holds.
+    lure: Lure | None = None  # What the advice must guard.
 
     @property
     def scope(self) -> Scope:
@@ -53,12 +55,17 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
     if "allowed" in facts:
         allowed = Ruling(Verdict.LOW_RISK, Reason.ALLOWED)
         return _nothing_to_judge(case) or (allowed if score <= LOW else _MIXED)
+    if "own_organisation" in facts:  # Unless there is a sign that it has been broken into.
+        is_doubted = reports or "listings" in facts or facts.get("guest") is Guest.FOLDER
+        return _MIXED if is_doubted else _on_established_site(case, Reason.OWN)
     if shown := page_reason(facts, evidence, score >= HIGH):
         return Ruling(Verdict.SUSPICIOUS, *shown)
     if score >= HIGH and "imitates" in facts:
         return Ruling(Verdict.SUSPICIOUS, Reason.LOOKALIKE, {"site": facts["imitates"]})
     if score >= HIGH and _weight_of("listings", evidence) + _weight_of("votes", evidence) >= 1:
         return Ruling(Verdict.SUSPICIOUS, Reason.WARNINGS)
+    if score >= HIGH and address.kind is Kind.UPLOAD and _weight_of("name", evidence) >= 1:
+        return Ruling(Verdict.SUSPICIOUS, Reason.RESEMBLES_SCAMS)
     if ruling := _nothing_to_judge(case):
         return ruling
     if age is not None and age < NEW_DAYS:
@@ -70,9 +77,13 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
     tier = facts.get("popularity", Tier.OBSCURE)
     if tier is Tier.OBSCURE and (age or 0) < OLD_DAYS:
         return _MIXED if reports else Ruling(Verdict.UNKNOWN, Reason.TOO_LITTLE)
-    if score > LOW or _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
+    if _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
         return _MIXED
-    return _on_established_site(address)
+    if "guest" in facts and not address.onward:
+        return Ruling(Verdict.UNKNOWN, Reason.GUEST, {"site": address.site})
+    # One list may only be counting a scam's victims.
+    is_doubtful = tier not in ESTABLISHED and _weight_of("name", evidence) >= DOUBTFUL_NAME
+    return _MIXED if score > LOW or is_doubtful else _on_established_site(case, Reason.ESTABLISHED)
 
 
 def on_unread_page(ruling: Ruling, facts: Facts) -> Ruling:
@@ -82,13 +93,14 @@ def on_unread_page(ruling: Ruling, facts: Facts) -> Ruling:
     return ruling
 
 
-def _on_established_site(address: Address) -> Ruling:
+def _on_established_site(case: Case, reason: Reason) -> Ruling:
     """A good name vouches neither for where its links lead nor for mail that bears it."""
+    address, facts = case
     if address.onward:
         return Ruling(Verdict.UNKNOWN, Reason.CARRIES_LINK, {"site": address.onward})
     if address.is_mailbox:
         return Ruling(Verdict.UNKNOWN, Reason.MAILBOX)
-    return Ruling(Verdict.LOW_RISK, Reason.ESTABLISHED)
+    return Ruling(Verdict.LOW_RISK, reason, {"owner": facts.get("own_organisation")})
 
 
 def _on_new_site(age: int, score: float, evidence: Sequence[Evidence]) -> Ruling:

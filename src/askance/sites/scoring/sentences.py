@@ -1,16 +1,28 @@
 """A ruling in words: what it means, and what to do next. No code reads these."""
 
+from askance.sites.facts import Lure
 from askance.sites.report import Reason
 from askance.sites.scoring.rules import Ruling
 
-_PAY_SAFELY = "If you buy, pay by credit card or another way that can be reversed."
 _IF_PAID = "If you have paid, ask your bank at once to stop or reverse the payment."
 _STAY_AWAY = f"Do not pay or enter any details. {_IF_PAID}"
-_LOOK_FIRST = f"Look for a company address and for independent reviews first. {_PAY_SAFELY}"
 _TYPE_IT = "If you meant {site}, type that yourself. Enter no passwords here."
+_LOOK_FIRST = "Enter no password or card details until you know who runs it."
 _NEW = "This site is new, registered {age} ago, and"
 _ASK_THEM = "ask the sender by a number or an address that you already had."
 _LEAVE_IT = f"Do not reply, pay, call or open anything in it. If in doubt, {_ASK_THEM} {_IF_PAID}"
+# In place of `_LOOK_FIRST`, once the address shows what it is after.
+_BY_LURE = {
+    Lure.FEE: "Pay no toll, fine or tax, and claim no refund, through a link that you were sent. "
+    "Look it up on the agency's own site.",
+    Lure.PARCEL: "Pay no fee and give no card details here. "
+    "Track the parcel on the carrier's own site, or in its app.",
+    Lure.WALLET: "Connect no wallet, send no coins, and never type a recovery phrase.",
+    Lure.SHOP: "Look for a company address and for independent reviews first. "
+    "If you buy, pay by credit card or another way that can be reversed.",
+    Lure.SIGN_IN: "Enter no password or code here. Sign in from a bookmark, or in the app. "
+    "If you have entered one, change it now.",
+}
 
 _SENTENCES = {
     Reason.LISTED: ("{source} lists this address as suspected {threat}.", _STAY_AWAY),
@@ -91,6 +103,11 @@ _SENTENCES = {
         "This is the address of a public DNS resolver, run by {operator}.",
         "It looks up other sites' names. Check those sites instead.",
     ),
+    Reason.GUEST: (
+        "{site} is established, but this address may be a stranger's page there.",
+        "Trust it only as far as you trust the sender. To sign in or pay, go by the front page.",
+    ),
+    Reason.OWN: ("This is a site of {owner}, by your own file.", "Take the usual care."),
     Reason.MAILBOX: (
         "This is an e-mail address. Its domain is established, but that does not prove who wrote.",
         "Senders can be forged, and mailboxes are free. Check the links in the message instead.",
@@ -99,7 +116,7 @@ _SENTENCES = {
         "Little speaks against the site, but this page was not read, and old sites get hacked.",
         "Enter no passwords or card details unless you went there yourself.",
     ),
-    Reason.MIXED: ("The evidence points both ways.", f"Weigh it for yourself. {_PAY_SAFELY}"),
+    Reason.MIXED: ("The evidence points both ways.", _LOOK_FIRST),
     Reason.TOO_LITTLE: ("Too little is known about this site.", _LOOK_FIRST),
     Reason.LISTS_UNREAD: (
         "Little speaks against it, but the blocklists could not be read.",
@@ -136,4 +153,13 @@ def summary_of(ruling: Ruling) -> str:
 def advice_of(ruling: Ruling) -> str:
     if ruling.onward:
         return advice_of(ruling.onward)
-    return _SENTENCES[ruling.reason][1].format_map(ruling.names)
+    advice = _SENTENCES[ruling.reason][1]
+    if ruling.lure and advice == _LOOK_FIRST:
+        return _BY_LURE[ruling.lure]
+    if ruling.lure in (Lure.FEE, Lure.PARCEL, Lure.WALLET) and advice == _TYPE_IT:
+        return _BY_LURE[ruling.lure]
+    if ruling.lure is Lure.SHOP and advice == _TYPE_IT:
+        advice = "If you meant {site}, type that yourself. Buy nothing here."
+    if ruling.lure is Lure.SIGN_IN and advice == _STAY_AWAY:
+        return _BY_LURE[Lure.SIGN_IN]
+    return advice.format_map(ruling.names)

@@ -1,9 +1,12 @@
 """Evidence in plain words."""
 
-from askance.files.wording import counted
+from askance.files.wording import counted, opening
+from askance.sites.address import Address
 from askance.sites.comments.voices import ConceptTally, Tally
 from askance.sites.facts import Facts, Tier, Trick
+from askance.sites.scoring.addresses import Part
 
+TELLING = 0.5  # Log-odds, of a resemblance.
 _TRICKS = {
     Trick.HOMOGLYPH: "The name is spelled to look like {}, with look-alike characters",
     Trick.PREFIX: "The address shows {}, but leads to another site",
@@ -16,7 +19,7 @@ TIERS = {
     Tier.TOP: "It is among the most visited sites in the world",
     Tier.POPULAR: "It is widely known: on several lists of popular sites",
     Tier.LISTED: "It is on one list of known or popular sites",
-    Tier.OBSCURE: "Like most small sites, it is not among the top million",
+    Tier.OBSCURE: "It is not among the top million sites",
 }
 TLS_PROBLEMS = {
     "expired": "Its certificate has expired",
@@ -29,12 +32,17 @@ def trick_played(facts: Facts) -> str:
     return _TRICKS[facts["trick"]].format(facts["imitates"])
 
 
-def name_likeness(weight: float) -> str:
-    if weight >= 0.5:
-        return "The name's spelling and ending resemble those of known scams"
-    if weight <= -0.5:
-        return "The name's spelling and ending resemble those of honest sites"
-    return "The name itself says little either way"
+def likeness(address: Address, part: Part, weight: float) -> str:
+    if part is Part.SUBDOMAIN:
+        subdomain = opening(address.subdomain, 40)
+        return f"What stands before the site's name, “{subdomain}”, is typical of phishing"
+    if part is Part.PATH:
+        page = opening(address.path.partition("?")[0], 40)
+        return f"What follows the site's name, “{page}”, is typical of phishing links"
+    if abs(weight) < TELLING:
+        return "The name itself says little either way"
+    kind = "known scams" if weight > 0 else "honest sites"
+    return f"The name {address.site} is spelled like those of {kind}"
 
 
 def company(facts: Facts) -> str:

@@ -13,6 +13,7 @@ from askance.files.models import Stored
 from askance.sites.facts import COLUMNS, DECLARED, Case, ValueType, by_name
 from askance.sites.report import Evidence
 from askance.sites.scoring import wording
+from askance.sites.scoring.addresses import Part
 from askance.sites.scoring.custom import predictors
 from askance.sites.scoring.custom.encoding import Encoder, add_names, describe
 from askance.sites.scoring.names import NameModel
@@ -116,7 +117,7 @@ def _explain(group: str, weight: float, case: Case) -> list[Evidence]:
     if group == "@name" and "trick" in facts and weight > 0:
         return [Evidence("name", "lookalike", weight, wording.trick_played(facts))]
     if group == "@name":
-        return [Evidence("name", "name", weight, wording.name_likeness(weight))]
+        return [Evidence("name", "name", weight, wording.likeness(case.address, Part.NAME, weight))]
     if group == "@popularity":
         return [Evidence("popularity", "popularity", weight, wording.TIERS[facts["popularity"]])]
     if group == "@comments":

@@ -1,0 +1,44 @@
+"""What the words of an address are after: a fee, a password, a wallet."""
+
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+
+from askance.sites.address import Address
+from askance.sites.address.organisations import Sector
+from askance.sites.facts import Lure
+
+_WORDS = tomllib.loads((Path(__file__).parents[1] / "data" / "lures.toml").read_text("utf-8"))
+LURES = {word: Lure(lure) for lure, words in _WORDS["lures"].items() for word in words.split()}
+INNOCENT = {kind: frozenset(words.split()) for kind, words in _WORDS["innocent"].items()}
+_BY_SECTOR = {Sector.TOLL: Lure.FEE, Sector.AGENCY: Lure.FEE, Sector.CARRIER: Lure.PARCEL}
+_BY_SECTOR |= {Sector.CRYPTO: Lure.WALLET, Sector.SHOP: Lure.SHOP}
+
+
+def _alternatives(words: Iterable[str]) -> str:
+    """A pattern for any of the words, grouped by first letter, which matches ten times faster."""
+    rests: dict[str, list[str]] = {}
+    for word in sorted(words, reverse=True):
+        rests.setdefault(word[0], []).append(word[1:])
+    return "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
+
+
+BAIT = _alternatives([*LURES, *_WORDS["bait"]["words"].split()])
+# A short word must stand apart, or "tax" would be found in "taxi".
+_LURE = re.compile(
+    f"{_alternatives(word for word in LURES if word[4:] or word == 'toll')}"
+    f"|(?<![a-z])(?:{_alternatives(word for word in LURES if not word[4:])})(?![a-z])"
+)
+
+
+def lure_words(text: str) -> list[str]:
+    return _LURE.findall(text)
+
+
+def lure_in(address: Address, imitated: Sector | None) -> Lure | None:
+    """The most particular one, since "update" and "secure" go with any."""
+    found = {LURES[word] for word in lure_words(address.host + address.path[:60].lower())}
+    if imitated and not (found and imitated is Sector.SHOP):  # A shop's accounts are phished too.
+        found.add(_BY_SECTOR.get(imitated, Lure.SIGN_IN))
+    return next((lure for lure in Lure if lure in found), None) if found else None

@@ -1,0 +1,118 @@
+"""How much a whole address resembles phishing: a linear model of its parts' letter groups."""
+
+import re
+import zlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from askance.sites.address import Address, Kind
+from askance.sites.address.lures import INNOCENT, lure_words
+from askance.sites.facts import Case
+from askance.sites.scoring.names import SLOT_BITS, Features, letter_groups
+
+# Stored models hold weights by slot, so the features below are part of the model format.
+_LETTERS = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
+_SHAPES = bytes.maketrans(
+    b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789",
+    b"accbacccaxbcccacxcccabbxax" + b"A" * 26 + b"0" * 10,  # Vowels; common and rare consonants.
+)
+_FOREIGN = re.compile("(?:%[89A-F].)+")
+_LONGEST = 100
+_TRAIT_VALUE = 0.3
+
+
+class Part(IntEnum):
+    NAME = 0  # With its ending, or its shared host.
+    SUBDOMAIN = 1
+    PATH = 2
+
+
+@dataclass(frozen=True)
+class AddressModel:
+    weights: NDArray[np.float16]
+    bias: float
+
+    def by_part(self, cases: Sequence[Case]) -> NDArray[np.float64]:
+        """For each case, what each `Part` adds to the `bias` in its log-odds."""
+        rows, slots, values = address_features(cases)
+        sums = np.bincount(rows, self.weights[slots] * values, len(cases) * len(Part))
+        return np.asarray(sums, np.float64).reshape(-1, len(Part))
+
+
+def is_modelled(address: Address) -> bool:
+    """All the forms, documents and path-named tenants in the data are phishing, so they are not."""
+    if address.kind is Kind.UPLOAD:
+        page = address.path.partition("?")[0]
+        return page.endswith((".htm", ".html")) or "ipfs" in address.host or "/ipfs/" in page
+    return address.kind is not Kind.SHORTENER and "/" not in address.site
+
+
+def address_features(cases: Sequence[Case]) -> Features:
+    """A sparse matrix as rows, columns and values, with one row for each part of each case."""
+    found = []
+    for part, texts in zip(Part, zip(*map(_texts, cases), strict=True), strict=True):
+        owners = np.flatnonzero([bool(text) for text in texts])
+        spelled = [f"^{text[:_LONGEST]}$".encode("ascii", "replace") for text in texts if text]
+        # A word lures alike in any part, but a shape that is usual in a path is odd in a name.
+        for salt, table, lengths in (
+            (1, _LETTERS, (4, 5)),
+            (2 + part, _LETTERS, (2, 3, 4)),
+            (5 + part, _SHAPES, (4, 6)),
+        ):
+            rows, slots = letter_groups([each.translate(table) for each in spelled], lengths, salt)
+            values = np.bincount(rows).astype(np.float64)[rows] ** -0.5
+            found.append((owners[rows] * len(Part) + part, slots, values))
+    traits = [
+        (row * len(Part) + part, _slot(trait))
+        for row, case in enumerate(cases)
+        for part, trait in _traits(case)
+    ]
+    rows, slots = np.array(traits, np.intp).reshape(-1, 2).T
+    found.append((rows, slots, np.full(len(rows), _TRAIT_VALUE)))
+    all_rows, all_slots, all_values = map(np.concatenate, zip(*found, strict=True))
+    return all_rows, all_slots, all_values
+
+
+def _texts(case: Case) -> tuple[str, str, str]:
+    address = case.address
+    subdomain = address.subdomain
+    subdomain = "" if subdomain == "www" else subdomain.removeprefix("www.")
+    if subdomain in INNOCENT["workplace"]:
+        subdomain = "mail"
+    path = address.path[1:]
+    if "%" in path:  # The escapes of another script would look random.
+        path = _FOREIGN.sub("o", path[: 9 * _LONGEST])
+    return address.name, subdomain, f"{path}#{address.fragment}" if address.fragment else path
+
+
+def _traits(case: Case) -> Iterator[tuple[Part, tuple[object, ...]]]:
+    (address, facts), (name, subdomain, path) = case, _texts(case)
+    kind, ending = address.kind, address.site.removeprefix(name).partition("/")[0]
+    ending = "" if kind is Kind.IP else address.site if kind is Kind.UPLOAD else ending
+    is_known, lures = "popular_on" in facts, len(set(lure_words(f"{subdomain}.{name}")))
+    yield Part.NAME, (kind, "ending", ending)
+    yield Part.NAME, (kind, "spelling", min(len(name), 32) // 4, min(name.count("-"), 4))
+    yield Part.NAME, (kind, "lures", min(lures, 3), "-" in name)
+    yield Part.NAME, (kind, "known", is_known)
+    if "trick" in facts:
+        yield Part.NAME, ("trick", facts["trick"])
+    if subdomain:
+        yield Part.SUBDOMAIN, (kind, "labels", min(subdomain.count("."), 3), is_known)
+        yield Part.SUBDOMAIN, ("under", ending)
+    if path:
+        page = path.partition("?")[0]
+        yield Part.PATH, (kind, "steps", min(page.count("/"), 4), min(len(page), 60) // 6, is_known)
+        yield Part.PATH, ("beyond", ending, bool(subdomain))
+        yield Part.PATH, ("both lure", min(lures, 2), min(len(lure_words(page[:_LONGEST])), 2))
+    if guest := facts.get("guest"):
+        yield Part.SUBDOMAIN if guest == "subdomain" else Part.PATH, (kind, guest, is_known)
+
+
+@lru_cache(maxsize=2**15)
+def _slot(trait: tuple[object, ...]) -> int:
+    return zlib.crc32(" ".join(map(str, trait)).encode()) >> (32 - SLOT_BITS)
