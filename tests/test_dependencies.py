@@ -35,7 +35,7 @@ def test_whatever_the_source_imports_is_declared():
         if declared & set(map(canonicalize_name, distributions))
     }
     imported = {module.partition(".")[0] for module in imported_modules()}
-    assert imported - provided - sys.stdlib_module_names == {"askance"}
+    assert imported - provided - {*sys.stdlib_module_names, "compression"} == {"askance"}
 
 
 def test_each_dependency_has_a_lower_bound():

@@ -18,7 +18,6 @@ from typer.main import get_command
 
 from askance.cli import app
 from askance.errors import AskanceError
-from askance.files import sheets
 from tests.cli.readers import OTHERS, READERS, run, write_samples
 
 pytestmark = pytest.mark.filterwarnings("ignore::askance.errors.AskanceWarning")
@@ -153,7 +152,7 @@ def test_a_full_disk_is_named_and_the_earlier_output_stays(line, work):
 
 
 def test_too_many_rows_for_a_sheet_leave_nothing(work, monkeypatch):
-    monkeypatch.setattr(sheets, "MOST_SHEET_ROWS", 5)
+    monkeypatch.setattr("askance.files.output.MOST_SHEET_ROWS", 5)
     done = work("sift run {sift.model} {posts.csv} --all --threads 1 --out out.xlsx")
     assert "5 rows" in refusal(done) and not list(Path().glob("*out*"))
 

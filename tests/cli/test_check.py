@@ -199,3 +199,9 @@ def test_the_real_complaints_are_checked(askance, real_data):
     assert len(run.lines) == 381
     assert sum("error" in line for line in run.lines) == 39  # The rows that name no site.
     assert all(line["sources"]["comments"] == "found" for line in run.lines if "site" in line)
+
+
+def test_a_kept_column_hides_none_of_the_results(askance):
+    table = "url,reason\na.example,refund\n"
+    [line] = askance(*CHECK, "--input", "-", "--keep", "reason", stdin=table).lines
+    assert (line["kept_reason"], line["reason"]) == ("refund", "too-little")

@@ -67,7 +67,6 @@ def test_the_colleague_gets_each_ticket_with_its_verdict_and_reasons():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ("--keep score", "their own 'score'"),
         ("--keep agent", "no column named 'agent'"),
         ("--keep customer shop.example", "no other sites"),
     ],

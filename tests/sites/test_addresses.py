@@ -90,6 +90,10 @@ def test_the_path_is_evidence_and_is_quoted(check):
     assert "/wp-includes/js" in report.evidence[0].text
 
 
+def test_a_famous_name_under_another_large_ending_is_not_blamed_for_its_spelling(check):
+    assert check("ethereum.com").verdict == "unknown"
+
+
 def test_a_plain_name_earns_little(check):
     assert -2 <= check("baeckerei-hoffmann-und-sohn.de").evidence[0].weight < 0
 

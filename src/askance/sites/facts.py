@@ -131,7 +131,7 @@ class Facts(TypedDict, total=False):
 
     popularity: Annotated[Tier, Fact("popularity", "How widely the site is known")]
     popular_on: Annotated[Sequence[str], Fact("popularity", "The built-in lists that hold it")]
-    vetted: Annotated[bool, Fact("popularity", "Whether its ending or its supplier checks owners")]
+    vetted: Annotated[bool, Fact("popularity", "Whether such a name is kept from squatters")]
     guest: Annotated[Guest, Fact("popularity", "Why the address may not be its owner's work")]
     trick: Annotated[Trick, Fact("lookalike", "How the address imitates another")]
     imitates: Annotated[str, Fact("lookalike", "The site that it imitates")]

@@ -69,10 +69,10 @@ def remarks(report: Report, in_full: bool = False) -> list[Evidence]:
 
 
 def _is_filler(item: Evidence) -> bool:
-    """Most honest sites are obscure, and most names say little."""
+    """Most honest sites are obscure, and anyone can choose a plain name."""
     if item.feature == "popularity":
         return item.weight >= 0
-    return item.feature in _GUESSES and abs(item.weight) < TELLING
+    return item.feature in _GUESSES and item.weight < TELLING
 
 
 def unchecked_by_reason(report: Report) -> dict[str, list[str]]:

@@ -151,7 +151,7 @@ class Redirects:
 
 
 def test_verdicts_block_no_more_of_a_host_than_check_condemns(lists, knowledge, monkeypatch):
-    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
+    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda *_: knowledge)
     lists.add("||bad.test^\n|https://front.test/|\n|https://hacked.test/a^\n")
     inputs = ["bad.test", "front.test", "hop.test", "http://hacked.test/ http://hacked.test/a"]
     inputs.append("http://pots.example/ http://pay.pots.example/")

@@ -148,7 +148,7 @@ def test_a_forgotten_option_does_not_change_a_list(lists, setting):
 
 @pytest.mark.parametrize("feed", [None, True])
 def test_only_a_feed_goes_stale(lists, knowledge, feed, monkeypatch):
-    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
+    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda *_: knowledge)
     long_ago, holds = str(date.today() - timedelta(900)), not feed
     lists.add(f"url,date\nundated.example,\ndated.example,{long_ago}\n", feed=feed)
     with registry.editing() as record:

@@ -26,7 +26,7 @@ class Blocklist:
 @pytest.fixture
 def visit(internet, knowledge, monkeypatch):
     """Checks the first of some links, each of which redirects to the next."""
-    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
+    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda *_: knowledge)
     monkeypatch.setattr("askance.sites.lists.listings.Listings", lambda _: Blocklist())
 
     def visit(*links, page=COINS, open_links=True):

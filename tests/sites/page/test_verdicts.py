@@ -72,7 +72,7 @@ def check(link, html, days=4000):
     ids=lambda value: value[:40],
 )
 def test_an_old_domain_excuses_no_such_page(html, reason):
-    report = check("mill-lane-joinery.example/wp-content/x/", html)
+    report = check("mill-lane-joinery.example/gallery/", html)
     assert (report.verdict, report.reason) == ("suspicious", reason)
     log_odds = checker().model.prior + sum(item.weight for item in report.evidence)
     assert report.score == pytest.approx(1 / (1 + math.exp(-log_odds)), abs=0.01)

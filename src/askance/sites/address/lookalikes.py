@@ -66,6 +66,8 @@ class Lookalikes:
             return {"own_organisation": own.name}
         if match := self._find(address):
             facts["trick"], facts["imitates"] = match
+        elif address.name in self._famous and _is_branch(address) and _is_front_page(address):
+            facts["vetted"] = True
         imitated = self._table.owner(match[1]) if match else None
         if lure := lure_in(address, imitated.sector if imitated else None):
             facts["lure"] = lure
@@ -87,7 +89,9 @@ class Lookalikes:
 
     def _in_site(self, address: Address) -> Match | None:
         """Popularity excuses nothing here, since victims' visits put a scam on the lists too."""
-        if address.site in self._genuine or not (match := self._in_name(address.name)):
+        if address.site in self._genuine or address.name in INNOCENT["words"]:
+            return None
+        if not (match := self._in_name(address.name)):
             return None
         if address.kind is Kind.TENANT:
             # Firms do take their own name, and call it "support", at a supplier of software.
@@ -96,7 +100,7 @@ class Lookalikes:
         if self._table.owner(address.site):
             return None
         is_bare = match[0] is Trick.BORROWED and address.name.replace("-", "") in self._rarities
-        if is_bare and address.site.partition(".")[2] in INNOCENT["branches"]:
+        if is_bare and _is_branch(address):
             imitated = self._table.owner(match[1])
             return match if imitated and imitated.is_users else None
         return match
@@ -243,6 +247,14 @@ class Lookalikes:
                 if _is_slip(name, key := self._by_deletion[shorter]):
                     return key
         return None
+
+
+def _is_branch(address: Address) -> bool:
+    return address.site.partition(".")[2] in INNOCENT["branches"]
+
+
+def _is_front_page(address: Address) -> bool:
+    return address.path == "/" and address.subdomain in ("", "www")
 
 
 def _plainness(match: Match) -> int:

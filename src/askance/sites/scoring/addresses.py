@@ -86,7 +86,7 @@ def _texts(case: Case) -> tuple[str, str, str]:
         subdomain = "mail"
     path = address.path[1:]
     if "%" in path:  # The escapes of another script would look random.
-        path = _FOREIGN.sub("o", path[: 9 * _LONGEST])
+        path = _FOREIGN.sub("article", path[: 9 * _LONGEST])
     return address.name, subdomain, f"{path}#{address.fragment}" if address.fragment else path
 
 

@@ -14,7 +14,7 @@ from tests.sites.online.services.made_up import FOUND, SITE
 
 @pytest.fixture(autouse=True)
 def shared_index(knowledge, monkeypatch):
-    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda _: knowledge)
+    monkeypatch.setattr("askance.sites.checker.Knowledge", lambda *_: knowledge)
 
 
 def checker(services, mode, **settings):
