@@ -4,13 +4,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import itemgetter
 
 import ada_url
 from anyascii import anyascii
 
 from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.address.lures import BAIT, INNOCENT, lure_in, lure_words
+from askance.sites.address.lures import BAIT, INNOCENT, alternatives, lure_in, lure_words
 from askance.sites.address.organisations import Organisation, Rarity, Sector
 from askance.sites.address.ownership import is_official
 from askance.sites.address.popularity import ESTABLISHED, tier_of
@@ -20,9 +21,9 @@ from askance.sites.sources import Answer, Reach, Status
 _SHORTEST_TWIN = 5  # Shorter names look alike by chance.
 _SHORTEST_TYPO = 6
 _SHORTEST_PART = 6  # A shorter name must stand between hyphens or beside bait to count.
+_START = 5
 _NOT_FOUND = Answer(Status.NOT_FOUND)
 _DIGITS_AS_LETTERS = str.maketrans("0135i", "olesl")
-_MARKS = str.maketrans("", "", "-_.")
 # As in toll.com-bill.example, where the eye stops at the false ending.
 _FALSE_ENDING = re.compile(r"(?:^|\.)([a-z0-9-]{2,}\.(?:com|gov|gouv|gob|org))-|([a-z]{2,}\.gov)\.")
 _BAIT_BEFORE = re.compile(rf"(?:^|[\d_.-])(?:my)?(?:{BAIT})+(?:\d+[a-z]?)?[_.-]*$")
@@ -47,9 +48,12 @@ class Lookalikes:
         self._genuine = set(famous)
         self._famous = {site.partition(".")[0].replace("-", ""): site for site in famous}
         self._by_shape = {_shape(name): name for name in [*self._famous, *self._rarities]}
+        # Few texts hold a name's first five letters, which rules most places out in one look-up.
         self._by_start: dict[str, list[str]] = defaultdict(list)
         for key in sorted(self._rarities, key=len, reverse=True):
-            self._by_start[key[:3]].append(key)
+            self._by_start[key[:_START]].append(key)
+        short = [key for key in self._rarities if len(key) < _START]
+        self._short = re.compile(alternatives(short))
         misspelt = [key for key in [*unique, *INNOCENT["misspelt"]] if len(key) >= _SHORTEST_TYPO]
         self._by_deletion = {part: key for key in misspelt for part in (key, *_deletions(key))}
         self._heads, self._tails = {key[:3] for key in misspelt}, {key[-3:] for key in misspelt}
@@ -227,15 +231,22 @@ class Lookalikes:
 
     def _names_in(self, text: str) -> Iterator[tuple[str, str, str]]:
         """Each name with what is before and after it. It may be parted, as in royal-mail."""
-        letters = text.translate(_MARKS)
-        for at in range(len(letters) - 2):
-            for key in self._by_start.get(letters[at : at + 3], ()):
-                if letters.startswith(key, at):
-                    places = [place for place, mark in enumerate(text) if mark not in "-_."]
-                    before, after = text[: places[at]], text[places[at + len(key) - 1] + 1 :]
-                    is_parted = len(before) + len(key) + len(after) < len(text)
-                    if not is_parted or not (before[-1:].isalpha() or len(key) < 5):
-                        yield key, before, after
+        letters = text.replace("-", "").replace(".", "").replace("_", "")
+        starts = self._by_start
+        found = [
+            (at, key)
+            for at in range(len(letters) - _START + 1)
+            if (start := letters[at : at + _START]) in starts
+            for key in starts[start]
+            if letters.startswith(key, at)
+        ]
+        found += [(short.start(), short[0]) for short in self._short.finditer(letters)]
+        for at, key in sorted(found, key=itemgetter(0)):
+            places = [place for place, mark in enumerate(text) if mark not in "-_."]
+            before, after = text[: places[at]], text[places[at + len(key) - 1] + 1 :]
+            is_parted = len(before) + len(key) + len(after) < len(text)
+            if not is_parted or not (before[-1:].isalpha() or len(key) < _START):
+                yield key, before, after
 
     def _one_slip_from(self, name: str) -> str | None:
         """A guarded name one letter away: added, dropped, changed or swapped with the next."""

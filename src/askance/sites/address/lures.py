@@ -16,7 +16,7 @@ _BY_SECTOR = {Sector.TOLL: Lure.FEE, Sector.AGENCY: Lure.FEE, Sector.CARRIER: Lu
 _BY_SECTOR |= {Sector.CRYPTO: Lure.WALLET, Sector.SHOP: Lure.SHOP}
 
 
-def _alternatives(words: Iterable[str]) -> str:
+def alternatives(words: Iterable[str]) -> str:
     """A pattern for any of the words, grouped by first letter, which matches ten times faster."""
     rests: dict[str, list[str]] = {}
     for word in sorted(words, reverse=True):
@@ -24,11 +24,11 @@ def _alternatives(words: Iterable[str]) -> str:
     return "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
 
 
-BAIT = _alternatives([*LURES, *_WORDS["bait"]["words"].split()])
+BAIT = alternatives([*LURES, *_WORDS["bait"]["words"].split()])
 # A short word must stand apart, or "tax" would be found in "taxi".
 _LURE = re.compile(
-    f"{_alternatives(word for word in LURES if word[4:] or word == 'toll')}"
-    f"|(?<![a-z])(?:{_alternatives(word for word in LURES if not word[4:])})(?![a-z])"
+    f"{alternatives(word for word in LURES if word[4:] or word == 'toll')}"
+    f"|(?<![a-z])(?:{alternatives(word for word in LURES if not word[4:])})(?![a-z])"
 )
 
 

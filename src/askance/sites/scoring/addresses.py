@@ -2,17 +2,18 @@
 
 import re
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askance.sites.address import Address, Kind
 from askance.sites.address.lures import INNOCENT, lure_words
-from askance.sites.facts import Case
+from askance.sites.facts import Case, Guest, Trick
 from askance.sites.scoring.names import SLOT_BITS, Features, letter_groups
 
 # Stored models hold weights by slot, so the features below are part of the model format.
@@ -54,8 +55,8 @@ def is_modelled(address: Address) -> bool:
 
 def address_features(cases: Sequence[Case]) -> Features:
     """A sparse matrix as rows, columns and values, with one row for each part of each case."""
-    found = []
-    for part, texts in zip(Part, zip(*map(_texts, cases), strict=True), strict=True):
+    found, parts = [], list(map(_texts, cases))
+    for part, texts in zip(Part, zip(*parts, strict=True), strict=True):
         owners = np.flatnonzero([bool(text) for text in texts])
         spelled = [f"^{text[:_LONGEST]}$".encode("ascii", "replace") for text in texts if text]
         # A word lures alike in any part, but a shape that is usual in a path is odd in a name.
@@ -67,12 +68,9 @@ def address_features(cases: Sequence[Case]) -> Features:
             rows, slots = letter_groups([each.translate(table) for each in spelled], lengths, salt)
             values = np.bincount(rows).astype(np.float64)[rows] ** -0.5
             found.append((owners[rows] * len(Part) + part, slots, values))
-    traits = [
-        (row * len(Part) + part, _slot(trait))
-        for row, case in enumerate(cases)
-        for part, trait in _traits(case)
-    ]
-    rows, slots = np.array(traits, np.intp).reshape(-1, 2).T
+    traits = [_trait_slots(*each) for each in map(_traits, cases, parts)]
+    offsets, slots = np.concatenate(traits, axis=1)
+    rows = offsets + len(Part) * np.repeat(np.arange(len(cases)), [t.shape[1] for t in traits])
     found.append((rows, slots, np.full(len(rows), _TRAIT_VALUE)))
     all_rows, all_slots, all_values = map(np.concatenate, zip(*found, strict=True))
     return all_rows, all_slots, all_values
@@ -90,29 +88,53 @@ def _texts(case: Case) -> tuple[str, str, str]:
     return address.name, subdomain, f"{path}#{address.fragment}" if address.fragment else path
 
 
-def _traits(case: Case) -> Iterator[tuple[Part, tuple[object, ...]]]:
-    (address, facts), (name, subdomain, path) = case, _texts(case)
+def _traits(case: Case, texts: tuple[str, str, str]) -> tuple[Any, ...]:
+    """The arguments of `_trait_slots`, which many addresses share."""
+    (address, facts), (name, subdomain, path) = case, texts
     kind, ending = address.kind, address.site.removeprefix(name).partition("/")[0]
     ending = "" if kind is Kind.IP else address.site if kind is Kind.UPLOAD else ending
-    is_known, lures = "popular_on" in facts, len(set(lure_words(f"{subdomain}.{name}")))
-    yield Part.NAME, (kind, "ending", ending)
-    yield Part.NAME, (kind, "spelling", min(len(name), 32) // 4, min(name.count("-"), 4))
-    yield Part.NAME, (kind, "lures", min(lures, 3), "-" in name)
-    yield Part.NAME, (kind, "known", is_known)
-    if "trick" in facts:
-        yield Part.NAME, ("trick", facts["trick"])
-    if subdomain:
-        yield Part.SUBDOMAIN, (kind, "labels", min(subdomain.count("."), 3), is_known)
-        yield Part.SUBDOMAIN, ("under", ending)
+    spelling = min(len(name), 32) // 4, min(name.count("-"), 4)
+    lures = min(len(set(lure_words(f"{subdomain}.{name}"))), 3)
+    labels = min(subdomain.count("."), 3) if subdomain else None
+    steps = None
     if path:
         page = path.partition("?")[0]
-        yield Part.PATH, (kind, "steps", min(page.count("/"), 4), min(len(page), 60) // 6, is_known)
-        yield Part.PATH, ("beyond", ending, bool(subdomain))
-        yield Part.PATH, ("both lure", min(lures, 2), min(len(lure_words(page[:_LONGEST])), 2))
-    if guest := facts.get("guest"):
-        yield Part.SUBDOMAIN if guest == "subdomain" else Part.PATH, (kind, guest, is_known)
+        page_lures = min(len(lure_words(page[:_LONGEST])), 2)
+        steps = min(page.count("/"), 4), min(len(page), 60) // 6, page_lures
+    found = "popular_on" in facts, facts.get("trick"), facts.get("guest")
+    return kind, ending, spelling, lures, labels, steps, *found
 
 
 @lru_cache(maxsize=2**15)
-def _slot(trait: tuple[object, ...]) -> int:
-    return zlib.crc32(" ".join(map(str, trait)).encode()) >> (32 - SLOT_BITS)
+def _trait_slots(
+    kind: Kind,
+    ending: str,
+    spelling: tuple[int, int],
+    lures: int,
+    labels: int | None,
+    steps: tuple[int, int, int] | None,
+    is_known: bool,
+    trick: Trick | None,
+    guest: Guest | None,
+) -> NDArray[np.intp]:
+    """Two rows: each trait's `Part`, and its slot."""
+    traits: list[tuple[Any, ...]] = [
+        (Part.NAME, kind, "ending", ending),
+        (Part.NAME, kind, "spelling", *spelling),
+        (Part.NAME, kind, "lures", lures, spelling[1] > 0),
+        (Part.NAME, kind, "known", is_known),
+    ]
+    if trick:
+        traits.append((Part.NAME, "trick", trick))
+    if labels is not None:
+        traits.append((Part.SUBDOMAIN, kind, "labels", labels, is_known))
+        traits.append((Part.SUBDOMAIN, "under", ending))
+    if steps:
+        traits.append((Part.PATH, kind, "steps", *steps[:2], is_known))
+        traits.append((Part.PATH, "beyond", ending, labels is not None))
+        traits.append((Part.PATH, "both lure", min(lures, 2), steps[2]))
+    if guest:
+        part = Part.SUBDOMAIN if guest is Guest.SUBDOMAIN else Part.PATH
+        traits.append((part, kind, guest, is_known))
+    hashes = [zlib.crc32(" ".join(map(str, trait[1:])).encode()) for trait in traits]
+    return np.array([[trait[0] for trait in traits], [h >> (32 - SLOT_BITS) for h in hashes]])
