@@ -155,9 +155,10 @@ def test_a_reading_names_what_it_saw():
 def test_a_stand_in_is_not_a_checked_page(html, kind):
     report = check("milllane.example", html)
     assert report.facts["stand_in"] == kind and "page" in report.unchecked
+    assert report.verdict == "unknown"
 
 
 def test_a_page_that_is_cut_says_so():
     report = check("milllane.example", "<p>Kettles" + "<div>" * 60_000 + PASSWORD)
     assert report.facts["page_cut"] and "password_form" not in report.facts
-    assert any("start" in item.text for item in report.evidence)
+    assert report.verdict == "unknown" and any("start" in item.text for item in report.evidence)

@@ -43,9 +43,9 @@ def judge(findings: Findings, evidence: list[Evidence], prior: float, today: dat
 
 
 def _is_unread(findings: Findings) -> bool:
-    """Whether the check was to read the page and did not. Offline, it never was."""
+    """Whether the check was to read the whole page and did not. Offline, it never was."""
     facts, has_failed = findings.case.facts, findings.sources.get("page") is Status.FAILED
-    return has_failed or "stand_in" in facts or "unopened" in facts
+    return has_failed or not facts.keys().isdisjoint({"stand_in", "unopened", "page_cut"})
 
 
 def report_on(judgement: Judgement, text: str, id: Any = None) -> Report:
