@@ -46,7 +46,7 @@ class Settings(NamedTuple):
 
 SETTINGS = {
     "claim": Settings(1.0, 5, 0.15, 0.0, {}),
-    "phishing": Settings(1.0, 4, 0.02, 2.0, {"title": 0.7, "text": 0.3, "form": 0.4, "site": 0.5}),
+    "phishing": Settings(1.0, 4, 0.0125, 2.0, {"title": 0.7, "text": 0.3, "form": 0.4, "site": 0.5}),
     "shop": Settings(1.0, 6, 0.015, 2.0, {"path": 0.3, "site": 0.5, "bare prices": 2.0}),
 }
 # The one recent crawl with both classes is small, and the largest is ten years old.

@@ -63,6 +63,7 @@ def check(link, html, days=4000):
         ("<title>Suspected phishing site | Cloudflare</title><h2>Warning</h2>", "host-warning"),
         ("<h1>Blocked</h1>This site has been suspended for phishing.", "host-warning"),
         ("<script>window.location.replace('https://paypa1.example/')</script>", "destination"),
+        ("<script>location = 'https://xk3j9qzt-offer.top/a'</script>", "destination"),
         (
             "<title>Last days</title><h1>Closing down</h1>" + shelf("<s>£120</s> £19.95"),
             "fake-shop",

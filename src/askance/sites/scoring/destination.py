@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 
 from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.carried import MENTIONS
-from askance.sites.facts import Facts, Trick, as_facts, found_by
+from askance.sites.facts import Facts, Guest, Trick, as_facts, found_by
 from askance.sites.report import SEVERITY, Evidence, Reason, Verdict
 from askance.sites.scoring.judging import Judgement
 from askance.sites.scoring.pages import is_settled
@@ -101,6 +101,7 @@ def _with_destination(link: Judgement, destination: Judgement) -> Judgement:
         or asks_for_password
         or "imitates" in there.facts
         or address.kind in ANONYMOUS
+        or ("redirects_to" in facts and facts.get("guest") == Guest.FOLDER)  # A planted page.
     )
     least = max(SEVERITY.index(ruling.verdict) + 1, SEVERITY.index(Verdict.SUSPICIOUS))
     score = link.score
