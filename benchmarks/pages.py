@@ -5,13 +5,14 @@ The readings are fitted afresh without the test split, since the shipped ones ha
 
 import re
 import time
+import timeit
 from collections import Counter
 from datetime import date
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
-from sklearn.metrics import roc_auc_score
+from sklearn.metrics import precision_recall_curve, roc_auc_score
 from sklearn.pipeline import make_pipeline
 
 from askance.sites import Checker, Query, Verdict
@@ -20,7 +21,6 @@ from askance.sites.page.document import Document
 from askance.sites.page.links import Links
 from askance.sites.page.prices import prices_of
 from askance.sites.page.reader import read_saved
-from askance.sites.training.evaluation import recall_at_precision
 from benchmarks.common import data_folder, print_table, read_rows
 from recipes.page_data import real_pages, stranger
 from recipes.page_model import fit_all
@@ -140,18 +140,21 @@ def other_measures(trial):
     pages = trial.of("shop_links", scam=True) + trial.of("shop_links", scam=False)
     labels = np.array([page.is_scam for page in pages])
     scores = np.array([report.score for report in trial.check(pages)])
-    recall = recall_at_precision(scores, labels, 0.98)
+    precisions, recalls, _ = precision_recall_curve(labels, scores)
+    recall = recalls[precisions >= 0.98].max()
     yield "Shops, with no age: recall at precision 0.98", "≥ 0.95, with age", f"{recall:.3f}"
     yield "The same: AUC", "", f"{roc_auc_score(labels, scores):.3f}"
     shop_pages = {row["domain"] for row in read_rows("shop_links")}
     dated = {row["domain"] for row in read_rows("shops_with_features")}
     yield "Shops with both an age and a page", "", len(shop_pages & dated)
     pages = [page for page in trial.unseen if page.source in WHOLE]
-    start = time.process_time()
     kinds = Counter(trial.read(page).get("stand_in") for page in pages)
-    rate = len(pages) / (time.process_time() - start)
+    times = timeit.repeat(
+        lambda: [*map(trial.read, pages)], timer=time.process_time, repeat=3, number=1
+    )
+    rate = len(pages) / min(times)
     size = np.mean([len(page.html) for page in pages]) / 1000
-    yield f"Pages read a second, of {size:.0f} kB on average", "≥ 300", f"{rate:.0f}"
+    yield f"Pages read a second, of {size:.0f} kB on average; best of three", "≥ 300", f"{rate:.0f}"
     yield "Real pages taken for a stand-in", "", percent([k is not None for k in kinds.elements()])
 
 

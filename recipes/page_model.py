@@ -46,8 +46,8 @@ class Settings(NamedTuple):
 
 SETTINGS = {
     "claim": Settings(1.0, 5, 0.15, 0.0, {}),
-    "phishing": Settings(1.0, 4, 0.0125, 2.0, {"title": 0.7, "text": 0.3, "form": 0.4, "site": 0.5}),
-    "shop": Settings(1.0, 6, 0.015, 2.0, {"path": 0.3, "site": 0.5, "bare prices": 2.0}),
+    "phishing": Settings(1.0, 4, 0.01, 2.0, {"title": 0.7, "text": 0.3, "form": 0.4, "site": 0.5}),
+    "shop": Settings(1.0, 6, 0.011, 2.0, {"path": 0.3, "site": 0.5, "bare prices": 2.0}),
 }
 # The one recent crawl with both classes is small, and the largest is ten years old.
 _WEIGHTS = {"both_2025": 3.0, "both_2016": 0.6, "phishing_2025_markup_only": 0.3}

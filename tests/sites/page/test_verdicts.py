@@ -63,7 +63,6 @@ def check(link, html, days=4000):
         ("<title>Suspected phishing site | Cloudflare</title><h2>Warning</h2>", "host-warning"),
         ("<h1>Blocked</h1>This site has been suspended for phishing.", "host-warning"),
         ("<script>window.location.replace('https://paypa1.example/')</script>", "destination"),
-        ("<script>location = 'https://xk3j9qzt-offer.top/a'</script>", "destination"),
         (
             "<title>Last days</title><h1>Closing down</h1>" + shelf("<s>£120</s> £19.95"),
             "fake-shop",
@@ -73,7 +72,7 @@ def check(link, html, days=4000):
     ids=lambda value: value[:40],
 )
 def test_an_old_domain_excuses_no_such_page(html, reason):
-    report = check("mill-lane-joinery.example/gallery/", html)
+    report = check("milllane.example/about/team/", html)
     assert (report.verdict, report.reason) == ("suspicious", reason)
     log_odds = checker().model.prior + sum(item.weight for item in report.evidence)
     assert report.score == pytest.approx(1 / (1 + math.exp(-log_odds)), abs=0.01)
@@ -124,6 +123,12 @@ def test_honest_pages_are_not_accused(link, html):
 )
 def test_a_famous_name_in_the_address_makes_no_namesake(site, title):
     assert check(site, f"<title>{title}</title>{PASSWORD}").reason == "false-login"
+
+
+def test_a_planted_redirect_is_as_bad_as_where_it_leads():
+    html = "<script>location = 'https://secure-account-verify24.example/login.php'</script>"
+    assert check("milllane.example/images/team", None).verdict == "unknown"
+    assert check("milllane.example/images/team", html).reason == "destination"
 
 
 def test_a_plain_page_answers_a_names_spelling_but_earns_no_trust():

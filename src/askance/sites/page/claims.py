@@ -73,7 +73,8 @@ class Claims:
                 # Every site links to others, and many bear their builder's notice.
                 places = {*self._who.naming(site), *self._who.named.get(site, ())}
                 is_pointed_to = pointed[site] >= 2 or "home" in signs
-                if is_pointed_to and (places - {"notice"} or signs & {"home", "clicked 2"}):
+                is_built_on = "home" in signs or signs >= {"clicked 2", "clicked and loaded"}
+                if is_pointed_to and (places - {"notice"} or is_built_on):
                     found[site] = signs | own
         return found
 
