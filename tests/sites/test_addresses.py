@@ -20,6 +20,8 @@ def check(knowledge):
         ("https://wikipedia.org/?d=9f3b2c7a1e", "identifier"),
         ("https://wikipedia.org/share/remittance/advice", "path"),
         ("https://wikipedia.org/jodoe77", "path"),
+        ("https://wikipedia.org/hr-payroll-team", "path"),
+        ("https://www.ups.com/invoice/p/made-up", "path"),
         ("https://wikipedia.org/downloads/setup.exe", "path"),
         ("https://wikipedia.org/news/paypal/signin.php", "path"),
         ("https://wikipedia.org/wp-content/uploads/a/index.php", "folder"),
@@ -61,6 +63,7 @@ def test_victims_visits_excuse_no_lookalike(knowledge, monkeypatch):
     "link",
     [
         *["paypal.lu", "sparkasse-musterdorf.example", "mizuno-dental.example"],
+        "raiffeisenbank-musterdorf.example",
         *["timberland-sawmill.example", "spotify.zendesk.com", "outlook.dentist.example"],
     ],
 )

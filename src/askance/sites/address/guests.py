@@ -25,6 +25,8 @@ _PUBLISHING = frozenset(
     "users view viewer workspace".split()
 )
 _NO_GUESTS = {Sector.BANK, Sector.CARRIER, Sector.TOLL, Sector.AGENCY, Sector.SHOP}
+# Where even those show what a customer wrote.
+_CUSTOMERS = frozenset("donate invoice invoices profile seller share user usr wishlist".split())
 _WORD = re.compile("[a-z]+")
 _LANGUAGES = re.compile(r"(?i)^(?:/[a-z]{2}(?:[-_][a-z]{2,4})?(?=/|$))+")
 _DATED = re.compile(r"(?:19|20)\d\d(?:-?\d\d){0,2}")
@@ -51,10 +53,10 @@ def guest_sign(address: Address, organisations: Organisations) -> Guest | None:
     if _names_another(page, address, organisations):
         return Guest.PATH
     owner = organisations.owner(address.site)
-    if is_official(address.site) or (
-        owner and owner.sector in _NO_GUESTS and address.site == owner.site
-    ):
+    if is_official(address.site):
         return None
+    if owner and owner.sector in _NO_GUESTS and owner.site.startswith(f"{address.name}."):
+        return None if _CUSTOMERS.isdisjoint(page.lower().split("/")[:4]) else Guest.PATH
     if not all(map(_is_usual_label, labels)):
         return Guest.SUBDOMAIN
     if not (page[1:] or rest):
@@ -88,8 +90,10 @@ def _is_navigation(step: str) -> bool:
     if not step or _DATED.fullmatch(step):
         return True
     words = words_of(step)
+    if len(lure_words(step)) > (len(words) != 3):  # As in secure-docs, or hr-payroll-team.
+        return False
     if len(words) >= 4 and "-" in step:
-        return len(lure_words(step)) < 2
+        return True
     known = [word in _STEPS or word in _SUBDOMAINS for word in words if word[2:]]
     return bool(known) and all(known) and not step[-1].isdigit()
 

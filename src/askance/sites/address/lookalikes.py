@@ -28,6 +28,8 @@ _DIGITS_AS_LETTERS = str.maketrans("0135i", "olesl")
 _FALSE_ENDING = re.compile(r"(?:^|\.)([a-z0-9-]{2,}\.(?:com|gov|gouv|gob|org))-|([a-z]{2,}\.gov)\.")
 _BAIT_BEFORE = re.compile(rf"(?:^|[\d_.-])(?:my)?(?:{BAIT})+(?:\d+[a-z]?)?[_.-]*$")
 _BAIT_AFTER = re.compile(rf"[\d_.-]*(?:com|gov|{BAIT})+s?(?:$|[\d_.-])")
+# A co-operative or savings bank adds its town to its family's name.
+_LOCAL_BANK = re.compile("ban[ckq]|caisse|caixa|caja|cassa|coop|credit|kasse|savings|union")
 _TRADE_WORD = re.compile("|".join(INNOCENT["trade_words"]))
 
 # Tricks that have no innocent explanation.
@@ -227,7 +229,8 @@ class Lookalikes:
 
     def _has_namesakes(self, key: str) -> bool:
         named = self._table.named(key) if self._rarities[key] is Rarity.SHARED else None
-        return named is not None and named.sector in (Sector.SHOP, Sector.SERVICE)
+        is_trade = named is not None and named.sector in (Sector.SHOP, Sector.SERVICE)
+        return is_trade or (named is not None and bool(_LOCAL_BANK.search(key)))
 
     def _names_in(self, text: str) -> Iterator[tuple[str, str, str]]:
         """Each name with what is before and after it. It may be parted, as in royal-mail."""

@@ -6,6 +6,7 @@ from types import MappingProxyType
 from typing import NamedTuple
 
 from askance.sites.address import Kind
+from askance.sites.address.lures import lure_words
 from askance.sites.address.popularity import ESTABLISHED
 from askance.sites.address.resolvers import RESOLVERS
 from askance.sites.facts import Case, Facts, Guest, Lure, Tier, age_in_days
@@ -79,9 +80,10 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
         return _MIXED if reports else Ruling(Verdict.UNKNOWN, Reason.TOO_LITTLE)
     if _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
         return _MIXED
-    if "guest" in facts and not address.onward:
+    # A site that is on one list only may be a free host, or be listed for its victims' visits.
+    may_be_tenant = tier is Tier.LISTED and lure_words(address.subdomain)
+    if ("guest" in facts or may_be_tenant) and not address.onward:
         return Ruling(Verdict.UNKNOWN, Reason.GUEST, {"site": address.site})
-    # One list may only be counting a scam's victims.
     is_doubtful = tier not in ESTABLISHED and _weight_of("name", evidence) >= DOUBTFUL_NAME
     return _MIXED if score > LOW or is_doubtful else _on_established_site(case, Reason.ESTABLISHED)
 
