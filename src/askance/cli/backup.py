@@ -23,7 +23,7 @@ def backup(
     ] = None,
     database: options.Database = None,
 ) -> None:
-    """Save the database, lists and allowances in one file, while the service runs."""
+    """Save the database, lists, blocks and allowances in one file, while the service runs."""
     from askance.store.backup import back_up, is_backup, key_beside
     from askance.store.home import WATCH_KEY
 

@@ -22,6 +22,10 @@ if TYPE_CHECKING:
 app = App(no_args_is_help=True, help="Keep blocklists, allowlists, ranks and address data.")
 Name = Annotated[str, Argument(metavar="NAME", help="The list's name.")]
 Entry = Annotated[str, Argument(metavar="ENTRY", help="A site with its subdomains, or a URL.")]
+Why = Annotated[str, Option(metavar="TEXT", help="Why. Each report on it shows this.")]
+By = Annotated[
+    str | None, Option(metavar="NAME", help="Who decided. By default, your name on this machine.")
+]
 _FORMS: dict[str, "Form"] = {
     ".rpz": "rpz",
     ".zone": "rpz",
@@ -130,12 +134,13 @@ def show(
     name: Annotated[str | None, Argument(metavar="[NAME]", help="One list, in full.")] = None,
     json: options.Json = False,
 ) -> None:
-    """Show your lists, the catalogue with its terms, and your allowances."""
-    from askance.sites.lists.overview import allowance_records, list_records
+    """Show your lists, the catalogue with its terms, and your allowances and blocks."""
+    from askance.sites.lists.overview import allowance_records, block_records, list_records
 
-    lists, allowances = list_records(name), [] if name else allowance_records()
+    lists = list_records(name)
+    allowances, blocks = ([], []) if name else (allowance_records(), block_records())
     if json:
-        print_json([*lists, *allowances])
+        print_json([*lists, *allowances, *blocks])
     elif name:
         for key, value in lists[0].items():
             print_line(f"{key:8} {_counts(value) if key == 'skipped' else value}")
@@ -143,7 +148,10 @@ def show(
         print_table(lists, ["name", "kind", "state", "entries", "fresh", "terms"])
         if allowances:
             print()
-            print_table(allowances, ["allowed", "date", "reason"])
+            print_table(allowances, ["allowed", "date", "by", "reason"])
+        if blocks:
+            print()
+            print_table(blocks, ["blocked", "threat", "date", "by", "reason"])
 
 
 @app.command(no_args_is_help=True)
@@ -154,17 +162,35 @@ def remove(name: Name) -> None:
 
 
 @app.command(no_args_is_help=True)
-def allow(
-    entry: Entry, reason: Annotated[str, Option(metavar="TEXT", help="Why, for the record.")]
+def block(
+    entry: Entry,
+    reason: Why,
+    by: By = None,
+    threat: Annotated[
+        Literal["scam", "phishing", "malware", "abuse"], Option(help="What it is blocked for.")
+    ] = "scam",
 ) -> None:
+    """Make a site or page a likely scam in every check and export, until you withdraw it."""
+    from askance.sites.address.knowledge import Knowledge
+    from askance.sites.lists.cautions import block_cautions
+
+    blocked = _store().block(entry, reason, by, threat)
+    print_line(f"Blocked {blocked}")
+    for caution in block_cautions(blocked, Knowledge()):
+        say(f"Warning: {caution}")
+
+
+@app.command(no_args_is_help=True)
+def allow(entry: Entry, reason: Why, by: By = None) -> None:
     """Let no listing count against a site or page, through every later update."""
-    print_line(f"Allowed {_store().allow(entry, reason)}")
+    print_line(f"Allowed {_store().allow(entry, reason, by)}")
 
 
 @app.command(no_args_is_help=True)
 def withdraw(entry: Entry) -> None:
-    """Withdraw an allowance."""
-    print_line(f"Withdrew the allowance of {_store().withdraw(entry)}")
+    """Withdraw an allowance or a block."""
+    withdrawn, kind = _store().withdraw(entry)
+    print_line(f"Withdrew the {kind} of {withdrawn}")
 
 
 @app.command(no_args_is_help=True)

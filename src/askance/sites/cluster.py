@@ -1,8 +1,7 @@
 """Checking a long list on a Dask cluster, with the result that this machine would give."""
 
-import json
 from collections.abc import Callable, Generator, Iterable
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
@@ -66,13 +65,13 @@ class _CheckerFactory:
 
 
 def _own_files() -> dict[str, bytes]:
-    """The lists, allowances and choice of sources. A list's URL may hold a key, so it stays."""
+    """The lists' record and the choice of sources. A list's URL may hold a key, so it stays."""
     record, files = registry.load(), {}
     for name, each in record.lists.items():
         record.lists[name] = replace(each, source="", failure="", feed=each.is_feed)
         if each.copy:
             files[f"lists/{each.copy.file}"] = (registry.folder() / each.copy.file).read_bytes()
-    files["lists/lists.json"] = json.dumps({"format": registry.FORMAT, **asdict(record)}).encode()
+    files["lists/lists.json"] = record.as_json().encode()
     for name in ("sources.json", ORGANISATIONS):
         if (home() / name).exists():
             files[name] = (home() / name).read_bytes()

@@ -8,6 +8,7 @@ from typing_extensions import TypedDict
 
 Threat = Literal["scam", "phishing", "malware", "abuse", "spam"]
 HALF_LIFE_DAYS, GRACE_DAYS = 90, 30
+OWN_BLOCKS = "Your own blocklist"  # The source of what `lists block` adds. No list has such a name.
 CURRENT = 0.5  # The strength down to which a listing is direct evidence.
 
 
@@ -22,6 +23,7 @@ class Listing(TypedDict):
     page_only: NotRequired[bool]  # True if it covers no longer address, even of a front page.
     lasting: NotRequired[bool]  # True if it holds until it is removed, and does not fade.
     doubted: NotRequired[bool]  # True if a feed names all of a well-known site: no direct evidence.
+    reason: NotRequired[str]  # Only of the user's own block.
 
 
 class Allowance(TypedDict):
@@ -37,7 +39,12 @@ class Allowance(TypedDict):
 
 
 def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
-    """An upheld appeal answers for the listings of its day, and for no later one."""
+    """An upheld appeal answers for the listings of its day, and for no later one.
+
+    It never answers for a block, which is the host's own word.
+    """
+    if listing["source"] == OWN_BLOCKS:
+        return False
     is_known = [listing["source"], listing["entry"]] in allowance.get("undated", ())
     return is_known or listing["date"] <= allowance["date"]
 

@@ -171,7 +171,7 @@ def test_faded_entries_and_famous_sites_are_warned_of(lists, knowledge):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        (json.dumps({"format": 2}), "newer"),
+        (json.dumps({"format": 3}), "newer"),
         ('{"format": 1, "li', "damaged"),
         ('{"format": 1, "lists": {}, "allowances": {"a.test": "ours"}}', "damaged"),
         ('{"format": 1, "lists": {}, "allowances": {"a.test": {"date": "2026-01-01"}}}', "damaged"),

@@ -7,6 +7,7 @@ from datetime import date, timedelta
 
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.listing import GRACE_DAYS, HALF_LIFE_DAYS
+from askance.sites.lists.entries import bare, is_shared, parse_entry
 from askance.sites.lists.listings import Snapshot
 from askance.sites.lists.registry import folder, load
 
@@ -18,7 +19,7 @@ def cautions(name: str, knowledge: Knowledge) -> Iterator[str]:
     registry = load()
     # Without the other lists, which may be damaged and yet to be built again.
     own = {name: registry.lists[name]} if name in registry.lists else {}
-    lists = Snapshot(replace(registry, lists=own), folder(), knowledge)
+    lists = Snapshot(replace(registry, lists=own, blocks={}), folder(), knowledge)
     if not lists.blocklists:
         return
     [blocklist] = lists.blocklists
@@ -34,6 +35,16 @@ def cautions(name: str, knowledge: Knowledge) -> Iterator[str]:
             f"{name} makes likely scams of famous sites: {', '.join(famous[:_MOST_NAMED])}{more}. "
             "If that is a mistake, use `lists allow`, or add the list with another --kind."
         )
+
+
+def block_cautions(text: str, knowledge: Knowledge) -> Iterator[str]:
+    entry = parse_entry(text, knowledge.ownership)
+    if entry.is_page:
+        return
+    if is_shared(entry.host, knowledge.ownership):
+        yield f"{text} is a shared host. This covers nobody's pages on it: block each of those."
+    elif bare(entry.host) in knowledge.famous_sites():
+        yield f"{text} is a famous site. If that is a mistake, use `lists withdraw`."
 
 
 def _famous(lists: Snapshot, knowledge: Knowledge, oldest: date) -> list[str]:

@@ -1,22 +1,23 @@
-"""What the user's blocklists, allowlists and allowances say of an address."""
+"""What the user's blocklists, allowlists, blocks and allowances say of an address."""
 
 import json
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from askance.errors import AskanceError
 from askance.files.batches import batched
 from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.lookalikes import Lookalikes
-from askance.sites.address.ownership import suffixes
+from askance.sites.address.ownership import Ownership, suffixes
 from askance.sites.address.popularity import ESTABLISHED, tier_of
 from askance.sites.facts import as_facts
-from askance.sites.listing import Allowance, Listing
+from askance.sites.listing import OWN_BLOCKS, Allowance, Listing, Threat
 from askance.sites.lists.entries import (
     HOST,
     VERBATIM,
@@ -126,9 +127,13 @@ class IndexedList:
         )
         return list(map(self._entry, rows))
 
+    def threat_of(self, entry: Entry) -> Threat:
+        return self.threat
+
     def listing(self, entry: Entry, *, covers: bool) -> Listing:
+        threat = self.threat_of(entry)
         listing = Listing(
-            source=self.name, entry=str(entry), threat=self.threat, date=entry.day, covers=covers
+            source=self.name, entry=str(entry), threat=threat, date=entry.day, covers=covers
         )
         if entry.scope & VERBATIM:
             listing["page_only"] = True
@@ -143,12 +148,59 @@ class IndexedList:
         return respelt(entry) if page and self._index.is_outdated else entry
 
 
+class OwnBlocks(IndexedList):
+    """What `lists block` has added, as one more blocklist. The record holds it all."""
+
+    def __init__(self, blocks: Mapping[str, Mapping[str, str]], ownership: Ownership) -> None:
+        self.name, self.threat, self.is_zone, self.is_feed = OWN_BLOCKS, "scam", False, False
+        self._notes = {
+            parse_entry(text, ownership)._replace(day=note["date"], lasting=True): note
+            for text, note in blocks.items()
+        }
+        self._sorted = sorted(self._notes, key=_backward)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return iter(self._sorted)
+
+    def exceptions(self) -> list[Entry]:
+        return []
+
+    def concerned(self, roots: str) -> set[int]:
+        return {place for place, name in enumerate(json.loads(roots)) if self._within(name[::-1])}
+
+    def covering(self, address: Address) -> list[Entry]:
+        page = page_of(address)
+        return [entry for entry in self._within(root(address)) if covers(entry, address, page)]
+
+    def below(self, name: str) -> list[Entry]:
+        return self._within(name)[:_MOST_NEIGHBOURS]
+
+    def undated(self, name: str, page: str = "") -> list[Entry]:
+        return []
+
+    def threat_of(self, entry: Entry) -> Threat:
+        return cast(Threat, self._notes[entry]["threat"])
+
+    def listing(self, entry: Entry, *, covers: bool) -> Listing:
+        """Not who blocked it, since a service's visitors see listings."""
+        listing = super().listing(entry, covers=covers)
+        listing["reason"] = self._notes[entry]["reason"]
+        return listing
+
+    def _within(self, name: str) -> list[Entry]:
+        start, end = (bisect_left(self._sorted, name[::-1] + mark, key=_backward) for mark in "./")
+        return self._sorted[start:end]
+
+
 class Snapshot:
-    """The lists and allowances as they stood at one moment."""
+    """The lists, blocks and allowances as they stood at one moment."""
 
     def __init__(self, registry: Registry, place: Path, knowledge: Knowledge) -> None:
         self._knowledge, self._ownership = knowledge, knowledge.ownership
         self.blocklists = [IndexedList(*each, place) for each in registry.copies("block")]
+        self._unlisted = _UNLISTED if self.blocklists else _NO_LISTS
+        if registry.blocks:
+            self.blocklists.insert(0, OwnBlocks(registry.blocks, self._ownership))
         self.allowlists = [IndexedList(*each, place) for each in registry.copies("allow")]
         self.allowances: dict[str, list[tuple[Entry, Allowance]]] = defaultdict(list)
         for text, note in registry.allowances.items():
@@ -162,7 +214,7 @@ class Snapshot:
             self.allowances[bare(entry.host)].append((entry, allowance))
 
     def answers(self, addresses: Sequence[Address]) -> list[Answer]:
-        answers = [_UNLISTED if self.blocklists else _NO_LISTS] * len(addresses)
+        answers = [self._unlisted] * len(addresses)
         concerned: set[int] = set()
         if lists := self.blocklists + self.allowlists:
             roots = json.dumps([root(address)[::-1] for address in addresses])
@@ -284,6 +336,10 @@ class Listings:
             return self.snapshot().answers(addresses)
         except AskanceError as error:  # It names the damaged file, and the cure.
             return [Answer(Status.FAILED, reason=str(error))] * len(addresses)
+
+
+def _backward(entry: Entry) -> str:
+    return f".{entry.host}"[::-1]
 
 
 def _closeness(entry: Entry) -> tuple[int, int]:

@@ -1,4 +1,4 @@
-"""The lists and allowances as records to show. None holds a URL's path, which may be a key."""
+"""Lists, allowances and blocks as records to show. None has a URL's path: it may be a key."""
 
 from datetime import date
 from typing import Any
@@ -22,6 +22,10 @@ def list_records(name: str | None = None) -> list[dict[str, Any]]:
 
 def allowance_records() -> list[dict[str, str]]:
     return [{"allowed": entry, **note} for entry, note in load().allowances.items()]
+
+
+def block_records() -> list[dict[str, str]]:
+    return [{"blocked": entry, **note} for entry, note in load().blocks.items()]
 
 
 def _record(name: str, subscription: Subscription, is_on: bool) -> dict[str, Any]:

@@ -1,4 +1,4 @@
-"""The record of the user's lists and allowances: one JSON file, which names each list's index."""
+"""The user's lists, allowances and blocks: one JSON file, which names each list's index."""
 
 import json
 from collections.abc import Callable, Iterator
@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from pathlib import Path
 from threading import Lock
-from typing import Generic, Literal, TypeVar
+from typing import Generic, Literal, TypeVar, get_args
 
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
@@ -15,7 +15,7 @@ from askance.files.values import DateOrder
 from askance.sites.listing import Threat
 from askance.store.home import home, settings_folder
 
-FORMAT = 1  # Of the record and the indexes alike.
+FORMAT = 2  # Of the record and the indexes alike. With no blocks it is 1, which 0.1.0 can read.
 Role = Literal["block", "allow", "ranks", "addresses"]
 _View = TypeVar("_View")
 
@@ -60,8 +60,18 @@ class Subscription:
 @dataclass
 class Registry:
     lists: dict[str, Subscription] = field(default_factory=dict)
-    allowances: dict[str, dict[str, str]] = field(default_factory=dict)  # Reason and date.
+    allowances: dict[str, dict[str, str]] = field(default_factory=dict)  # Reason, date and by.
     switched_off: list[str] = field(default_factory=list)  # Defaults of the catalogue.
+    blocks: dict[str, dict[str, str]] = field(default_factory=dict)  # The same, and threat.
+
+    def as_json(self) -> str:
+        record = asdict(self)
+        for each in record["lists"].values():
+            if each["feed"] is None:  # The key is optional in this format.
+                del each["feed"]
+        if not self.blocks:
+            del record["blocks"]
+        return json.dumps({"format": FORMAT if self.blocks else 1, **record}, indent=1)
 
     def copies(self, role: Role) -> list[tuple[str, Subscription, Copy]]:
         return [(name, s, s.copy) for name, s in self.lists.items() if s.copy and s.role == role]
@@ -87,10 +97,13 @@ def load(place: Path | None = None) -> Registry:
         }
         registry = Registry(lists, **saved)
         days = [each.copy.fresh for each in lists.values() if each.copy]
-        for day in days + [note["date"] for note in registry.allowances.values()]:
+        notes = [*registry.allowances.values(), *registry.blocks.values()]
+        for day in days + [note["date"] for note in notes]:
             date.fromisoformat(day)
-        if not all(isinstance(note["reason"], str) for note in registry.allowances.values()):
+        if not all(isinstance(note["reason"], str) for note in notes):
             raise TypeError("reason")
+        if not all(note["threat"] in get_args(Threat) for note in registry.blocks.values()):
+            raise ValueError("threat")
         return registry
     except (FileNotFoundError, NotADirectoryError):
         return Registry()
@@ -109,13 +122,9 @@ def editing() -> Iterator[Registry]:
         registry = load()
         before = _files(registry)
         yield registry
-        record = asdict(registry)
-        for each in record["lists"].values():
-            if each["feed"] is None:  # The key is optional in this format.
-                del each["feed"]
         with replacing(folder() / "lists.json") as draft:
             draft.chmod(0o600)
-            draft.write_text(json.dumps({"format": FORMAT, **record}, indent=1), "utf-8")
+            draft.write_text(registry.as_json(), "utf-8")
         for name in before - _files(registry):
             with suppress(OSError):  # Windows keeps a file that a check has open.
                 (folder() / name).unlink()

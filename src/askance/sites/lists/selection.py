@@ -46,7 +46,8 @@ class Selection:
                 if is_doubted:
                     self.left_out["well-known sites"] += 1
                 else:
-                    self._consider(Block(entry, blocklist.name, blocklist.threat), blocklist)
+                    threat = blocklist.threat_of(entry)
+                    self._consider(Block(entry, blocklist.name, threat), blocklist)
         for entry in verdicts:
             self._consider(Block(entry, "verdicts", "scam"), None)
         self.holes = list(self._holes())

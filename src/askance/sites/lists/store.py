@@ -1,5 +1,6 @@
-"""Adding, updating and removing lists and allowances. What fails changes nothing."""
+"""Adding, updating and removing lists, allowances and blocks. What fails changes nothing."""
 
+import getpass
 import hashlib
 import os
 import re
@@ -10,18 +11,20 @@ from dataclasses import replace
 from datetime import date
 from functools import cached_property
 from pathlib import Path
+from typing import get_args
 from urllib.parse import urlsplit
 
 from askance.errors import AskanceError
 from askance.files.atomic import scratch_folder
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.ownership import Ownership
+from askance.sites.listing import Allowance, Threat
 from askance.sites.lists.catalogue import catalogue, switched_on
 from askance.sites.lists.damage import check_readable, check_whole, has_halved
 from askance.sites.lists.entries import parse_entry
 from askance.sites.lists.fetching import download, unpack
 from askance.sites.lists.index import Index, is_sound
-from askance.sites.lists.listings import IndexedList
+from askance.sites.lists.listings import IndexedList, Snapshot
 from askance.sites.lists.parsing import Import
 from askance.sites.lists.registry import (
     Copy,
@@ -121,26 +124,66 @@ class ListStore:
             if name in switched_on(registry):
                 registry.switched_off.append(name)
 
-    def allow(self, text: str, reason: str) -> str:
+    def allow(self, text: str, reason: str, by: str | None = None) -> str:
         """Let no listing count against an address. Returns the entry as it was understood."""
-        if not reason.strip():
-            raise AskanceError("An allowance needs a reason, which each report on it will show.")
-        entry = parse_entry(text.strip(), self._ownership).spelling()
+        note, entry = _note("An allowance", reason, by), self._spelt(text)
         with editing() as registry:
-            registry.allowances[entry] = {"reason": reason.strip(), "date": str(date.today())}
+            if self._drop(entry, registry.blocks):
+                self._warn(f"{entry} was blocked. The allowance takes the block's place.")
+            was_overruled = self._overruled(registry)
+            registry.allowances[entry] = note
+            for block in sorted(self._overruled(registry).keys() - was_overruled.keys()):
+                self._warn(f"This outranks your block of {block}.")
         return entry
 
-    def withdraw(self, text: str) -> str:
-        entry = parse_entry(text.strip(), self._ownership).spelling()
+    def block(self, text: str, reason: str, by: str | None = None, threat: Threat = "scam") -> str:
+        """List an address until it is withdrawn. Returns the entry as it was understood."""
+        note, entry = _note("A block", reason, by) | {"threat": threat}, self._spelt(text)
+        if threat == "spam" or threat not in get_args(Threat):
+            raise AskanceError(f"A block is for scam, phishing, malware or abuse, not {threat}.")
         with editing() as registry:
-            # One may have been stored with tracking parameters, or in a wrapper.
-            stored = {t: parse_entry(t, self._ownership).spelling() for t in registry.allowances}
-            if entry not in stored.values():
-                raise AskanceError(f"{entry} has no allowance. To see them: askance lists show")
-            registry.allowances = {
-                text: note for text, note in registry.allowances.items() if stored[text] != entry
-            }
+            was_allowed = self._drop(entry, registry.allowances)
+            if allowance := self._overruled(replace(registry, blocks={entry: note})).get(entry):
+                raise AskanceError(
+                    "{entry} is allowed by {source}, which outranks every block. "
+                    "Withdraw or narrow that first.".format_map(allowance)
+                )
+            if was_allowed:
+                self._warn(f"{entry} was allowed. The block takes the allowance's place.")
+            registry.blocks[entry] = note
         return entry
+
+    def withdraw(self, text: str) -> tuple[str, str]:
+        """The entry as it was understood, and whether it had a "block" or an "allowance"."""
+        entry = self._spelt(text)
+        with editing() as registry:
+            for kind, notes in ("block", registry.blocks), ("allowance", registry.allowances):
+                if self._drop(entry, notes):
+                    return entry, kind
+            raise AskanceError(
+                f"{entry} has no allowance or block. To see them: askance lists show"
+            )
+
+    def _spelt(self, text: str) -> str:
+        return parse_entry(text.strip(), self._ownership).spelling()
+
+    def _drop(self, entry: str, notes: dict[str, dict[str, str]]) -> bool:
+        """One may have been stored with tracking parameters, or in a wrapper."""
+        return bool([notes.pop(text) for text in list(notes) if self._spelt(text) == entry])
+
+    def _overruled(self, registry: Registry) -> dict[str, Allowance]:
+        """The blocks of which an allowance leaves nothing."""
+        if not registry.blocks:
+            return {}
+        allowing = {name: each for name, each in registry.lists.items() if each.role == "allow"}
+        lists = Snapshot(replace(registry, lists=allowing), folder(), Knowledge())
+        overruled = {}
+        for text in registry.blocks:
+            parts = parse_entry(text, self._ownership).parts()
+            first, *rest = (lists.allowance(part.sample(self._ownership)) for part in parts)
+            if first and all(rest):
+                overruled[text] = first
+        return overruled
 
     def _fetch(
         self, name: str, subscription: Subscription, last: Copy | None, *, anew: bool = False
@@ -232,6 +275,16 @@ def shown(source: str) -> str:
     except ValueError:
         return "the URL"
     return f"{parts.scheme}://{parts.hostname or ''}/..."
+
+
+def _note(what: str, reason: str, by: str | None) -> dict[str, str]:
+    if not reason.strip():
+        raise AskanceError(f"{what} needs a reason, which each report on it will show.")
+    try:
+        by = (by or "").strip() or getpass.getuser()
+    except (KeyError, OSError):  # As in a container, whose user may have no name.
+        raise AskanceError("Cannot tell who you are, for the record. Give --by.") from None
+    return {"reason": reason.strip(), "date": str(date.today()), "by": by}
 
 
 def _copy_to_renew(registry: Registry, name: str, new: Subscription) -> Copy | None:

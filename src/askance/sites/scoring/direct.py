@@ -86,6 +86,8 @@ def _listed(listing: Listing, today: date) -> str:
     text = "{source} lists {entry} as suspected {threat} ({date})".format_map(listing)
     if not listing["covers"]:
         return f"{text}, which is not this very address"
+    if "reason" in listing:
+        return f"{text}: {listing['reason']}"
     if listing.get("doubted"):
         return f"{text}, but public lists name well-known sites by mistake"
     is_old = _strength(listing, today) < CURRENT
