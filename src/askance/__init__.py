@@ -11,17 +11,23 @@ _HOMES = {
     "check": "sites.jobs",
     "check_message": "sites.jobs",
     "check_table": "sites.jobs",
+    "evidence_report": "sites.helpdesk.evidence",
     "find_concepts": "concepts.results",
     "fit_topics": "topics.fitting",
+    "recheck": "sites.helpdesk.recheck",
     "scan_log": "watch.loading",
     "sift_posts": "sift.running.run",
     "train_detector": "sift.training",
+    "triage": "sites.helpdesk.triage",
 }
 
 if TYPE_CHECKING:
     from askance.concepts.results import find_concepts as find_concepts
     from askance.sift.running.run import sift_posts as sift_posts
     from askance.sift.training import train_detector as train_detector
+    from askance.sites.helpdesk.evidence import evidence_report as evidence_report
+    from askance.sites.helpdesk.recheck import recheck as recheck
+    from askance.sites.helpdesk.triage import triage as triage
     from askance.sites.jobs import check as check
     from askance.sites.jobs import check_message as check_message
     from askance.sites.jobs import check_table as check_table

@@ -1,5 +1,6 @@
 """`askance check`"""
 
+from functools import partial
 from itertools import chain, islice
 from os.path import exists, isfile
 from pathlib import Path
@@ -56,7 +57,7 @@ def check(
         bool, Option("--render", help="Run the page's scripts, in a headless browser.")
     ] = False,
     every: Annotated[
-        bool, Option("--all", help="Give every site in a Squid log, not just the risky ones.")
+        bool, Option("--all", help="Show every site of a Squid log, or every copy in a triage.")
     ] = False,
     json: options.Json = False,
     csv: options.Csv = False,
@@ -64,6 +65,17 @@ def check(
     details: Annotated[
         bool, Option("--details", help="Show all the evidence, even for a list.")
     ] = False,
+    triage: Annotated[
+        bool, Option("--triage", help="Put the worst first, and group a campaign's copies.")
+    ] = False,
+    report: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Write an .html evidence report on one site or message."),
+    ] = None,
+    recheck: Annotated[
+        Path | None,
+        Option(metavar="FILE", help="Check a saved result again, and show only what changed."),
+    ] = None,
     model: options.SiteModel = None,
     as_of: options.AsOf = None,
     deadline: Annotated[
@@ -89,7 +101,7 @@ def check(
 
     In place of a file, - is standard input. A repeated --input, --message or --comments adds up.
     """
-    from askance.cli import reports, visits
+    from askance.cli import helpdesk, reports, visits
     from askance.sites.jobs import Inputs, open_run
     from askance.sites.presenting import ERROR
 
@@ -97,7 +109,7 @@ def check(
         message, sites = message + sites, []
     if sites == ["-"] and not input:
         sites, input = None, ["-"]
-    if not (sites or input or message):
+    if not (sites or input or message or recheck):
         raise AskanceError("Name a site to check, or give --input or --message.")
     for site in filter(isfile, sites or ()):
         say(f"Warning: {site} is read as an address. For the file, use --input or --message.")
@@ -109,6 +121,12 @@ def check(
     options.at_most_one({"--json": json, "--csv": csv, "--details": details})
     options.at_most_one({"--out": out, "--details": details})
     options.at_most_one({"--keep": keep, "--details": details})
+    options.at_most_one({"--triage": triage, "--recheck": recheck, "--report": report})
+    options.at_most_one({"--triage": triage, "--recheck": recheck, "--details": details})
+    options.at_most_one({"--recheck": recheck, "--keep": keep})
+    options.at_most_one({"--report": report, "--input": input})
+    if report and report.suffix.lower() not in (".html", ".htm"):
+        raise AskanceError(f"The report is a web page: end the name {report} with .html.")
     format = options.output_format(json, csv, out)
     mode = "offline" if offline else "passive" if passive else "online" if online else None
     inputs = Inputs(
@@ -118,11 +136,29 @@ def check(
     settings = options.checker_settings(concepts, without, as_of, date_order, model)
     settings |= {"deadline": deadline, "using": options.names_in(using)}
     settings |= {"open_links": open_links, "render": render}
+    settings |= {"organisations": organisations or (), "with_links": not (triage or report)}
+    if report:
+        from askance.sites.helpdesk.evidence import with_contacts
 
-    settings["organisations"] = organisations or ()
+        settings = with_contacts(settings)
+    if recheck:
+        from askance.sites.helpdesk.earlier import queries_of, read_earlier
+
+        earlier = read_earlier(recheck)
+        settings["otherwise"] = partial(queries_of, earlier)
 
     with warnings() as warn, open_run(inputs, mode, warn, say, cluster, **settings) as run:
         try:
+            if run.logs and (triage or recheck):
+                raise AskanceError("A Squid log cannot go with --triage or --recheck.")
+            if triage:
+                helpdesk.write_triage(run, out, format, every)
+                return
+            if recheck:
+                helpdesk.write_changes(run, earlier, out, format)
+                return
+            if report:
+                helpdesk.write_report(run, report)
             if run.logs:
                 visits.report_log(run.logs, run.checker, out, format, every, details)
                 return

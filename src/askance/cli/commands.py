@@ -32,7 +32,7 @@ class Group(TyperGroup):
 class Command(TyperCommand):
     """Any file that is named by a parameter other than `outputs` is an input."""
 
-    outputs: ClassVar[tuple[str, ...]] = ("out", "chart", "ocsf", "cef")
+    outputs: ClassVar[tuple[str, ...]] = ("out", "chart", "ocsf", "cef", "report")
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         *_, given = self.make_parser(ctx).parse_args(list(args))

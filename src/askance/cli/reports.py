@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from pathlib import Path
-from typing import Any
 
 from rich.console import Console
 from rich.table import Table as Grid
@@ -23,11 +22,12 @@ from askance.sites.presenting import (
     CSV_COLUMNS,
     ERROR,
     flat_record,
-    link_record,
     message_title,
+    outcome_of,
     remarks,
     sides,
     unchecked_by_reason,
+    whole_record,
 )
 
 Batches = Iterable[Sequence[Report | Problem]]
@@ -55,7 +55,7 @@ def print_cards(batches: Batches, *, in_full: bool) -> Counter[str]:
                 if outcomes:
                     console.line()
                 _print_card(console, result, in_full)
-            outcomes[_outcome(result)] += 1
+            outcomes[outcome_of(result)] += 1
     return outcomes
 
 
@@ -73,11 +73,11 @@ def write_list(
         columns.insert(0 if format in SHEETS else 1, "id")
     if kept:
         columns = [*kept.names, *columns]
-    to_record = _whole_record if format == "jsonl" else flat_record
+    to_record = whole_record if format == "jsonl" else flat_record
     outcomes, trouble = Counter[str](), None
     with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checking") as bar:
         for batch in batches:
-            outcomes.update(map(_outcome, batch))
+            outcomes.update(map(outcome_of, batch))
             first = next((each for each in batch if isinstance(each, Report)), batch[0])
             trouble = trouble or list_failure(first)  # The lists fail for a whole batch.
             records = map(to_record, batch)
@@ -87,22 +87,14 @@ def write_list(
     if trouble:
         say(f"Warning: {trouble}")
     if format == "table" or out:
-        counts = ", ".join(f"{outcomes[name]:,} {name}" for name in STYLES if outcomes[name])
-        say(f"Checked {counted(outcomes.total(), 'site')}" + (f": {counts}." if counts else "."))
+        say(f"Checked {counted(outcomes.total(), 'site')}{tally(outcomes)}")
     say_written(outcomes.total(), out)
     return outcomes
 
 
-def _outcome(result: Report | Problem) -> str:
-    return ERROR if isinstance(result, Problem) else result.verdict
-
-
-def _whole_record(result: Report | Problem) -> dict[str, Any]:
-    record = {**vars(result)}
-    if isinstance(result, MessageReport):
-        record["links"] = [link_record(link) for link in result.links]
-    row_id = record.pop("id")
-    return record if row_id is None else {"id": row_id, **record}
+def tally(outcomes: Counter[str]) -> str:
+    counts = ", ".join(f"{outcomes[name]:,} {name}" for name in STYLES if outcomes[name])
+    return f": {counts}." if counts else "."
 
 
 def _print_card(console: Console, report: Report, in_full: bool) -> None:

@@ -11,6 +11,7 @@ from askance.errors import AskanceError
 from askance.files.batches import batched
 from askance.sites.address import Address
 from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
 from askance.sites.comments.source import Comment, Comments
 from askance.sites.facts import STATED, Facts, check_ranges, stated_facts
@@ -134,6 +135,10 @@ class Checker:
     @property
     def is_online(self) -> bool:
         return self._investigator.is_online
+
+    @property
+    def ownership(self) -> Ownership:
+        return self._ownership
 
     def address(self, link: str) -> Address:
         return parse_address(link, self._ownership)

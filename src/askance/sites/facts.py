@@ -156,6 +156,7 @@ class Facts(TypedDict, total=False):
     updated: Annotated[Day, Column("registration", "When its record last changed")]
     expires: Annotated[Day, Column("registration", "When it runs out")]
     registrar: Annotated[str, Column("registration", "Through whom it was registered")]
+    registrar_abuse: Annotated[list[str], Fact("registration", "Its mail and telephone for abuse")]
     country: Annotated[str, Column("registration", "The holder's country")]
 
     resolves: Annotated[bool, Fact("dns", "Whether the name leads to a server")]
@@ -174,6 +175,10 @@ class Facts(TypedDict, total=False):
     latitude: Annotated[float, Column("hosting", "The server's latitude")]
     longitude: Annotated[float, Column("hosting", "The server's longitude")]
     address_credit: Annotated[str, Fact("hosting", "Whose data says so")]
+
+    host_address: Annotated[str, Fact("abuse", "The IP address whose registration was read")]
+    host_operator: Annotated[str, Fact("abuse", "Who holds that address")]
+    host_abuse: Annotated[list[str], Fact("abuse", "Their mail and telephone for abuse")]
 
     tls_valid: Annotated[bool, Column("certificate", "Whether the certificate can be verified")]
     tls_problem: Annotated[str, Fact("certificate", "If not, why")]

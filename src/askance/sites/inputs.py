@@ -1,9 +1,12 @@
-"""Users' tables of sites as queries."""
+"""Users' tables of sites, and saved messages, as queries."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, fields
+from itertools import chain
+from os.path import exists, isfile
 from pathlib import Path
 from typing import IO, Any
 
@@ -13,6 +16,7 @@ from askance.files.tables import Row, Table, open_table
 from askance.files.values import DateOrder, is_missing
 from askance.sites.checker import Query
 from askance.sites.facts import COLUMNS, STATED, ValueType, as_fact, as_facts
+from askance.sites.messages.message import Message
 from askance.sites.presenting import CSV_COLUMNS
 from askance.sites.report import Problem, Report
 from askance.sites.scoring.model import SiteModel
@@ -106,6 +110,36 @@ def query_of(
         return Problem(site, str(error), row_id)
     query = Query(site, as_facts(known), row_id)
     return query if site_columns[0] in SITE_COLUMNS else query._replace(fewest_words=2)
+
+
+def named_messages(names: Sequence[str]) -> Iterator[Message | Problem]:
+    """As `read_messages`, and then any that are named as results name them: `inbox.mbox#2`."""
+    from askance.sites.messages.files import read_messages
+
+    def picked(mailbox: str, wanted: dict[str, None]) -> Iterator[Message | Problem]:
+        for each in read_messages([mailbox]):
+            if (name := each.input if isinstance(each, Problem) else each.name) in wanted:
+                yield each
+                del wanted[name]
+            if not wanted:
+                return
+        yield from (Problem(name, f"There is no message {name}.") for name in wanted)
+
+    whole: list[str] = []
+    picks: dict[str, dict[str, None]] = {}
+    for name in names:
+        if mailbox := mailbox_of(name):
+            picks.setdefault(mailbox, {})[name] = None
+        else:
+            whole.append(name)
+    return chain(read_messages(whole), *map(picked, picks, picks.values()))
+
+
+def mailbox_of(name: str) -> str | None:
+    numbered = re.fullmatch(r"(.+)#\d+", name)
+    # Unlike a path's methods, these take text of any length.
+    is_one = numbered and isfile(numbered[1]) and not exists(name)  # noqa: PTH110, PTH113
+    return numbered[1] if numbered and is_one else None
 
 
 def first_of(row: Row, columns: Sequence[str]) -> str:

@@ -1,7 +1,7 @@
 """A whole check, from what a user names to its results, for the command and for Python."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from functools import partial
@@ -16,7 +16,7 @@ from askance.files.values import DateOrder
 from askance.sites.checker import Checkable, Checker, Query
 from askance.sites.comments.tables import read_comments, text_columns
 from askance.sites.enforcement.access_log import AccessLog, open_if_log
-from askance.sites.inputs import KeptColumns, fact_columns, open_sites
+from askance.sites.inputs import KeptColumns, fact_columns, named_messages, open_sites
 from askance.sites.report import MessageReport, Problem, Report
 from askance.sites.sources import Mode
 
@@ -58,6 +58,7 @@ class Run:
     logs: Sequence[AccessLog] = ()
     batches: Iterable[Results] = ()
     named: int = 0  # How many results, of arguments and --message, have come before the rows'.
+    first: Checkable | None = None  # The first of those, as it was read.
     tables: list[Table] = field(default_factory=list)
     kept: KeptColumns | None = None
 
@@ -123,11 +124,15 @@ def open_run(
     warn: Warn = warn_user,
     tell: Warn = warn_user,
     cluster: str | None = None,
+    *,
+    with_links: bool = True,
+    otherwise: Callable[[Checker], Iterable[Checkable]] | None = None,
     **settings: Any,
 ) -> Iterator[Run]:
     """With no `mode`, sites are looked up, but not those of a log, which is people's browsing.
 
-    `warn` hears of each bad row, and `tell` of how the tables are understood.
+    `warn` hears of each bad row, and `tell` of how the tables are understood. `with_links` has a
+    message followed by its links. `otherwise` gives what to check if `inputs` name nothing.
     """
     if cluster and mode != Mode.OFFLINE:
         raise AskanceError(
@@ -146,7 +151,8 @@ def open_run(
         mode = mode or (Mode.OFFLINE if logs else Mode.ONLINE)
         run = Run(load_checker(mode, inputs, warn, **settings), logs)
         if not logs:
-            named = _named(run, inputs)
+            is_given = inputs.sites or inputs.messages or inputs.tables
+            named = otherwise(run.checker) if otherwise and not is_given else _named(run, inputs)
             queries = chain(named, _rows(run, inputs, files, stack, tell))
             run.batches = run.checker.check_batches(queries)
         if cluster:
@@ -154,7 +160,7 @@ def open_run(
 
             batches = check_on_cluster(run.checker, queries, cluster)
             run.batches = stack.enter_context(closing(batches))
-        if inputs.sites or inputs.messages:
+        if with_links and (inputs.sites or inputs.messages):
             run.batches = _with_links(run, run.batches)
         yield run
 
@@ -167,13 +173,12 @@ def _named(run: Run, inputs: Inputs) -> Iterator[Checkable]:
     if inputs.page is not None:
         queries = [_with_page(inputs.sites[0], inputs.page)]
     if inputs.messages:
-        from askance.sites.messages.files import read_messages
-
-        queries = chain(queries, read_messages(inputs.messages))
+        queries = chain(queries, named_messages(inputs.messages))
 
     def counting() -> Iterator[Checkable]:
         for query in queries:
             run.named += 1
+            run.first = run.first or query
             yield query
 
     return counting()

@@ -5,14 +5,37 @@ from collections.abc import Sequence
 from itertools import filterfalse
 from typing import Any
 
+from askance.errors import AskanceError
 from askance.files.wording import opening
 from askance.sites.report import Evidence, MessageReport, Problem, Report, Verdict
 from askance.sites.scoring.wording import TELLING
 
 ERROR = "error"
 CSV_COLUMNS = "input site verdict score summary against for advice error reason scope".split()
+TRIAGE_COLUMNS = ["campaign", "copies", "input", "sender", "subject", "date", *CSV_COLUMNS[1:]]
+CHANGE_COLUMNS = ["input", "was", "changes", *CSV_COLUMNS[1:]]
 WORTH_SHOWING = 0.1  # Log-odds.
 _GUESSES = {"name", "subdomain", "path"}
+
+
+def outcome_of(result: Report | Problem) -> str:
+    return ERROR if isinstance(result, Problem) else result.verdict
+
+
+def verdict_named(cell: object) -> str:
+    """As a person may have typed it in a saved result. It may be empty, or an error."""
+    verdict = "-".join(str(cell).lower().split())
+    if verdict not in (*Verdict, ERROR, ""):
+        raise AskanceError(f"{verdict!r} is not a verdict. Write one of {', '.join(Verdict)}.")
+    return verdict
+
+
+def whole_record(result: Report | Problem) -> dict[str, Any]:
+    record = {**vars(result)}
+    if isinstance(result, MessageReport):
+        record["links"] = [link_record(link) for link in result.links]
+    row_id = record.pop("id")
+    return record if row_id is None else {"id": row_id, **record}
 
 
 def flat_record(result: Report | Problem) -> dict[str, Any]:

@@ -106,6 +106,10 @@ class Report:
         """A key that sorts the worst last."""
         return SEVERITY.index(self.verdict), self.score
 
+    @property
+    def is_bad(self) -> bool:
+        return self.verdict in (Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM)
+
 
 @dataclass
 class MessageFacts:

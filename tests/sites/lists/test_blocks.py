@@ -27,10 +27,19 @@ def test_a_block_keeps_who_and_when_and_can_be_withdrawn(lists):
     askance("lists allow good.example --reason Ours")
     *_, allowed, blocked = map(json.loads, askance("lists show --json").stdout.splitlines())
     today = str(date.today())
-    assert allowed == dict(allowed="good.example", reason="Ours", date=today, by=getpass.getuser())
-    assert blocked == dict(
-        blocked="bad.example/", reason="Ticket-7", date=today, by="ada", threat="phishing"
-    )
+    assert allowed == {
+        "allowed": "good.example",
+        "reason": "Ours",
+        "date": today,
+        "by": getpass.getuser(),
+    }
+    assert blocked == {
+        "blocked": "bad.example/",
+        "reason": "Ticket-7",
+        "date": today,
+        "by": "ada",
+        "threat": "phishing",
+    }
     shown = askance("check --offline bad.example --json").stdout
     assert '"likely-scam"' in shown and "Ticket-7" in shown and '"ada"' not in shown
     assert "Withdrew the block" in askance("lists withdraw bad.example/").stdout
@@ -80,7 +89,13 @@ def test_blocks_and_allowances_meet(lists):
 
 def test_no_appeal_lifts_a_block(lists):
     lists.keeper.block("bad.example", "made up")
-    appeal = dict(source="an appeal", entry="bad.example", reason="", date="2999-01-01", undated=[])
+    appeal = {
+        "source": "an appeal",
+        "entry": "bad.example",
+        "reason": "",
+        "date": "2999-01-01",
+        "undated": [],
+    }
     assert is_scam("bad.example", recall=lambda addresses: [{"allowed": appeal}] * len(addresses))
 
 

@@ -88,6 +88,19 @@ def rdap_record(domain, created="2011-04-05", country="NL", related=None):
     }
 
 
+def abuse_desk(mailbox, phone="tel:+1.5555550100"):
+    fields = [["email", {}, "text", mailbox], ["tel", {"type": "voice"}, "uri", phone]]
+    return {"roles": ["abuse"], "vcardArray": ["vcard", fields]}
+
+
+def network_record(mailbox="abuse@host.example"):
+    """Of loopback, in the shape of ARIN's."""
+    card = ["vcard", [["fn", {}, "text", "Example Hosting"], ["kind", {}, "text", "org"]]]
+    holder = {"roles": ["registrant"], "vcardArray": card, "entities": [abuse_desk(mailbox)]}
+    span = {"startAddress": "127.0.0.0", "endAddress": "127.0.0.255"}
+    return {"objectClassName": "ip network", "name": "EXAMPLE-NET", "entities": [holder], **span}
+
+
 def whois_record(domain, created="2011-04-05"):
     return (
         f"% Made up for a test.\r\nDomain: {domain}\r\nStatus: ok\r\nCreated: {created}\r\n"
@@ -289,6 +302,16 @@ class Internet(ExitStack):
             "ASKANCE_TRUST_STORE": str(trust_store),
         }
         return self
+
+    def add_abuse_desks(self, domain, registrar="abuse@registrar.example"):
+        record = rdap_record(domain)
+        record["entities"][0]["entities"] = [abuse_desk(registrar)]
+        self.rdap.replies[f"/domain/{domain}"] = http(record)
+        blocks = {"127.0.0.0/8": f"{self.rdap.url}/wider/", "127.0.0.0/24": f"{self.rdap.url}/"}
+        self.rdap.replies["/ipv4.json"] = http(
+            {"services": [[[b], [u]] for b, u in blocks.items()]}
+        )
+        self.rdap.replies[f"/ip/{LOOPBACK}"] = http(network_record())
 
     def add_site(self, domain, created="2011-04-05"):
         """A registered domain with mail, which also answers as www."""

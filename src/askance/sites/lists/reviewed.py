@@ -13,7 +13,7 @@ from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
 from askance.sites.lists.entries import HOST, VERBATIM, Entry, page_of
 from askance.sites.messages.links import links_or_address
-from askance.sites.presenting import ERROR
+from askance.sites.presenting import verdict_named
 from askance.sites.report import Scope, Verdict
 
 
@@ -32,12 +32,10 @@ def likely_scams(results: Path, ownership: Ownership) -> Iterator[Entry]:
             if row.error:
                 raise AskanceError(f"{table.name}, {row.place}: {row.error}.")
             text, site, verdict = (before_csv(str(row.cells.get(column, ""))) for column in columns)
-            verdict = "-".join(verdict.lower().split())
-            if verdict not in (*Verdict, ERROR, ""):
-                raise AskanceError(
-                    f"{table.name}, {row.place}: {verdict!r} is not a verdict. "
-                    f"Write one of {', '.join(Verdict)}."
-                )
+            try:
+                verdict = verdict_named(verdict)
+            except AskanceError as error:
+                raise AskanceError(f"{table.name}, {row.place}: {error}") from None
             scope = str(row.cells.get("scope", Scope.ADDRESS)).lower()
             if scope == Scope.MESSAGE or row.cells.get("kind") == Kind.MESSAGE:
                 continue

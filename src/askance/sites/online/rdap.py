@@ -40,18 +40,22 @@ USUAL_SERVERS = {
 
 async def find_server(client: Client, ending: str) -> str | None:
     """The base URL of the registry for a top-level domain, if it has one."""
+    listed = await servers_in(client, client.network.rdap_bootstrap, "rdap-servers")
+    return listed.get(ending) or UNLISTED_SERVERS.get(ending)
 
+
+async def servers_in(client: Client, bootstrap: str, cache_key: str) -> dict[str, str]:
     async def fetch() -> dict[str, str]:
-        *_, body = await _get(client, client.network.rdap_bootstrap)
+        *_, body = await get(client, bootstrap)
         return read_servers(read_object(body))
 
-    listed: dict[str, str] = await client.remembered("rdap-servers", fetch, lambda _: 7 * DAY)
-    return listed.get(ending) or UNLISTED_SERVERS.get(ending)
+    listed: dict[str, str] = await client.remembered(cache_key, fetch, lambda _: 7 * DAY)
+    return listed
 
 
 async def look_up(client: Client, base: str, domain: str, until: float) -> Facts | None:
     """The domain's facts, or None if the registry has no record of it."""
-    status, headers, body = await _get(client, f"{base}/domain/{domain}")
+    status, headers, body = await get(client, f"{base}/domain/{domain}")
     if status == 404:
         # A registry sends nothing, or an RDAP error. Any other 404 came from something between.
         silent = not body.strip() and "html" not in headers.get("Content-Type", "")
@@ -68,9 +72,9 @@ async def look_up(client: Client, base: str, domain: str, until: float) -> Facts
 
 
 async def _country_at(client: Client, url: str, domain: str) -> str | None:
-    *_, body = await _get(client, url, Peer.STRANGER)
+    *_, body = await get(client, url, Peer.STRANGER)
     return read_facts(read_object(body), domain).get("country")
 
 
-async def _get(client: Client, address: str, peer: Peer = Peer.SERVICE) -> Reply:
+async def get(client: Client, address: str, peer: Peer = Peer.SERVICE) -> Reply:
     return await http.fetch(client, address, expected=(200, 404), headers=_HEADERS, peer=peer)

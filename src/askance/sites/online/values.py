@@ -17,6 +17,10 @@ _SURPLUS = re.compile(
 )
 _FIRST_DOMAIN_YEAR = 1985  # Anything earlier is a placeholder, such as 1970-01-01.
 _LONGEST_NAME = 100
+_CONTACT = re.compile(
+    r"[\w.+-]{1,64}@[\w-]{1,63}(\.[\w-]{1,63}){1,5}|\+?[\d(][\d ().-]{6,24}", re.A
+)
+_MOST_CONTACTS = 4
 
 
 def iso_date(text: object, order: DateOrder | None = None) -> str | None:
@@ -36,6 +40,12 @@ def plain_name(text: object) -> str | None:
     if not isinstance(text, str) or re.search("redacted|not disclosed", text, re.IGNORECASE):
         return None
     return "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_NAME] or None
+
+
+def contacts(*written: object) -> list[str] | None:
+    """Those that are plainly one e-mail address or one telephone number."""
+    bare = (re.sub("(?i)^(mailto|tel):|;.*", "", e.strip()) for e in written if isinstance(e, str))
+    return [*dict.fromkeys(filter(_CONTACT.fullmatch, bare))][:_MOST_CONTACTS] or None
 
 
 def country_code(text: object) -> str | None:

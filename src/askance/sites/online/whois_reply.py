@@ -5,7 +5,7 @@ import re
 from askance.files.values import DateOrder
 from askance.sites.facts import Facts, as_facts
 from askance.sites.online.outcomes import Throttled, Unreadable
-from askance.sites.online.values import country_code, iso_date, plain_name, same_domain
+from askance.sites.online.values import contacts, country_code, iso_date, plain_name, same_domain
 
 # The labels that each fact goes by. The first such label in a reply counts.
 _OF_DOMAIN, _WHEN = (
@@ -25,6 +25,7 @@ _DATE_ORDERS: dict[str, DateOrder] = {
     **dict.fromkeys(("cf", "gq", "tk"), "mdy"),
 }
 _REGISTRAR = "(sponsoring )?registrar( name)?|authorized agency"
+_ABUSE = [f"(registrar )?abuse( contact)?{way}" for way in ("( e ?mail| mailbox)?", " phone")]
 _COUNTRY = "registrant country( code)?"
 _DOMAIN = "(complete )?domain ?(name)?|nom de domaine|(nombre de )?dom[ií]nio|ドメイン名"
 _NAME_SERVER = "nserver|name ?servers?"
@@ -74,6 +75,7 @@ def read_facts(reply: str, domain: str) -> Facts | None:
         {fact: iso_date(_first(fields, labels), order) for fact, labels in _DATES.items()}
         | {"registrar": plain_name(_first(fields, _REGISTRAR))}
         | {"country": country_code(_first(fields, _COUNTRY))}
+        | {"registrar_abuse": contacts(*(_first(fields, labels) for labels in _ABUSE))}
     )
     if not named and "created" in facts:  # Some put the name in a heading.
         named = next((domain for line in lines if _mentions(line, domain)), "")

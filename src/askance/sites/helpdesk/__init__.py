@@ -1,0 +1,1 @@
+"""The work round a verdict: triage, evidence for a ticket, and rechecks."""
