@@ -46,10 +46,11 @@ def test_copies_join_by_wording_link_or_sender():
         "{} https://www.wikipedia.org/",
         "{} https://www.facebook.com/ourbank https://www.youtube.com/watch?v=abc",
         "{} https://docs.google.com/forms/d/1 https://www.salesforce.com/a/b7Kq2?x=1",
+        "{} https://cdn.templates.example/icons/bird.png",
         BANNER + "{}",
         "{}" + DISCLAIMER,
     ],
-    ids=["famous", "social", "deep", "banner", "disclaimer"],
+    ids=["famous", "social", "deep", "picture", "banner", "disclaimer"],
 )
 def test_what_unrelated_mails_share_joins_nothing(form):
     mails = [mail(form.format(text), "service@paypal.com") for text in UNRELATED]

@@ -69,10 +69,13 @@ def test_recorded_rdap(recordings):
     assert {row["tld"]: row["rdapServer"].rstrip("/") for row in unlisted} == UNLISTED_SERVERS
     with pytest.raises(Unreadable):
         rdap_reply.read_facts(replies.pop("error-501_ripe"), "example.com")
-    assert {
+    read = {
         name: rdap_reply.read_facts(reply, name.partition("_")[2] or "example.com")
         for name, reply in replies.items()
-    } == {name: facts(row) for name, row in RDAP.items()}
+    }
+    desks = {name: each.pop("registrar_abuse", None) for name, each in read.items()}
+    assert desks["verisign_google.com"] == ["abusecomplaints@markmonitor.com", "+1.2086851750"]
+    assert read == {name: facts(row) for name, row in RDAP.items()}
     link = rdap_reply.registrar_link(replies["verisign_google.com"])
     assert link == "https://rdap.markmonitor.com/rdap/domain/GOOGLE.COM"
 

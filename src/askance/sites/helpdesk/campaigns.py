@@ -23,6 +23,8 @@ MOST_MARKS = 20  # Links, senders and attachments of one message.
 _FEWEST_LETTERS = 25  # "Please see attached" is nobody's own wording.
 _OPENING = 120  # Characters.
 _FREE_MAIL = frozenset(WORDS["contact"]["free_mail"].split())
+# Unrelated senders take these from the makers of their templates.
+_DECORATION = re.compile(r"(?i)/[^/?#]+/[^?#]*\.(?:png|jpe?g|gif|svg|webp|css|woff2?)$")
 # What a firm's gateway puts on all mail from outside.
 _BANNER = re.compile(
     r"(?i)[^.!]{0,60}\b(?:outside (?:of )?(?:the|your|our) \w+|external (?:sender|source|e-?mail)"
@@ -92,13 +94,14 @@ class Campaigns:
                     yield self._mark_of(domain)
                 elif not is_forged and (domain.site in _FREE_MAIL or not _is_known(domain)):
                     yield f"mailbox {mailbox.casefold()}"
-        if bad := [link for link in report.links if link.is_bad]:
+        links = [link for link in report.links if not _DECORATION.search(link.input)]
+        if bad := [link for link in links if link.is_bad]:
             yield from map(self._mark_of, bad)
             return
         # Of several obscure sites, any may be a signature's. So may a forwarded mail's only one.
         obscure = {
             self._mark_of(link)
-            for link in report.links
+            for link in links
             if link.kind is Kind.SHORTENER or not _is_known(link)
         }
         if len(obscure) == 1 and not message.forwarded:
