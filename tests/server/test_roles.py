@@ -17,7 +17,7 @@ LEAST = {
         GET /, POST /search, GET /site, GET /questions, GET /questions/#, GET /experts,
         GET /signin, POST /signin, GET /signup, POST /signup, POST /signout, GET /health,
         GET /metrics, GET @/openapi.json, GET @/check, POST @/checks, GET @/history,
-        POST @/checks/page,
+        POST @/checks/page, POST @/checks/message,
         GET @/concepts, POST @/concepts/read, GET @/categories, GET @/notes, GET @/ratings,
         GET @/warnings, GET @/warnings/hosts, GET @/warnings/shards/#, POST @/accounts,
         POST @/tokens, GET @/questions, GET @/questions/#, GET @/experts""",

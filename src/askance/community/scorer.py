@@ -14,9 +14,11 @@ from sqlalchemy.orm import Session
 from askance.community import weighing
 from askance.community.rates import Rate
 from askance.errors import AskanceError
-from askance.sites import Address, Checker, Evidence, Problem, Query, Report, Status
+from askance.sites import Address, Checker, Evidence, MessageReport, Problem, Query, Report, Status
 from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
+from askance.sites.checker import Checkable
 from askance.sites.facts import Facts
+from askance.sites.messages.message import Message
 from askance.store.database import Database
 from askance.store.tables.base import now
 from askance.store.tables.notes import Site
@@ -94,6 +96,14 @@ class Scorer:
             raise AskanceError(report.error)
         return orjson.dumps(record(report, subject))
 
+    def message_checked(self, message: Message, most_links: int, client: str) -> Report:
+        """It is never kept."""
+        case = self.checker.case_of(message, most_links)
+        self.spend(client, len(case.links))
+        [report] = self.check_all([case])
+        assert isinstance(report, Report)
+        return report
+
     def kept(self, text: str) -> Checked | None:
         """An earlier check of this very address. It holds if the site's revision is the same."""
         with self._lock:
@@ -111,7 +121,7 @@ class Scorer:
         if client is not None and checks and self.checker.is_online:
             LOOK_UPS.spend(self.database, client, checks)
 
-    def check_all(self, texts: Iterable[str | Query | Problem]) -> list[Report | Problem]:
+    def check_all(self, texts: Iterable[Checkable]) -> list[Report | Problem]:
         results = self.checker.check_all(texts)
         return [each if isinstance(each, Problem) else _for_the_public(each) for each in results]
 
@@ -142,6 +152,8 @@ def record(report: Report, subject: str) -> dict[str, Any]:
 
 def _for_the_public(report: Report) -> Report:
     """Without what the host's files and its own name servers could give away."""
+    if isinstance(report, MessageReport):
+        return replace(report, links=[*map(_for_the_public, report.links)])
     failed = [name for name in _LOCAL_FILES if report.sources.get(name) is Status.FAILED]
     unchecked = {**report.unchecked, **dict.fromkeys(failed, "the host's copy cannot be read")}
     facts, evidence = report.facts.copy(), list(report.evidence)

@@ -1,23 +1,14 @@
-"""Reading a member's table, in a process of its own.
-
-A small workbook or Parquet file can stand for gigabytes, and the libraries that read them cannot
-be stopped part-way. A process can be.
-"""
+"""Reading a member's table, in a process of its own."""
 
 import io
-import json
-import subprocess
-import sys
-import threading
 import warnings
 from collections.abc import Mapping
 from contextlib import ExitStack
 from itertools import islice
-from pathlib import Path
 from typing import Any, NamedTuple
 
-from askance.errors import AskanceError, AskanceWarning, TooOften
-from askance.files.output import open_writer
+from askance.community import confined
+from askance.errors import AskanceError, AskanceWarning
 from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining
 from askance.sites import Problem, Query
@@ -26,9 +17,7 @@ from askance.sites.facts import ValueType
 from askance.sites.inputs import open_sites
 
 MOST_ROWS, LONGEST_ROW, LARGEST_UNPACKED = 10_000, 4000, 100 * 2**20
-_MOST_SECONDS, _MOST_MEMORY = 30, 2**30
 _ELSEWHERE = "Split it, or use `askance check --input`."
-_readers = threading.BoundedSemaphore(2)
 
 
 class Sheet(NamedTuple):
@@ -40,24 +29,8 @@ class Sheet(NamedTuple):
 
 def read_sheet(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
     """`column` holds the sites, if it is given. The columns in `types` are taken as facts."""
-    if not _readers.acquire(blocking=False):
-        raise TooOften("Other lists are being read. Try again in a moment.", 5)
-    try:
-        child = subprocess.run(
-            [sys.executable, "-P", "-m", __name__],
-            input=json.dumps([name, column, dict(types)]).encode() + b"\n" + data,
-            capture_output=True,
-            timeout=_MOST_SECONDS,
-            check=True,
-        )
-    except subprocess.SubprocessError as error:
-        raise AskanceError(f"{name} is damaged, or too large to read. {_ELSEWHERE}") from error
-    finally:
-        _readers.release()
-    reply = json.loads(child.stdout)
-    if "error" in reply:
-        raise AskanceError(reply["error"])
-    return Sheet(**reply)
+    if_stopped = f"{name} is damaged, or too large to read. {_ELSEWHERE}"
+    return Sheet(**confined.run(__name__, data, [name, column, dict(types)], if_stopped))
 
 
 def _read(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
@@ -97,21 +70,5 @@ def _record(query: Query | Problem) -> dict[str, Any]:
     return vars(Problem(start, f"The row has over {LONGEST_ROW:,} characters.", row_id))
 
 
-def _main() -> None:
-    if sys.platform == "linux":  # Elsewhere, only the time is limited.
-        import resource
-
-        # The libraries have reserved some already, the more the more cores there are.
-        reserved = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
-        resource.setrlimit(resource.RLIMIT_DATA, (reserved + _MOST_MEMORY,) * 2)
-    name, column, types = json.loads(sys.stdin.buffer.readline())
-    try:
-        reply = _read(name, sys.stdin.buffer.read(), column, types)._asdict()
-    except AskanceError as error:
-        reply = {"error": str(error)}
-    with open_writer(None, "jsonl", ()) as writer:
-        writer.write([reply])
-
-
 if __name__ == "__main__":
-    _main()
+    confined.serve(lambda data, name, *rest: _read(name, data, *rest)._asdict())

@@ -12,7 +12,7 @@ from askance.server.failures import failure
 from askance.server.settings import Settings
 
 LARGEST_BODY, LARGEST_UPLOAD = 2**20, 20 * 2**20
-UPLOAD_PATHS = frozenset({"/lists", "/api/v1/checks/page"})
+UPLOAD_PATHS = frozenset({"/lists", "/search", "/api/v1/checks/page", "/api/v1/checks/message"})
 EXTENSION_SCHEMES = ("chrome-extension", "moz-extension")
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -42,7 +42,7 @@ class Query(NamedTuple):
     fewest_words: int = FEWEST_WORDS  # That make a message of text with no link.
 
 
-Checkable = str | Query | Message | Problem
+Checkable = str | Query | Message | MessageCase | Problem
 
 
 class Checker:
@@ -124,9 +124,13 @@ class Checker:
             from askance.sites.messages.mail import read_message
 
             message = read_message(message)
-        [[report]] = self.check_batches([case_of(message, self._ownership, {}, None, most_links)])
+        [[report]] = self.check_batches([self.case_of(message, most_links)])
         assert isinstance(report, MessageReport)
         return report
+
+    def case_of(self, message: Message, most_links: int = MOST_LINKS) -> MessageCase:
+        """Its links, found and ready for `check_all`, before any is looked up."""
+        return case_of(message, self._ownership, {}, None, most_links)
 
     def is_message(self, text: str) -> bool:
         """Whether `check_all` would judge it as one."""
@@ -171,9 +175,7 @@ class Checker:
         for batch in self.check_batches(queries):
             yield from batch
 
-    def check_batches(
-        self, queries: Iterable[Checkable | MessageCase]
-    ) -> Iterator[list[Report | Problem]]:
+    def check_batches(self, queries: Iterable[Checkable]) -> Iterator[list[Report | Problem]]:
         """As `check_all`, in the groups that are looked up together."""
         for batch in self._investigated(map(self._opened, queries)):
             cases, today = [found.case for _, each in batch for found in each], self.today
@@ -223,12 +225,12 @@ class Checker:
             return known
         return [a | b for a, b in zip(self._recall(addresses), known, strict=True)]
 
-    def _opened(self, query: Checkable | MessageCase) -> Query | MessageCase | Problem:
+    def _opened(self, query: Checkable) -> Query | MessageCase | Problem:
         """A message is read at once, so that a batch holds little of it."""
         if isinstance(query, str):
             query = Query(query)
         elif isinstance(query, Message):
-            return case_of(query, self._ownership, {}, None)
+            return self.case_of(query)
         elif not isinstance(query, Query):
             return query
         if "html" in query.known or not is_prose(query.text, self._ownership, query.fewest_words):

@@ -4,17 +4,28 @@ from datetime import datetime
 from typing import Annotated, Any
 
 import orjson
-from fastapi import APIRouter, Query, Request, Response
+from fastapi import APIRouter, Query, Request, Response, UploadFile
 from pydantic import BaseModel, Field
 
-from askance.community import scores
+from askance.community import messages, scores
 from askance.community.scorer import Scorer, record
 from askance.errors import AskanceError
 from askance.server import checking
-from askance.server.access import Before, Db, Scoring, client_of
+from askance.server.access import Before, Db, Scoring, Typed, client_of
 from askance.server.api.replies import Paged, Reply
-from askance.sites import Evidence, Kind, Problem, Reason, Scope, Status, Verdict
+from askance.sites import (
+    Evidence,
+    Kind,
+    MessageReport,
+    Problem,
+    Reason,
+    Report,
+    Scope,
+    Status,
+    Verdict,
+)
 from askance.sites.comments.voices import ConceptTally
+from askance.sites.report import MessageFacts
 from askance.store.paging import Page
 
 router = APIRouter(tags=["checks"])
@@ -58,6 +69,15 @@ class Results(BaseModel):
     items: list[Check | Unusable]
 
 
+class MessageCheck(Check):
+    message: MessageFacts
+    links: list[Check]
+
+
+class MessageResults(BaseModel):
+    items: list[MessageCheck | Unusable]
+
+
 class Point(Reply):
     id: int
     score: float
@@ -92,12 +112,37 @@ async def check_page(request: Request, scorer: Scoring, page: SavedPage) -> Resp
     return Response(body, media_type="application/json")
 
 
+@router.post("/checks/message", response_model=MessageResults)
+async def check_message(
+    request: Request, scorer: Scoring, text: Typed = "", file: UploadFile | None = None
+) -> Response:
+    """The verdict on a `text`, and on each message in a `file`. Neither is stored."""
+    client = client_of(request)
+
+    def results() -> bytes:
+        found = messages.check_file(scorer, "The file", file.file.read(), client) if file else []
+        if text.strip() or not file:
+            found += messages.check_text(scorer, text, client)
+        return orjson.dumps({"items": [_item(scorer, each) for each in found]})
+
+    body = await checking.checks_of(request).in_thread(results)
+    return Response(body, media_type="application/json")
+
+
 @router.get("/history")
 def score_history(db: Db, scorer: Scoring, site: SiteText, before: Before = None) -> Paged[Point]:
     """How members' notes and ratings have moved the offline score, the newest first."""
     points = scores.history(db, scorer.subject(site), before)
     is_full = len(points) == scores.POINTS_SHOWN
     return Paged[Point].model_validate(Page(points, points[-1].id if is_full else None))
+
+
+def _item(scorer: Scorer, result: Report | Problem) -> dict[str, Any]:
+    if isinstance(result, Problem):
+        return {"input": result.input, "error": result.error}
+    if not isinstance(result, MessageReport):
+        return record(result, scorer.checker.address(result.input).subject)
+    return record(result, "") | {"links": [_item(scorer, link) for link in result.links]}
 
 
 def _results(scorer: Scorer, sites: list[str], client: str) -> bytes:

@@ -5,10 +5,11 @@ router is not under the one in `pages`, which first finds out who is visiting.
 """
 
 from dataclasses import replace
+from pathlib import PureWindowsPath
 from typing import Annotated
 from urllib.parse import urlencode
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from pydantic import BaseModel
 from sqlalchemy.orm import Session
@@ -17,6 +18,7 @@ from askance.community import messages, notes, questions, ratings, scores
 from askance.community.categories import CATEGORIES
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
+from askance.files.output import printable
 from askance.server import charts, checking
 from askance.server.access import (
     Before,
@@ -64,15 +66,24 @@ async def _checked(request: Request, site: str = "") -> Report | AskanceError:
         return error
 
 
-async def _searched(request: Request, scorer: Scoring, text: Typed = "") -> Found:
-    """The one address, or the results for a message's several."""
+async def _searched(
+    request: Request, scorer: Scoring, text: Typed = "", file: UploadFile | None = None
+) -> Found:
+    """The one address, or the results for several, or for messages."""
 
     def search() -> Found:
+        client = client_of(request)
+        if file and file.filename:
+            name = printable(PureWindowsPath(file.filename).name)[-60:] or "The file"
+            found = messages.check_file(scorer, name, file.file.read(), client)
+            return found + (messages.check_text(scorer, text, client) if text.strip() else [])
+        if scorer.checker.is_message(text):
+            return messages.check_text(scorer, text, client)
         links = messages.links_in(scorer, text)
         if len(links) == 1:
             scorer.subject(links[0])  # A refusal must come back with the text.
             return links[0]
-        return messages.worst_first(scorer, links, client_of(request))
+        return messages.worst_first(scorer, links, client)
 
     try:
         return await checking.checks_of(request).in_thread(search)
@@ -97,7 +108,14 @@ def search_form(
         return see(_path(found))
     if isinstance(found, AskanceError):
         return _home(request, text, found)
-    return render(request, "home.html", text=text, results=found)
+    return render(
+        request,
+        "home.html",
+        text=text,
+        results=found,
+        sides=presenting.sides,
+        remarks=presenting.remarks,
+    )
 
 
 @router.get("/site")

@@ -54,6 +54,11 @@ def read_message(content: str | bytes, name: str = "message") -> Message:
     return message
 
 
+def may_hold_files(text: str) -> bool:
+    """Whether reading this text could mean opening a PDF or a picture."""
+    return bool(re.search(r"(?im)^content-(?:type|disposition):", text.replace("\r", "\n")))
+
+
 def _as_mail(saved: bytes) -> Mail | None:
     if saved.startswith(_COMPOUND_FILE):
         from askance.sites.messages.outlook import outlook_mail
