@@ -18,7 +18,7 @@ from askance.sites.checker import Query
 from askance.sites.facts import COLUMNS, STATED, ValueType, as_fact, as_facts
 from askance.sites.messages.message import Message
 from askance.sites.presenting import CSV_COLUMNS
-from askance.sites.report import Problem, Report
+from askance.sites.report import MessageReport, Problem
 from askance.sites.scoring.model import SiteModel
 
 SITE_COLUMNS = ("url", "domain", "site", "website")  # A row's fullest address comes first.
@@ -43,7 +43,7 @@ class KeptColumns:
     """Columns of the input, such as a ticket's number, held until their rows' results come."""
 
     def __init__(self, columns: Sequence[str]) -> None:
-        taken = {*CSV_COLUMNS, "why", *(field.name for field in fields(Report))}
+        taken = {*CSV_COLUMNS, "why", *(field.name for field in fields(MessageReport))}
         # By the names that they get. An id is always kept.
         self.names = {"kept_" * (name in taken) + name: name for name in columns if name != "id"}
         self._waiting: deque[dict[str, Any]] = deque()

@@ -18,7 +18,7 @@ from askance.community import messages, notes, questions, ratings, scores
 from askance.community.categories import CATEGORIES
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
-from askance.files.output import printable
+from askance.files.terminal import printable
 from askance.server import charts, checking
 from askance.server.access import (
     Before,

@@ -17,8 +17,7 @@ from askance.files.terminal import printable
 from askance.sites.checker import Checker, Query
 from askance.sites.facts import by_name
 from askance.sites.jobs import Inputs, Run, open_run
-from askance.sites.messages.case import LONGEST_TEXT
-from askance.sites.messages.message import Message
+from askance.sites.messages.message import LONGEST_TEXT, Message
 from askance.sites.presenting import remarks, sides, unchecked_by_reason
 from askance.sites.report import MessageReport, Problem, Report, Verdict
 from askance.sites.sources import Mode, Status, choice

@@ -10,11 +10,10 @@ from askance.sites.address import Address
 from askance.sites.address.ownership import Ownership
 from askance.sites.facts import Facts
 from askance.sites.messages.links import address_or_none, written_links
-from askance.sites.messages.message import Link, Message
+from askance.sites.messages.message import LONGEST_TEXT, Link, Message
 
 MOST_LINKS = 300  # That are judged.
 MOST_WRITTEN = 20_000  # That are parsed to choose those.
-LONGEST_TEXT = 20_000  # Characters that are kept.
 
 
 class Letter(NamedTuple):

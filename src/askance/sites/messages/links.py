@@ -11,6 +11,7 @@ from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import MAX_ADDRESS_LENGTH, parse_address, refang
 
 MAX_MESSAGE_LENGTH = 32 * 2**20
+RESERVED = (".example", ".test", ".invalid")
 
 # Brackets belong to a link only in pairs. "W64/Name.CA" is what a scanner calls a virus.
 _REST = r"""(?: [^\s<>"“”\[\]，。]++ | (?<![.,;]) \[ [\w-]{0,100} \] )*+"""
@@ -156,6 +157,6 @@ def _is_meant_as_link(text: str, address: Address, ownership: Ownership) -> bool
     """Whether dotted text without a scheme is an address, unlike "report.pdf" or "late.It"."""
     return not (_TWO_SENTENCES.fullmatch(text) or _FILE_NAME.fullmatch(text)) and (
         address.kind is Kind.IP
-        or address.host.endswith((".example", ".test", ".invalid"))
+        or address.host.endswith(RESERVED)
         or ownership.has_real_ending(address.host)
     )

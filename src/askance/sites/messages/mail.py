@@ -153,11 +153,12 @@ def _own_parts(mail: Mail) -> Iterator[Part]:
     """Its leaves, of which an attached mail is one."""
     within: set[int] = set()
     for part in walk(mail):
-        if id(part.message) in within or part.kind == "message/delivery-status":
-            within.update(map(id, part.message.walk() if id(part.message) not in within else ()))
-        elif part.kind.startswith("message/"):
+        if id(part.message) in within:
+            continue
+        if part.kind.startswith("message/"):
             within.update(map(id, part.message.walk()))
-            yield part
+            if part.kind != "message/delivery-status":
+                yield part
         elif not part.message.is_multipart():
             yield part
 

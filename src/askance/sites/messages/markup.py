@@ -37,7 +37,7 @@ def read_markup(markup: str, message: Message, place: str = "") -> Hazard | None
     if not page.read(markup):
         message.unread[place or "text"] = f"only its first {MOST_TAGS:,} tags were read"
     lines = (" ".join(line.split()) for line in "".join(page.seen).split("\n"))
-    message.text = "\n\n".join(filter(None, [message.text, *lines]))
+    message.show("\n\n".join(filter(None, lines)))
     message.passages.append(Passage("".join(page.unlinked), place))
     links = [(target, " ".join("".join(words).split())) for target, words in page.anchors]
     links += [(target, "") for code in page.code for target in _addresses_in(code)]

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 MOST_PARTS, DEEPEST = 200, 5  # Of one message with all that it holds; of messages within messages.
 
+LONGEST_TEXT = 20_000  # Characters that are judged. Links are sought in all.
+
 
 class Authentication(StrEnum):
     """What the receiving server found of the sender's domain."""
@@ -61,9 +63,14 @@ class Message:
     forwarded: list["Message"] = field(default_factory=list)
 
     def write(self, text: str, place: str = "") -> None:
-        """Add words that a reader sees."""
-        self.text = f"{self.text}\n\n{text}".strip()
+        """Add words that a reader sees, and that may have links written in them."""
+        self.show(text)
         self.passages.append(Passage(text, place))
+
+    def show(self, text: str) -> None:
+        """The same, for words whose links are known already."""
+        if len(self.text) <= 2 * LONGEST_TEXT:  # Enough to see that it is too long.
+            self.text = f"{self.text}\n\n{text[: 2 * LONGEST_TEXT]}".strip()
 
     def walk(self) -> Iterator["Message"]:
         """The innermost first, and itself last."""

@@ -13,7 +13,7 @@ from askance.errors import AskanceError, missing_extra
 from askance.sites.messages.message import Hazard, Link, Message, Passage
 
 MOST_PIXELS = 50_000_000
-_LARGEST_ICON = 300  # Pixels on the shorter side. Logos and buttons hold no message.
+_LARGEST_ICON = 300  # Pixels. Logos and buttons hold no message.
 _LONGEST_SIDE = 3000
 _FORMATS = ("PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF")  # Some others would start a program.
 _READING = Lock()
@@ -27,7 +27,7 @@ def read_picture(content: bytes, message: Message, place: str, is_wanted: bool) 
     grey = _on_white(picture)
     grey.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     hazard = read_codes(grey, message, place)
-    if is_wanted:
+    if is_wanted and max(grey.size) > _LARGEST_ICON:
         read_words(grey, message, place)
     elif min(grey.size) > _LARGEST_ICON:
         message.unread[place] = "any words in the picture were not read"
@@ -48,8 +48,11 @@ def read_words(picture: Image.Image, message: Message, place: str) -> None:
     if not find_spec("rapidocr"):
         message.unread[place] = str(missing_extra("Reading words in a picture", "ocr"))
         return
+    # The recogniser enlarges the shorter side, and so would make a thin strip vast.
+    canvas = Image.new("RGB", [max(side, max(picture.size) // 3) for side in picture.size], "white")
+    canvas.paste(picture)
     with _READING:
-        lines = _recogniser()(picture.convert("RGB"), use_cls=False).txts or ()
+        lines = _recogniser()(canvas, use_cls=False).txts or ()
     text = ""
     for line in lines:
         # A phone breaks a long link at the edge of its bubble.
