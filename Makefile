@@ -1,10 +1,10 @@
 PYTHON ?= python3
 MODEL = src/askance/sites/data/default.model
 PAGES = src/askance/sites/data/pages.model
-CONCEPTS = src/askance/concepts/default.model
+CONCEPTS = src/askance/concepts/fast.model
 WORD_LISTS = src/askance/watch/knowledge/data
 
-.PHONY: demo test lowest lint benchmarks model
+.PHONY: demo test lowest lint benchmarks model reader
 
 demo: .venv-demo/ready
 	ASKANCE_HOME=.venv-demo/home .venv-demo/bin/askance check --offline \
@@ -21,7 +21,7 @@ test: .venv-test/ready
 
 # Between them, these use every dependency.
 QUICK = tests/test_released.py tests/test_stored.py tests/files tests/text tests/store \
-	tests/parallel tests/concepts/test_fitting.py \
+	tests/parallel tests/encoder tests/concepts/test_fitting.py \
 	tests/sites/test_pasted.py tests/sites/test_lookalikes.py tests/sites/lists tests/sites/online \
 	tests/watch/alerts tests/watch/knowledge tests/watch/searches/test_opensearch.py \
 	tests/server/test_accounts.py tests/server/test_durability.py tests/server/test_guards.py \
@@ -50,6 +50,11 @@ model: .venv-test/ready
 	.venv-test/bin/python -m recipes.concept_model "$$ASKANCE_DATA" $(CONCEPTS)
 	.venv-test/bin/python -m recipes.word_lists "$$ASKANCE_DATA" $(WORD_LISTS)
 
+# It keeps each stage in build/reader, and goes on from there. Remove that to start afresh.
+reader: .venv-recipes/ready
+	.venv-recipes/bin/python -m recipes.reader build/reader
+
+EXTRAS_recipes = [recipes]
 EXTRAS_test = [dev]
 EXTRAS_benchmarks = [benchmarks]
 

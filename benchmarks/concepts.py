@@ -53,7 +53,7 @@ def comments():
     said, labels = np.array(texts(rows), object), np.array([r["concepts"] for r in rows], object)
     concepts, unlabelled = list(model.concepts), unlabelled_comments(data_folder())
     truth, embedder = marks_of(labels, concepts), _Remembering()
-    names = ["Built-in model", "`concepts fit`", "With `--embeddings`", "Character tf-idf"]
+    names = ["The fast model", "`concepts fit`", "With `--embeddings`", "Character tf-idf"]
     found = {name: np.zeros_like(truth) for name in names}
     for train, test in KFold(5, shuffle=True, random_state=0).split(said):
         pool = [*said[train], *unlabelled], [*labels[train], *[None] * len(unlabelled)]
@@ -176,10 +176,10 @@ def speed():
     command, table = [Path(sys.executable).with_name("askance"), "concepts", "extract"], []
     for threads in ("1", "2"):
         start = time.perf_counter()
-        arguments = [data_file("trustpilot_reviews"), "--json", "--threads", threads]
+        arguments = [data_file("trustpilot_reviews"), "--fast", "--json", "--threads", threads]
         lines = subprocess.check_output([*command, *arguments]).count(b"\n")
         table.append([threads, f"{lines / (time.perf_counter() - start):,.0f}"])
-    print_table("`concepts extract`, from starting", ["Cores", "Reviews a second"], table)
+    print_table("`concepts extract --fast`, from starting", ["Cores", "Reviews a second"], table)
 
 
 if __name__ == "__main__":

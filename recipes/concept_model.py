@@ -1,4 +1,4 @@
-"""Rebuilds the built-in concept model. Give the folder of data, and the file to write.
+"""Rebuilds the fast concept model. Give the folder of data, and the file to write.
 
 docs/check/model-card.md describes the data.
 """

@@ -15,10 +15,12 @@ def posts(tmp_path):
     (tmp_path / "posts.csv").write_text("text,theme\n" + "".join(f"{t},{c}\n" for t, c in rows))
 
 
-def test_extract_keeps_rows_in_order_across_processes(askance):
+@pytest.mark.parametrize("options", [[], ["--fast"]])
+def test_extract_keeps_rows_in_order_across_cores(askance, options):
     texts = ["Not a scam.", "", "I paid and nothing came."] * 2_000
     rows = "".join(json.dumps({"id": n, "text": text}) + "\n" for n, text in enumerate(texts))
-    *lines, damaged = askance("concepts", "extract", "-", "--json", stdin=rows + "{\n").lines
+    result = askance("concepts", "extract", "-", "--json", *options, stdin=rows + "{\n")
+    *lines, damaged = result.lines
     assert [line["id"] for line in lines] == list(range(6_000)) and "error" in damaged
     assert [line["concepts"] for line in lines[-3:]] == [["vouches"], [], ["non-delivery"]]
     [mention] = lines[-1]["mentions"]

@@ -358,3 +358,13 @@ def test_threads_agree_with_one_thread(town):
 
     with ThreadPoolExecutor(8) as threads:
         assert list(threads.map(work, sites * 3)) == list(map(work, sites * 3))
+
+
+@pytest.mark.parametrize("was_read", [True, False])
+def test_a_note_in_another_language_counts_even_if_stored_unread(town, was_read):
+    note = town.write(town.member("expert"), "Das sind Betrüger, die Ware ist nie angekommen.")
+    assert "scam-claim" in note.concepts
+    if not was_read:
+        town.do(lambda db: db.execute(update(Note).values(concepts={}, suggested=[])))
+    said = town.do(weighing.weigh, SITE, town.scorer.reader)
+    assert "scam-claim" in said["hearing"]["voices"][0].quotes

@@ -187,7 +187,7 @@ def test_embeddings_reach_words_that_training_never_saw(embedding_folder, tmp_pa
 def test_missing_embeddings_say_what_to_do(tmp_path, monkeypatch):
     with pytest.raises(AskanceError, match="is not a folder with"):
         Embedder(str(tmp_path))
-    monkeypatch.setitem(sys.modules, "onnxruntime", None)
+    monkeypatch.setitem(sys.modules, "huggingface_hub", None)
     with pytest.raises(AskanceError, match="pip install"):
         Embedder()
 

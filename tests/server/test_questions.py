@@ -12,7 +12,7 @@ from tests.serving import add_account, sqlite_only
 API = "/api/v1"
 
 
-def ask(client, who, text="Is it any good?", site="shop.example", **more):
+def ask(client, who, text="Who runs it?", site="shop.example", **more):
     reply = client.post(f"{API}/questions", json={"site": site, "text": text, **more}, headers=who)
     assert reply.status_code == 201, reply.text
     return reply.json()

@@ -189,16 +189,23 @@ def test_an_old_name_is_not_low_risk_against_a_report():
         "The parcel was late and the staff were rude.",
         "Is this a scam?",
         "I thought it was a scam but it is legit.",
-        "Das ist ein Fake Shop, die Ware ist nie angekommen.",
+        "Die Lieferung war langsam, und der Karton war eingedrückt.",
     ],
 )
 def test_comments_that_accuse_of_nothing_raise_no_score(text):
     assert check(comments=[text]).score <= check().score
 
 
-def test_another_language_is_counted_as_unread():
-    tally = check(comments=["Ich habe bezahlt, aber nichts bekommen.", "Nice."]).facts["comments"]
-    assert (tally.total, tally.unread, tally.distinct) == (2, 1, 1)
+@pytest.mark.parametrize(("fast", "expected"), [(False, (0, 2, 1)), (True, (1, 1, 0))])
+def test_only_the_fast_reader_leaves_another_language_unread(fast, expected):
+    said = [Comment(SHOP, text) for text in ("Ich habe bezahlt, aber nichts bekommen.", "Nice.")]
+    tally = Checker("offline", comments=said, fast_comments=fast).check(SHOP).facts["comments"]
+    assert (tally.unread, tally.distinct, tally.reports) == expected
+
+
+def test_a_lone_charge_of_fake_goods_is_a_report_and_a_late_parcel_is_not():
+    said = ["The watch is a counterfeit.", "It came a week late."]
+    assert check(comments=said).facts["comments"].reports == 1
 
 
 def test_a_users_own_concept_is_weighed(tmp_path):

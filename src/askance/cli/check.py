@@ -92,6 +92,10 @@ def check(
     organisations: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Your own names and domains, in TOML.")
     ] = None,
+    fast_comments: Annotated[
+        bool,
+        Option("--fast-comments", help="For millions of comments: hear less, and only in English."),
+    ] = False,
     using: options.With = None,
     without: options.Without = None,
     date_order: options.DateOrder = None,
@@ -136,6 +140,7 @@ def check(
     settings = options.checker_settings(concepts, without, as_of, date_order, model)
     settings |= {"deadline": deadline, "using": options.names_in(using)}
     settings |= {"open_links": open_links, "render": render}
+    settings["fast_comments"] = fast_comments
     settings |= {"organisations": organisations or (), "with_links": not (triage or report)}
     if report:
         from askance.sites.helpdesk.evidence import with_contacts

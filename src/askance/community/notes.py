@@ -11,13 +11,12 @@ from askance.community import scores, standing
 from askance.community.categories import category_named
 from askance.community.posts import shown_to
 from askance.community.scorer import Scorer
-from askance.concepts import ConceptReader, Stance
+from askance.concepts import ConceptReader
 from askance.errors import AskanceError, Forbidden, NotFound
 from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account
 from askance.store.tables.notes import Note
 from askance.store.texts import typed
-from askance.text.language import is_english
 
 _LONGEST_EXCERPT = 120
 
@@ -25,8 +24,7 @@ _LONGEST_EXCERPT = 120
 def suggest(reader: ConceptReader, text: str) -> dict[str, str]:
     """The concepts that a text asserts, each with its quote."""
     text = typed(text, "The note", may_be_empty=True)
-    mentions = reader.read(text) if text and is_english(text) else []
-    return {each.concept: each.quote for each in mentions if each.stance is Stance.ASSERTED}
+    return reader.quotes(text) if text else {}
 
 
 def add(

@@ -131,7 +131,7 @@ class Scorer:
         known: dict[str, Facts] = {}
         for name, said, due, allowance in db.execute(query.where(Site.name.in_(subjects))).all():
             if said is None or (due and due <= now()):
-                said = weighing.weigh(db, name, self.reader.concepts)
+                said = weighing.weigh(db, name, self.reader)
             known[name] = weighing.facts_of(said, allowance)
         return known
 

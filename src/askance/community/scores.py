@@ -81,7 +81,7 @@ def history(db: Session, site: str, before: int | None = None) -> Sequence[Score
 def settle(db: Session, scorer: Scorer, site: str) -> None:
     """Stores the weights, verdict and history of a site whose row is held. It looks nothing up."""
     standing.credit_first_report(db, site, scorer.reader.concepts)
-    said = weighing.weigh(db, site, scorer.reader.concepts)
+    said = weighing.weigh(db, site, scorer.reader)
     row = update(Site).filter_by(name=site)
     db.execute(row.values(said=said, due=now() + GOOD_FOR, verdict=None))
     known = scorer.known(db, [site])[site]

@@ -14,9 +14,9 @@ from sqlalchemy.orm import Session
 
 from askance.community import standing
 from askance.community.categories import CATEGORIES
-from askance.concepts import Concept
+from askance.concepts import ConceptReader
 from askance.sites.comments.source import Comment, group_by_voice
-from askance.sites.comments.voices import GRAVE, ReadComments, Voice, voice_of
+from askance.sites.comments.voices import REPORT, ReadComments, Voice, voice_of
 from askance.sites.facts import Facts, Ratings, as_facts
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
@@ -35,7 +35,7 @@ _COMPARED = 600  # Characters of each note, in the search for copies.
 _DOUBTING_RATINGS = 3
 
 
-def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, Any]:
+def weigh(db: Session, site: str, reader: ConceptReader) -> dict[str, Any]:
     """What members say of a site, as JSON for `facts_of`."""
     established, unproven = _latest_notes(db, site, True), _latest_notes(db, site, False)
     records = standing.records(db, {note.author_id for note in unproven})
@@ -43,15 +43,14 @@ def weigh(db: Session, site: str, concepts: Mapping[str, Concept]) -> dict[str, 
         note.author_id: standing.unproven_weight(note.joined, records.get(note.author_id, 0))
         for note in unproven
     }
-    proven, unread = _voices(established, concepts, {})
-    others, more_unread = _voices(unproven, concepts, weights)
+    proven, others = _voices(established, reader, {}), _voices(unproven, reader, weights)
     calmed = map(_believed, _without_bursts(proven, BURST_ESTABLISHED))
     voices = [*calmed, *_capped(_without_bursts(others, BURST_UNPROVEN))]
     in_bursts = sum(max(n - BURST_ESTABLISHED, 0) for n in Counter(map(_wave, proven)).values())
     total = len(established) + len(unproven)
     said: dict[str, Any] = {}
     if total:
-        read = ReadComments(voices, total, unread + more_unread, in_bursts + len(others))
+        read = ReadComments(voices, total, 0, in_bursts + len(others))
         said["hearing"] = read._asdict()
         public = select(func.count()).select_from(Note)
         public = public.filter_by(site=site, private=False, hidden=False)
@@ -88,7 +87,7 @@ def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any
     ranked = placed.subquery()
     return db.execute(
         select(Note.author_id, Note.category, Note.concepts, Note.suggested, Note.created)
-        .add_columns(func.substr(Note.text, 1, _COMPARED).label("text"))
+        .add_columns(Note.confirmed, func.substr(Note.text, 1, _COMPARED).label("text"))
         .add_columns(Account.created.label("joined"))
         .join(Note.author)
         .where(Note.id.in_(select(ranked.c.id).where(ranked.c.place <= NOTES_EACH)))
@@ -97,18 +96,17 @@ def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any
 
 
 def _voices(
-    notes: Sequence[Row[Any]], concepts: Mapping[str, Concept], weights: Mapping[int, float]
-) -> tuple[list[tuple[date, Voice]], int]:
-    """Each voice with its day, and how many notes could not be read."""
+    notes: Sequence[Row[Any]], reader: ConceptReader, weights: Mapping[int, float]
+) -> list[tuple[date, Voice]]:
+    """Each voice with its day."""
     asserted: dict[Comment, dict[str, str]] = {}
-    unread = 0
+    concepts = reader.concepts
     for note in notes:
         quotes = {name: quote for name, quote in _asserted(note).items() if name in concepts}
-        if quotes or is_english(note.text):
-            comment = Comment("", note.text, date=note.created.date(), author=str(note.author_id))
-            asserted.setdefault(comment, {}).update(quotes)
-        else:
-            unread += 1
+        if not (quotes or note.suggested or note.confirmed or is_english(note.text)):
+            quotes = reader.quotes(note.text)  # Release 0.1.0 stored such notes unread.
+        comment = Comment("", note.text, date=note.created.date(), author=str(note.author_id))
+        asserted.setdefault(comment, {}).update(quotes)
     voices, today = [], now().date()
     for group in group_by_voice(list(asserted)):
         quotes = {name: quote for each in group[::-1] for name, quote in asserted[each].items()}
@@ -116,7 +114,7 @@ def _voices(
         voice = voice_of(quotes, concepts, (today - day).days)
         weight = max(weights.get(int(comment.author), 1.0) for comment in group)
         voices.append((day, voice._replace(weight=voice.weight * weight)))
-    return voices, unread
+    return voices
 
 
 def _asserted(note: Row[Any]) -> dict[str, str]:
@@ -140,7 +138,7 @@ def _without_bursts(voices: list[tuple[date, Voice]], in_full: int) -> Iterator[
 
 
 def _believed(voice: Voice) -> Voice:
-    factor = ESTABLISHED_REPORT if voice.gravity >= GRAVE else 1
+    factor = ESTABLISHED_REPORT if voice.gravity >= REPORT else 1
     return voice._replace(gravities={name: factor * g for name, g in voice.gravities.items()})
 
 

@@ -17,11 +17,9 @@ class Embedder:
     `model.onnx` or `onnx/model.onnx`."""
 
     def __init__(self, source: str = DEFAULT, *, offline: bool = False) -> None:
-        try:
-            from onnxruntime import InferenceSession, disable_telemetry_events
-            from tokenizers import Padding, Tokenizer, Truncation
-        except ImportError:
-            raise missing_extra("The embedding model", "embeddings") from None
+        from onnxruntime import InferenceSession, disable_telemetry_events
+        from tokenizers import Padding, Tokenizer, Truncation
+
         disable_telemetry_events()
         self.source = source if source == DEFAULT else str(Path(source).resolve())
         tokenizer, network = _downloaded(offline) if source == DEFAULT else _files_in(Path(source))
@@ -53,7 +51,10 @@ class Embedder:
 
 
 def _downloaded(offline: bool) -> tuple[str, str]:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    try:
+        from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    except ImportError:
+        raise missing_extra("The embedding model", "embeddings") from None
 
     def fetch(name: str) -> str:
         if isinstance(cached := try_to_load_from_cache(DEFAULT, name), str):

@@ -9,7 +9,7 @@ from askance.concepts.phrases.stance import Stance, clause_around, judge
 from askance.concepts.scoring import Clue
 from askance.text.words import Words
 
-_QUOTE_LENGTH = 160
+QUOTE_LENGTH = 160
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ def spelled(plain: list[str], spans: Iterable[Span]) -> list[str]:
 def quote(words: Words, start: int, end: int) -> str:
     """The clause as written, losing words from its longer side until it is short enough."""
     first, last = clause_around(words.plain, start, end)
-    while len(text := words.written(first, last)) > _QUOTE_LENGTH and last - first > end - start:
+    while len(text := words.written(first, last)) > QUOTE_LENGTH and last - first > end - start:
         if start - first > last - end:
             first += 1
         else:
             last -= 1
-    return text[:_QUOTE_LENGTH]
+    return text[:QUOTE_LENGTH]

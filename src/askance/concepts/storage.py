@@ -13,7 +13,7 @@ from askance.concepts.terms import TermTable
 from askance.errors import AskanceError
 from askance.files import models
 
-DEFAULT = Path(__file__).with_name("default.model")
+FAST = Path(__file__).with_name("fast.model")
 _KIND = "concept"
 _ARRAYS = [field.name for field in fields(Scorer) if field.name != "table"]
 
@@ -36,8 +36,8 @@ def save_model(model: ConceptModel, path: str | Path) -> None:
 def load_model(
     path: str | Path | None = None, *, embeddings: str | Path | None = None, offline: bool = False
 ) -> ConceptModel:
-    """By default, the built-in model. `embeddings` is the new place of a model's embeddings."""
-    settings, arrays = models.load_model(Path(path or DEFAULT), _KIND)
+    """By default, the fast model. `embeddings` is the new place of a model's embeddings."""
+    settings, arrays = models.load_model(Path(path or FAST), _KIND)
     try:
         source = settings["embeddings"] and str(embeddings or settings["embeddings"])
         lexicons = [Lexicon(str(path), *tables) for tables in settings["lexicons"]]

@@ -51,6 +51,7 @@ class Checker:
     `using` names sources to switch on, and `without` sources or offline lists to switch off.
     `concepts` names files that extend the concepts, and `sources` adds sources of your own.
     `organisations` names files of your own names and domains, beside any in the home.
+    `fast_comments` reads comments without the encoder, which hears less and only in English.
     `recall` gives further known facts for each of some addresses, and for where they lead.
     `open_links` opens each link as it is, and `render` draws its page in a browser.
     """
@@ -69,6 +70,7 @@ class Checker:
         without: Collection[str] = (),
         concepts: Sequence[Path] = (),
         organisations: Sequence[Path] = (),
+        fast_comments: bool = False,
         sources: Sequence[Source] = (),
         network: "Network | None" = None,
         recall: Callable[[Sequence[Address]], Sequence[Facts]] | None = None,
@@ -79,6 +81,7 @@ class Checker:
         # With the model and the day, this makes the same offline checker elsewhere.
         self.arguments: dict[str, Any] = {"mode": mode, "comments": comments, "concepts": concepts}
         self.arguments |= {"using": using, "without": without, "sources": sources, "recall": recall}
+        self.arguments["fast_comments"] = fast_comments
         self.arguments["organisations"] = organisations = [*map(Path, organisations)]
         lists_off = set(without) - choice.optional().keys() - set(choice.chosen())
         knowledge = Knowledge(lists_off, organisations)
@@ -91,7 +94,7 @@ class Checker:
         self._online_batch = _RENDERING_BATCH if render else _ONLINE_BATCH
         resources = Resources(
             knowledge, deadline, network, addressed, concepts, is_offline, lambda: self.today,
-            open_links, render,
+            open_links, render, fast_comments,
         )  # fmt: skip
         local, self._online, others, skipped = load_all(
             Mode(mode), using, without, sources, resources

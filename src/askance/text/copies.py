@@ -9,7 +9,10 @@ from itertools import chain, pairwise
 # Chinese and Japanese have no spaces, so there each character counts as a word.
 # `plain_words` would do, but with it the search takes a third longer.
 _WORD = re.compile(r"[\u3040-\u9fff]|[^\W\d_\u3040-\u9fff]+")
-_NEGATIONS = frozenset(["no", "not", "never", "isnt", "dont", "didnt"])
+_NEGATIONS = frozenset(
+    """no not never isnt dont didnt nicht nie kein keine pas jamais nunca não nao niet nooit geen
+    non mai""".split()
+)
 # The share of the longer text's words and word pairs that a copy must have.
 _LEAST_SHARED = 0.66
 # Bounds the comparisons for each text, whatever the texts hold.

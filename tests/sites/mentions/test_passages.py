@@ -131,3 +131,8 @@ def test_any_text_gives_bounded_passages_whose_sites_read_back(said, knowledge):
         for site, passage in said(text, text[:9]).items():
             assert 0 < len(passage) <= LONGEST_PASSAGE
             assert parse_address(site, knowledge.ownership).subject == site
+
+
+def test_a_remark_in_another_language_goes_to_the_site(said):
+    post = f"Ich habe bei {A} bestellt. Die Ware ist nie angekommen. Heute ist wieder ein Dienstag."
+    assert said(post) == {A: f"Ich habe bei {A} bestellt. Die Ware ist nie angekommen."}

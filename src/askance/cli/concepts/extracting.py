@@ -20,6 +20,12 @@ def extract(
             help="From `askance concepts fit`. By default, the built-in one.",
         ),
     ] = None,
+    fast: Annotated[
+        bool,
+        Option(
+            "--fast", help="For millions of texts: a built-in model that hears less, in English."
+        ),
+    ] = False,
     text: options.DocumentText = "text",
     json: options.Json = False,
     csv: options.Csv = False,
@@ -31,10 +37,13 @@ def extract(
     """Give each text's concepts, with their scores and the words behind them."""
     from askance.cli.documents import write_results
     from askance.concepts import load_model
-    from askance.concepts.results import describe_all
+    from askance.concepts.encoded import EncoderModel
+    from askance.concepts.results import Loader, describe_all
 
     format = options.output_format(json, csv, out)
-    load = partial(load_model, model, embeddings=embedding_model, offline=offline)
+    load: Loader = partial(EncoderModel.built_in, threads)
+    if model or fast:
+        load = partial(load_model, model, embeddings=embedding_model, offline=offline)
     columns = (
         ["concepts", "scores", "words", "quotes", "error"] if format in SHEETS else ["concepts"]
     )

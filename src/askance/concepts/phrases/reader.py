@@ -48,6 +48,11 @@ class PhraseReader:
                 spots.setdefault((opposite, Stance.ASSERTED), span)
         return spots
 
+    def is_excepted(self, concept: str, words: Words, at: int) -> bool:
+        """Whether one of the concept's exceptions covers the word at that place."""
+        matches = self._exceptions[concept].find(self._matcher.scan(words.plain))
+        return any(match[0][0] <= at < match[-1][1] for _, match in matches)
+
     def _matches(self, words: Words) -> Iterator[tuple[str, Match, bool]]:
         """Matches in order, less those inside a longer one of their own, and whether each is under
         an exception."""

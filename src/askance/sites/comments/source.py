@@ -14,7 +14,6 @@ from askance.sites.comments.voices import ReadComments, Voice, tally, voice_of
 from askance.sites.facts import Facts
 from askance.sites.sources import Answer, Reach, Status
 from askance.text.copies import copy_groups
-from askance.text.language import is_english
 
 _NO_AUTHOR = {"", "anonymous", "anon", "guest", "customer", "unknown", "[deleted]"}
 _NOT_FOUND = Answer(Status.NOT_FOUND)
@@ -49,9 +48,12 @@ class Comments:
         concepts: Sequence[Path],
         is_offline: bool,
         today: Callable[[], datetime.date],  # A server runs for many days.
+        fast_comments: bool = False,
     ) -> None:
         self._today, self._absent = today, _NONE_GIVEN if comments is None else _NOT_FOUND
-        self._load = cache(partial(ConceptReader.load, *concepts, offline=is_offline))
+        self._load = cache(
+            partial(ConceptReader.load, *concepts, offline=is_offline, fast=fast_comments)
+        )
         if concepts:  # A bad file is told even if there is nothing to read.
             self._load()
         self._about: dict[str, list[Comment]] = defaultdict(list)
@@ -97,7 +99,7 @@ class Comments:
         return self._load()
 
     def _read(self, comments: Iterable[Comment]) -> dict[str, list[Mention]]:
-        texts = list({c.words for c in comments if is_english(f"{c.title} {c.text}")})
+        texts = list({c.words for c in comments if self.reader.can_read(f"{c.title} {c.text}")})
         return dict(zip(texts, self.reader.read_all(texts), strict=True)) if texts else {}
 
     def _by_voice(self, comments: list[Comment], read: dict[str, list[Mention]]) -> ReadComments:

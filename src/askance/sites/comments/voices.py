@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from askance.sites.facts import Facts
 
 HALF_LIFE_DAYS = 730
-GRAVE = 1.2  # A comment whose concepts weigh this much is a report of fraud.
+REPORT = 1.0  # A comment whose concepts weigh this much is a report of fraud.
 _FURTHER_CHARGE = 0.5  # One story's charges overlap, so each further one counts half the last.
 _QUOTES = 3
 
@@ -27,7 +27,7 @@ class ConceptTally:
 @dataclass(slots=True)
 class Tally:
     total: int
-    unread: int  # In a language other than English.
+    unread: int  # Not in English, if the fast reader was asked for.
     distinct: int  # Read, and neither a near-copy nor a further comment by one author.
     current: float  # `distinct`, with old comments faded and the discounts made.
     reports: float  # The part of `current` that reports fraud.
@@ -89,7 +89,7 @@ def tally(parts: Sequence[ReadComments], concepts: Mapping[str, "Concept"]) -> "
             sum(part.unread for part in parts),
             len(voices),
             round(current, 2),
-            round(_number(voice for voice in voices if voice.gravity >= GRAVE), 2),
+            round(_number(voice for voice in voices if voice.gravity >= REPORT), 2),
             sum(part.discounted for part in parts),
         ),
         "concepts": sorted(said.values(), key=lambda each: (-each.gravity, -each.share)),

@@ -1,12 +1,13 @@
 """Shares out a post's sentences among the sites that it is about."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import Self
 
+from askance.concepts import ConceptReader
 from askance.concepts.phrases.matcher import CLAUSE_ENDS
 from askance.concepts.phrases.stance import Stance, judge
 from askance.sites.address import NAMED, Address
@@ -16,6 +17,7 @@ from askance.sites.address.popularity import ESTABLISHED, tier_of
 from askance.sites.mentions import cues
 from askance.sites.mentions.roles import Group, Role, groups_of, spaced
 from askance.sites.mentions.sentences import Sentence, sentences_of
+from askance.text.language import is_english
 from askance.text.words import plain_words
 
 # These limits also keep the output linear in the input, however many sites share a sentence.
@@ -23,6 +25,7 @@ LONGEST_PASSAGE = 2_000
 _MOST_FOLLOWED = 10  # Sites that one "they" can stand for.
 _MOST_SKIPPED = 2  # Sentences after which a pronoun may mean anything.
 _LONGEST_REMARK = 3  # Words in a remark such as "Total scam.", which needs no pronoun.
+_SURE = 0.8  # The score at which a concept ties a sentence in another language to the site.
 _WINDOW = 300  # Characters kept on each side of a site in a sentence too long to keep whole.
 _MAY_NAME_A_SITE = re.compile(r"\w[.。]\w|[\[({] ?(?:\.|(?i:dot))|://")
 _CLAUSE_MARK = re.compile(r"[,;–—]| - |\b[A-Za-z]+\b")
@@ -73,7 +76,7 @@ class MentionReader:
         """A passage for each site that the post is about, in the order of their naming."""
         if not (_MAY_NAME_A_SITE.search(text) or _MAY_NAME_A_SITE.search(title)):
             return []
-        story = _Story()
+        story = _Story(self._is_foreign_remark)
         for sentence in sentences_of(title, self._ownership):
             groups = groups_of(sentence, self._is_well_known)
             story.hear(sentence, groups[:-1] if _ends_in_source(sentence, groups) else groups)
@@ -81,6 +84,15 @@ class MentionReader:
             for sentence in sentences_of(text, self._ownership):
                 story.hear(sentence, groups_of(sentence, self._is_well_known))
         return [passage for passage in story.passages.values() if passage.sentences]
+
+    @cached_property
+    def _concepts(self) -> ConceptReader:
+        return ConceptReader.load()
+
+    def _is_foreign_remark(self, sentence: str) -> bool:
+        """The cues are English. In other languages, a sentence counts if it has a sure concept."""
+        mentions = [] if is_english(sentence) else self._concepts.read(sentence)
+        return any(mention.score >= _SURE for mention in mentions)
 
     def _look_up(self, address: Address) -> bool:
         if self._knowledge is None or address.kind not in NAMED:
@@ -91,7 +103,8 @@ class MentionReader:
 class _Story:
     """Keeps track of whom "they" and "the site" stand for."""
 
-    def __init__(self) -> None:
+    def __init__(self, is_foreign_remark: Callable[[str], bool]) -> None:
+        self._is_foreign_remark = is_foreign_remark
         self.passages: dict[str, Passage] = {}
         self._current: list[Passage] = []
         self._skipped = 0
@@ -171,6 +184,8 @@ class _Story:
         # With somebody else in the sentence, it is the site's only if it opens with the site.
         if other:
             goes_on = bool(goes_on and cues.PRONOUN.match(own))
+        elif not goes_on and self._skipped <= _MOST_SKIPPED:
+            goes_on = self._is_foreign_remark(text)
         if goes_on or cues.THE_SITE.search(own):
             self._add(text)
             self._skipped = 0

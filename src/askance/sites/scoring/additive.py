@@ -17,7 +17,7 @@ from askance.files.models import Stored
 from askance.sites.address import Kind
 from askance.sites.address.lookalikes import DECEPTIONS
 from askance.sites.address.popularity import ESTABLISHED
-from askance.sites.comments.voices import GRAVE, Tally
+from askance.sites.comments.voices import Tally
 from askance.sites.facts import Case, Facts, Guest, Tier, Trick, ValueType, age_in_days, found_by
 from askance.sites.report import Evidence
 from askance.sites.scoring import wording
@@ -37,6 +37,7 @@ BAD_CERTIFICATE = 0.5
 AGE_LIMITS = (-3.0, 2.0)
 MOST_PRAISE = -1.0  # Praise is cheap to forge.
 LONE_VOICE, MOST_VOLUME = 0.7, 2.5  # One comment may be mistaken, hostile or misread.
+GRAVE = 1.2  # Comments that weigh more begin to take the credit for a plain name or for age.
 DAMNING = 3.2  # Comments that weigh this much leave no credit for a plain name or for age.
 # The more a site is used, the more furious reviews it collects, however honest it is.
 COMPLAINT_DISCOUNT = {Tier.TOP: 0.3, Tier.POPULAR: 0.45, Tier.LISTED: 0.7}

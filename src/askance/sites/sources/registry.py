@@ -37,6 +37,7 @@ class Resources:
     today: Callable[[], date] = field(default=date.today)
     open_links: bool = False
     render: bool = False
+    fast_comments: bool = False
 
     @property
     def ownership(self) -> Ownership:
