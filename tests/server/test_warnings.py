@@ -67,6 +67,15 @@ def test_it_is_built_once_and_tagged_by_its_content(client, tmp_path):
 
 
 @sqlite_only
+def test_a_block_reaches_the_list_and_the_pages(client, tmp_path):
+    block(tmp_path, "scam.example")
+    ListStore().block("pots.example", "Took a deposit", by="Ada Quill")
+    assert sha256(b"block 3 pots.example ").digest() in client.get(LIST).content
+    page = client.get("/site?site=pots.example").text
+    assert "Took a deposit" in page and "Ada Quill" not in page
+
+
+@sqlite_only
 def test_a_long_list_has_prefixes_and_shards(client, tmp_path, monkeypatch):
     monkeypatch.setattr(warnlist, "MOST_IN_FULL", 10)
     names = [f"scam-{number}.example" for number in range(600)]
