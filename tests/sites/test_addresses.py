@@ -97,6 +97,12 @@ def test_a_famous_name_under_another_large_ending_is_not_blamed_for_its_spelling
     assert check("ethereum.com").verdict == "unknown"
 
 
+def test_a_language_or_a_number_in_the_path_changes_nothing(check):
+    assert {check(f"shop.example/{path}").score for path in ("", "1", "de/", "2024/05")} == {
+        check("shop.example").score
+    }
+
+
 def test_a_plain_name_earns_little(check):
     assert -2 <= check("baeckerei-hoffmann-und-sohn.de").evidence[0].weight < 0
 

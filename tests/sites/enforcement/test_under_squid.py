@@ -131,7 +131,7 @@ def test_squid_blocks_with_the_reason_and_its_log_is_read(listed, askance):
         assert status == 403 and "<p>scam.example: ours lists scam.example" in page
         assert squid.get("shop.example") == (200, "the origin")
         assert squid.get("host.example", "/~eve/login")[0] == 403
-        assert squid.get("host.example", "/~ann/") == (200, "the origin")
+        assert squid.get("host.example", "/garden/") == (200, "the origin")
         assert squid.get("host.example", tunnel=True) == (200, "the origin")
         with pytest.raises(OSError, match="403"):
             squid.get("scam.example", tunnel=True)

@@ -106,7 +106,7 @@ def test_the_deadline_holds_when_the_loop_is_stuck(ask, monkeypatch):
     assert time.monotonic() - start < 2
 
 
-def test_a_process_exits_promptly_and_quietly_and_needs_no_getaddrinfo(internet, knowledge):
+def test_a_process_exits_promptly_and_quietly_and_needs_no_getaddrinfo(internet):
     internet.whois.replies["kettles.it"] = hang
     program = """
 import socket, sys, time

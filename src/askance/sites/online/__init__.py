@@ -24,6 +24,6 @@ def online_sources(
     """Sources, by default the usual ones, whose `ask` returns within `deadline` seconds and never
     raises. Keep them for the life of the process: they share requests and limits between threads.
     """
-    resources = Resources(knowledge or Knowledge(), deadline, network)
+    resources = Resources(knowledge, deadline, network)
     usual = [name for name, info in built_in().items() if info.default]
     return [load(name, resources) for name in (usual if names is None else names)]

@@ -36,9 +36,9 @@ class NoAddress(Failed):
 class Client:
     """Once built, it is used only on the look-ups' event loop, so it needs no locks."""
 
-    def __init__(self, network: Network, deadline: float, knowledge: Knowledge) -> None:
-        self.network, self.knowledge = network, knowledge
-        self.lists_off = sorted(knowledge.without)
+    def __init__(self, network: Network, deadline: float, knowledge: Knowledge | None) -> None:
+        self.network, self._knowledge = network, knowledge
+        self.lists_off = sorted(knowledge.without) if knowledge else []
         self.time_limit = 0.95 * deadline  # The rest is for handing the answers back.
         self.resolver = Resolver(network, self.time_limit)
         self._cache = Cache()
@@ -104,6 +104,11 @@ class Client:
             except Throttled as refusal:
                 self._cache.put(pause, True, min(max(refusal.seconds, 1), LONGEST_PAUSE))
                 raise
+
+    @cached_property
+    def knowledge(self) -> Knowledge:
+        """The checker's, or else all lists. Loading those is too slow for the event loop."""
+        return self._knowledge or Knowledge()
 
     @cached_property
     def public_tls(self) -> ssl.SSLContext:

@@ -23,6 +23,7 @@ _SHAPES = bytes.maketrans(
     b"accbacccaxbcccacxcccabbxax" + b"A" * 26 + b"0" * 10,  # Vowels; common and rare consonants.
 )
 _FOREIGN = re.compile("(?:%[89A-F].)+")
+_TRIVIAL = re.compile(r"[a-z]{1,2}/?|[\d/]+")  # A language or a number is too little to go by.
 _LONGEST = 100
 _TRAIT_VALUE = 0.3
 
@@ -83,6 +84,8 @@ def _texts(case: Case) -> tuple[str, str, str]:
     if subdomain in INNOCENT["workplace"]:
         subdomain = "mail"
     path = address.path[1:]
+    if _TRIVIAL.fullmatch(path):
+        path = ""
     if "%" in path:  # The escapes of another script would look random.
         path = _FOREIGN.sub("article", path[: 9 * _LONGEST])
     return address.name, subdomain, f"{path}#{address.fragment}" if address.fragment else path

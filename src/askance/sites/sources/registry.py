@@ -11,7 +11,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from askance.errors import AskanceError
 from askance.sites.address import Address
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.address.ownership import Ownership
 from askance.sites.comments.source import Comment
 from askance.sites.sources import Answer, Mode, Reach, Source
 from askance.sites.sources.choice import ENTRY_POINTS, built_in, chosen
@@ -28,7 +27,7 @@ _REACHES = {Mode.ONLINE: set(Reach), Mode.PASSIVE: {Reach.NOBODY, Reach.THIRD_PA
 class Resources:
     """What a built-in source can ask for, with `takes` in `sources.toml`."""
 
-    knowledge: Knowledge
+    knowledge: Knowledge | None  # Most online sources can do without.
     deadline: float = 5.0
     network: "Network | None" = None
     comments: Sequence[tuple[Address, Comment]] | None = None
@@ -38,10 +37,6 @@ class Resources:
     open_links: bool = False
     render: bool = False
     fast_comments: bool = False
-
-    @property
-    def ownership(self) -> Ownership:
-        return self.knowledge.ownership
 
     @cached_property
     def client(self) -> "Client":
