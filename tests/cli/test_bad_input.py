@@ -114,6 +114,9 @@ def test_an_unusable_file_is_named_and_nothing_is_written(line, work, samples):
             unusable += [(b"", "empty"), (gzip.compress(sound)[:-20], "")]
         for content, cause in unusable:
             done = work(line, {name: content})
+            if "--message" in line:  # A bad message spoils only its own row.
+                assert done.exit_code == 2 and "Cannot read" in Path("out.csv").read_text()
+                continue
             # The proxy warns and goes on, or Squid would stop.
             message = done.stderr if line.startswith("proxy") else refusal(done)
             assert name in message and cause in message
