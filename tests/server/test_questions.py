@@ -45,7 +45,7 @@ def test_a_question_goes_from_the_member_named_back_to_the_asker(client, browsin
     assert (question["site"], question["to"]) == ("shop.example", "bob")
     assert (view(client, bob, "to-me"), view(client, cat, "to-me")) == (only, [])
 
-    assert "Is it any good?" in client.get("/site?site=shop.example").text
+    assert "Who runs it?" in client.get("/site?site=shop.example").text
 
     reply = answer(client, bob, question)
     assert (view(client, bob, "to-me"), view(client, ann, "news")) == ([], only)
