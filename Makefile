@@ -1,5 +1,6 @@
 PYTHON ?= python3
 MODEL = src/askance/sites/data/default.model
+MESSAGES = src/askance/sites/data/messages.model
 PAGES = src/askance/sites/data/pages.model
 CONCEPTS = src/askance/concepts/fast.model
 WORD_LISTS = src/askance/watch/knowledge/data
@@ -48,6 +49,7 @@ model: .venv-test/ready
 	.venv-test/bin/python -m recipes.site_model "$$ASKANCE_DATA" $(MODEL)
 	.venv-test/bin/python -m recipes.page_model "$$ASKANCE_DATA" $(PAGES)
 	.venv-test/bin/python -m recipes.concept_model "$$ASKANCE_DATA" $(CONCEPTS)
+	.venv-test/bin/python -m recipes.message_model "$$ASKANCE_DATA" $(MESSAGES)
 	.venv-test/bin/python -m recipes.word_lists "$$ASKANCE_DATA" $(WORD_LISTS)
 
 # It keeps each stage in build/reader, and goes on from there. Remove that to start afresh.

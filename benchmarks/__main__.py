@@ -3,8 +3,9 @@
 import subprocess
 import sys
 
-ALL = """sites addresses pages check_speed lists proxy manipulation service topics comments concepts
-thesis sift sift_run mentions searches platt gazetteer assignments alerts growth""".split()
+ALL = """sites messages addresses pages check_speed lists proxy manipulation service topics
+comments concepts thesis sift sift_run mentions searches platt gazetteer assignments alerts
+growth""".split()
 
 failed = []
 for name in sys.argv[1:] or ALL:

@@ -8,17 +8,18 @@ import math
 import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
-from operator import attrgetter
+from operator import attrgetter, itemgetter
 
 from askance.files.wording import opening
 from askance.sites.address import Address, Kind
 from askance.sites.address.knowledge import Knowledge
+from askance.sites.address.lookalikes import DECEPTIONS
 from askance.sites.address.organisations import Organisation
-from askance.sites.facts import Trick
 from askance.sites.messages.case import Letter, MessageCase
 from askance.sites.messages.claims import claims_in
-from askance.sites.messages.links import address_or_none
+from askance.sites.messages.links import RESERVED, address_or_none
 from askance.sites.messages.message import Authentication, Hazard
+from askance.sites.messages.words import default_word_model, passages
 from askance.sites.page.words import WORDS
 from askance.sites.report import (
     SEVERITY,
@@ -30,14 +31,14 @@ from askance.sites.report import (
     Scope,
     Verdict,
 )
-from askance.sites.scoring.rules import HIGH, LOW, Ruling
+from askance.sites.scoring.rules import HIGH, LOW, VERY_HIGH, Ruling
 from askance.sites.scoring.sentences import advice_of, summary_of
 
 # Log-odds, set by judgement: no data here has the headers and attachments of both classes.
 PRIOR = -2.5
-AUTHENTICATED, FAILED, NO_DOMAIN = -2.5, 2.5, 2.0
+AUTHENTICATED, FAILED, FORGED, NO_DOMAIN = -2.5, 2.5, 3.5, 2.0
 FALSE_NAME, LOOKALIKE, DOUBTFUL_DOMAIN, LISTED_DOMAIN, REPLY_ELSEWHERE = 2.5, 3.5, 1.0, 4.0, 1.5
-BAD_LINK, FALSE_TEXT, FOREIGN_LINK, STRANGE_LINK = 3.5, 3.5, 1.0, 0.5
+BAD_LINK, FALSE_TEXT, FOREIGN_LINK = 3.5, 3.5, 0.5
 HAZARDS = {
     Hazard.PROGRAM: (4.0, "is or holds a program"),
     Hazard.SIGN_IN: (4.0, "is a page that asks for a password"),
@@ -45,6 +46,24 @@ HAZARDS = {
     Hazard.MACROS: (2.5, "can run macros"),
     Hazard.LOCKED: (1.5, "is locked, so no scanner can read it"),
     Hazard.QR_CODE: (0.5, "has a link in a QR code"),
+}
+# These were tuned on the data, as docs/benchmarks.md tells.
+WORDS_SCALE, HARMLESS, MOST_FOR_WORDS = 1.6, -1.75, 8.0
+# Honest mail is longer than a text, and sells more. The first is for a sender with no name.
+SMALL_ALLOWANCE, MAIL_ALLOWANCE = 1.1, 2.4
+LINK_SCALE, OBSCURE_IN_TEXT = 0.55, 1.6
+
+_LABELS = {
+    "asks:pay": "asks you to pay",
+    "asks:sign-in": "asks you to sign in",
+    "asks:call": "asks you to call",
+    "asks:reply": "asks for a reply",
+    "asks:install": "asks you to install something",
+    "asks:keep-quiet": "asks you to keep quiet",
+    "pressure:deadline": "sets a deadline",
+    "pressure:threat": "threatens",
+    "pressure:reward": "holds out a reward",
+    "pressure:emotion": "plays on your feelings",
 }
 _REASONS = {
     "words": Reason.WORDING,
@@ -82,30 +101,43 @@ class _Letter:
         self.lists_holding = knowledge.lists_holding
         self.unchecked = dict(case.unread)
         self.named = claims_in(self.message.sender_name, self.table, is_name=True)
-        start = f"{self.message.subject}\n{self.message.text}".strip()[:_OPENING]
-        self.claims = self.named + claims_in(start, self.table)
+        self.is_mail = bool(self.message.subject or self.message.sender)
+        text = f"{self.message.subject}\n\n{self.message.text}".strip()
+        self.claims = self.named + claims_in(text[:_OPENING], self.table)
+        found = passages(text, self.ownership)
+        if found[1:] and not self.is_vouched_for:  # All is read only to clear a message.
+            self.unchecked["words"], found = "only its opening was weighed", found[:1]
+        self.readings = [default_word_model().read(sentences) for sentences in found]
+        self.labels = {n: quote for each in self.readings[::-1] for n, quote in each.labels.items()}
 
     @cached_property
     def is_vouched_for(self) -> bool:
         """Whether the user's own server confirmed an owner with a name to lose.
 
-        Whoever forwards a mail can write its headers, and anyone can have a free mailbox.
+        Whoever forwards a mail can write its headers.
         """
         return (
             self.message.authentication is Authentication.PASS
             and len(self.case.letters) == 1
-            and self.sender is not None
+            and self.is_established
+        )
+
+    @cached_property
+    def is_established(self) -> bool:
+        return (
+            self.sender is not None
             and self.sender.site not in _FREE_MAIL
             and self.senders[self.sender].verdict is Verdict.LOW_RISK
         )
 
     @cached_property
     def worst(self) -> Report | None:
+        """Of the links that condemn the message."""
         reports = (self.reports[address] for _, address in self.links)
-        return max(reports, key=attrgetter("risk"), default=None)
+        return max(filter(_condemns, reports), key=attrgetter("risk"), default=None)
 
     def report(self) -> MessageReport:
-        evidence = [*self._sender(), *self._links(), *self._attachments()]
+        evidence = [*self._words(), *self._sender(), *self._links(), *self._attachments()]
         score = round(0.5 + 0.5 * math.tanh((PRIOR + sum(e.weight for e in evidence)) / 2), 6)
         ruling, message = self._rule(score, evidence), self.message
         links = [self.reports[address] for address in self.case.links]
@@ -119,8 +151,8 @@ class _Letter:
             authentication=message.authentication,
             forwarded=message is not self.case.letters[-1].message,
             claims=self.claims[0].name if self.claims else "",
-            asks=[],
-            pressure=[],
+            asks=self._labelled("asks:"),
+            pressure=self._labelled("pressure:"),
             excerpt=opening(message.text, _EXCERPT),
             attachments=[each._asdict() for each in message.attachments],
         )
@@ -130,8 +162,11 @@ class _Letter:
             sources, self.unchecked, {}, self.case.id, message=facts, links=links,
         )  # fmt: skip
 
+    def _labelled(self, kind: str) -> list[str]:
+        return [label.removeprefix(kind) for label in self.labels if label.startswith(kind)]
+
     def _rule(self, score: float, evidence: list[Evidence]) -> Ruling:
-        if (worst := self.worst) and _is_bad(worst):
+        if worst := self.worst:
             return Ruling(
                 worst.verdict, Reason.BAD_LINK, {"site": worst.site, "why": worst.summary}
             )
@@ -140,7 +175,8 @@ class _Letter:
             return Ruling(Verdict.SUSPICIOUS, _REASONS[max(families, key=families.__getitem__)])
         if self.sender and self.is_vouched_for and score <= LOW:
             is_clean = all(item.weight <= 0 for item in evidence if item.family != "words")
-            if is_clean and not self.unchecked:
+            is_clean &= all(reading.log_odds < 0 for reading in self.readings)
+            if is_clean and self.readings and not self.unchecked:
                 return Ruling(Verdict.LOW_RISK, Reason.AUTHENTICATED, {"sender": self.sender.site})
         return Ruling(Verdict.UNKNOWN, Reason.UNCONFIRMED)
 
@@ -148,7 +184,9 @@ class _Letter:
         message, sender = self.message, self.sender
         if message.authentication is Authentication.FAIL:
             text = "The receiving server found that it was not sent by the domain that it names"
-            yield Evidence("sender", "authentication", FAILED, text)
+            # A small sender may have set things up badly. A well-known one has not.
+            weight = FORGED if self.named or self.is_established else FAILED
+            yield Evidence("sender", "authentication", weight, text)
         if sender and self.is_vouched_for:
             text = f"Your mail server confirmed that it came from {sender.site}"
             yield Evidence("sender", "authentication", AUTHENTICATED, text)
@@ -170,7 +208,7 @@ class _Letter:
         if report.verdict is Verdict.LIKELY_SCAM:
             yield Evidence("sender", feature, LISTED_DOMAIN, f"{subject} is a likely scam")
         elif "imitates" in report.facts:
-            is_plain = _is_bad(report) or report.facts["trick"] is not Trick.BORROWED
+            is_plain = _condemns(report) or report.facts["trick"] in DECEPTIONS
             text = f"{subject} could be mistaken for {report.facts['imitates']}"
             yield Evidence("sender", feature, LOOKALIKE if is_plain else DOUBTFUL_DOMAIN, text)
         elif _is_bad(report):
@@ -186,12 +224,27 @@ class _Letter:
             text = f"It calls itself {self.named[0].name}, but was sent from {sender.site}"
             yield Evidence("sender", "name", FALSE_NAME, text)
 
+    def _words(self) -> Iterator[Evidence]:
+        if not self.readings:
+            return
+        worst = max(self.readings, key=attrgetter("log_odds"))
+        log_odds = worst.log_odds - self._allowance()
+        if (weight := round(min(WORDS_SCALE * (log_odds - HARMLESS), MOST_FOR_WORDS), 2)) > 0:
+            text = f"Its words are {'' if log_odds > 0 else 'a little '}like a scam's"
+            yield Evidence("words", "wording", weight, f"{text}: “{opening(worst.quote, 140)}”")
+        for quote in dict.fromkeys(self.labels.values()):
+            said = [label for label, each in self.labels.items() if each == quote]
+            does = " and ".join(", ".join(_LABELS[label] for label in said).rsplit(", ", 1))
+            text = f"It {does}: “{opening(quote, 140)}”"
+            yield Evidence("words", said[0].partition(":")[0], 0.0, text)
+
+    def _allowance(self) -> float:
+        is_nameless = self.message.sender and not self.is_established
+        if is_nameless or self.message.authentication is Authentication.FAIL:
+            return SMALL_ALLOWANCE
+        return MAIL_ALLOWANCE if self.is_mail else 0
+
     def _links(self) -> Iterator[Evidence]:
-        if (worst := self.worst) and _is_bad(worst):
-            weight = BAD_LINK * (2 if worst.verdict is Verdict.LIKELY_SCAM else 1)
-            place = next(link.place for link, at in self.links if self.reports[at] is worst)
-            text = f"Its link to {worst.site}{place and f', in {place},'} is {worst.verdict}"
-            yield Evidence("links", "worst", weight, text)
         strange = [(link, address) for link, address in self.links if self._is_strange(address)]
         for link, address in strange:
             if (shown := self._shown(link.shown)) and not self._are_one(shown, address):
@@ -202,13 +255,31 @@ class _Letter:
                     yield Evidence("links", "shown", FALSE_TEXT, text)
                     break
         for claim in self.claims:
-            if foreign := [address for _, address in strange if not self._owns(claim, address)]:
-                text = f"It names {claim.name}, but links to {foreign[0].site}, which is another's"
+            others = (address for _, address in strange if address.kind is not Kind.UPLOAD)
+            if foreign := [address for address in others if not self._owns(claim, address)]:
+                text = f"It names {claim.name}, but {foreign[0].site} is not known to be theirs"
                 yield Evidence("links", "foreign", FOREIGN_LINK, text)
                 break
         if strange:
-            text = f"Nothing vouches for its link to {strange[0][1].site}"
-            yield Evidence("links", "strange", STRANGE_LINK, text)
+            weight, link, address = max(
+                ((self._link_weight(address), link, address) for link, address in strange),
+                key=itemgetter(0),
+            )
+            report, where = self.reports[address], link.place and f", in {link.place},"
+            state = f"is {report.verdict}" if _is_bad(report) else "has nothing to vouch for it"
+            yield Evidence("links", "worst", weight, f"Its link to {address.site}{where} {state}")
+
+    def _link_weight(self, address: Address) -> float:
+        report = self.reports[address]
+        if _condemns(report):
+            return BAD_LINK * (2 if report.verdict is Verdict.LIKELY_SCAM else 1)
+        score = min(max(report.score, 0.14), 0.95)
+        weight = LINK_SCALE * (math.log(score / (1 - score)) + 2)
+        # Names kept for examples are on no list, so their absence from the lists says nothing.
+        is_obscure = address.kind is not Kind.UPLOAD and not self._is_popular(address)
+        if is_obscure and not self.is_mail and not address.host.endswith(RESERVED):
+            weight += OBSCURE_IN_TEXT
+        return round(min(weight, BAD_LINK), 2)
 
     def _attachments(self) -> Iterator[Evidence]:
         found = [(*HAZARDS[a.hazard], a.name) for a in self.message.attachments if a.hazard]
@@ -245,6 +316,16 @@ class _Letter:
 
 def _is_bad(report: Report) -> bool:
     return report.verdict in (Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM)
+
+
+def _condemns(link: Report) -> bool:
+    """Bulk mailers' links look like scams', so a guess from spelling alone may not be enough."""
+    is_guess = link.reason is Reason.RESEMBLES_SCAMS or (
+        link.reason is Reason.LOOKALIKE and link.facts.get("trick") not in DECEPTIONS
+    )
+    is_much_used = link.kind is Kind.DOMAIN and bool(link.facts.get("popular_on"))
+    is_faint = link.reason is Reason.RESEMBLES_SCAMS and link.score < VERY_HIGH
+    return _is_bad(link) and not (is_faint or (is_guess and is_much_used))
 
 
 def _weight_of(family: str, evidence: list[Evidence]) -> float:
