@@ -258,9 +258,8 @@ def blended():
 def ship(trained):
     network, head = restored(DEPTH, trained)
     save_encoder(ENCODER, network, fitted_pooling(network, general_lessons()), *pieces())
-    # The last label, `report`, is there only to help the encoder learn.
-    arrays = [part[:-1].detach().numpy() for part in (head.queries, head.weights, head.bias)]
-    encoder.Head(LABELS[:-1], *arrays).save(HEAD, encoder.Encoder())
+    arrays = [part.detach().numpy() for part in (head.queries, head.weights, head.bias)]
+    encoder.Head(LABELS, *arrays).save(HEAD, encoder.Encoder())
 
 
 if __name__ == "__main__":

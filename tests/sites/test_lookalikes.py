@@ -22,6 +22,7 @@ def trick_in(knowledge):
     ("text", "trick", "imitated"),
     [
         ("paypa1.example", "homoglyph", "paypal.com"),
+        ("paypa1.com", "homoglyph", "paypal.com"),  # PayPal holds it, and never uses it.
         ("pаypаl.example", "homoglyph", "paypal.com"),
         ("аррӏе.example", "homoglyph", "apple.com"),
         ("rnicrosoft.example", "homoglyph", "microsoft.com"),

@@ -22,6 +22,11 @@ HEAD = Path(__file__).with_name("default.head")
 THRESHOLD = 0.5
 ACCUSING = 0.65  # For a concept that weighs 1 or more: a false charge is worse than a miss.
 HINTED = 0.25  # Where a built-in phrase says the same.
+# The head's last label is whether the whole comment reports fraud. Below the first chance, only a
+# plain charge stands. Above the second, the likeliest charge does, if there is a hint of one.
+NO_REPORT, SURE_REPORT = 0.25, 0.7
+_PLAIN_CHARGE, _HINT_OF_CHARGE = 0.98, 0.04
+_SHORT = 100  # Tokens. In a longer comment, one sentence's charge is lost in the whole.
 _STANCES = list(Stance)  # The head's outputs.
 _ATTENDED = 12  # How many tokens have a say in where the quote lies.
 _SHOWN = 3  # Words.
@@ -111,10 +116,23 @@ class EncoderModel:
             spots = {key: at for key, at in reader.read(words).items() if key not in hints} | spots
         return [((concept, stance), span) for (concept, stance), span in spots.items() if stance]
 
+    def _weigh_by_the_whole(self, labels: Sequence[str], chances: NDArray[np.float32]) -> None:
+        """Let the last label move the chances of the charges."""
+        report, asserted, concepts = chances[-1, 0], chances[:-1, 0], self._built_in.concepts
+        charges = [n for n, label in enumerate(labels[:-1]) if concepts[label].weight >= 1]
+        if report < NO_REPORT:
+            asserted[charges] *= asserted[charges] >= _PLAIN_CHARGE
+        elif report > SURE_REPORT:
+            best = max(charges, key=asserted.__getitem__)
+            asserted[best] = max(asserted[best], report * (asserted[best] >= _HINT_OF_CHARGE))
+
     def _learned(
         self, head: Head, encoded: Encoded, words: Words, hints: Spots
     ) -> Iterator[Placed]:
         chances, attention = head(encoded)
+        if len(encoded.starts) <= _SHORT:
+            self._weigh_by_the_whole(head.labels, chances)
+        chances = chances[:-1]
         for label in np.flatnonzero(chances.max(axis=1) >= HINTED).tolist():
             concept, stance = head.labels[label], _STANCES[chances[label].argmax()]
             chance = round(float(chances[label].max()), 3)

@@ -91,7 +91,9 @@ class Lookalikes:
         if not match or is_official(address.site):
             return None
         imitated = self._table.owner(match[1])
-        return None if imitated and self._table.owns(imitated, address) else match
+        if imitated and self._table.owns(imitated, address):
+            return match if self._is_only_defended(imitated, address, match) else None
+        return match
 
     def _in_site(self, address: Address) -> Match | None:
         """Popularity excuses nothing here, since victims' visits put a scam on the lists too."""
@@ -103,13 +105,19 @@ class Lookalikes:
             # Firms do take their own name, and call it "support", at a supplier of software.
             is_usual = match[0] is not Trick.HOMOGLYPH and self._is_at_a_supplier(address)
             return None if is_usual else match
-        if self._table.owner(address.site):
-            return None
+        if owner := self._table.owner(address.site):
+            return match if self._is_only_defended(owner, address, match) else None
         is_bare = match[0] is Trick.BORROWED and address.name.replace("-", "") in self._rarities
         if is_bare and _is_branch(address):
             imitated = self._table.owner(match[1])
             return match if imitated and imitated.is_users else None
         return match
+
+    def _is_only_defended(self, owner: Organisation, address: Address, match: Match) -> bool:
+        """A firm registers its misspellings to keep them from others, and never sends one out."""
+        if match[0] not in (Trick.HOMOGLYPH, Trick.TYPO) or address.site == owner.site:
+            return False
+        return not self._knowledge.lists_holding([address.site])[0]
 
     def _above(self, address: Address) -> Match | None:
         """A trick in the subdomain, which on a well-visited site may be a customer's doing."""
