@@ -60,7 +60,7 @@ READERS = {
 }
 OTHERS = {
     "read no file": "extension, sources, sources enable, sources disable, lists show, "
-    "lists remove, lists allow, lists withdraw",
+    "lists remove, lists allow, lists block, lists withdraw",
     "read only a database, which they open as `members list` does": "members add, members role, "
     "members reviewer, members vouch, members password, members remove, watch alerts, "
     "watch unmask, watch erase, concepts notes",

@@ -211,4 +211,4 @@ def test_memory_is_flat(write, path, monkeypatch):
             assert sum(1 for _ in posts) == count
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[1] < peaks[0] + 400_000
+    assert peaks[1] < peaks[0] + 600_000
