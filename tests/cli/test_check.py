@@ -127,6 +127,11 @@ def test_a_message_has_a_line_and_so_has_each_link(askance):
         assert [line["kind"] for line in lines] == ["message", "domain", "domain"]
 
 
+def test_messages_are_not_counted_as_sites(askance):
+    told = askance("check", "--offline", "--out", "o.csv", "Pay at a.example", "b.example").stderr
+    assert "Checked 1 message and 2 sites" in told
+
+
 def test_a_message_needs_no_link(askance, tmp_path):
     for name in ("a.txt", "b.txt"):
         (tmp_path / name).write_text("Hello")

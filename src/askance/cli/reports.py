@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from operator import attrgetter
+from operator import attrgetter, countOf
 from pathlib import Path
 
 from rich.console import Console
@@ -74,20 +74,23 @@ def write_list(
     if kept:
         columns = [*kept.names, *columns]
     to_record = whole_record if format == "jsonl" else flat_record
-    outcomes, trouble = Counter[str](), None
+    outcomes, messages, checked, trouble = Counter[str](), 0, "0 sites", None
     with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checking") as bar:
         for batch in batches:
             outcomes.update(map(outcome_of, batch))
+            messages += countOf(map(type, batch), MessageReport)
+            kinds = {"message": messages, "site": outcomes.total() - messages}
+            checked = " and ".join(counted(count, kind) for kind, count in kinds.items() if count)
             first = next((each for each in batch if isinstance(each, Report)), batch[0])
             trouble = trouble or list_failure(first)  # The lists fail for a whole batch.
             records = map(to_record, batch)
             with bar.hidden():
                 writer.write(map(kept.added_to, records) if kept else records)
-            bar.update(mean_progress(tables), counted(outcomes.total(), "site"))
+            bar.update(mean_progress(tables), checked)
     if trouble:
         say(f"Warning: {trouble}")
     if format == "table" or out:
-        say(f"Checked {counted(outcomes.total(), 'site')}{tally(outcomes)}")
+        say(f"Checked {checked}{tally(outcomes)}")
     say_written(outcomes.total(), out)
     return outcomes
 
