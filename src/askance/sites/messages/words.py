@@ -12,14 +12,13 @@ from dataclasses import dataclass
 from functools import cache
 from itertools import pairwise
 from pathlib import Path
-from typing import NamedTuple, Self
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from askance.encoder import Encoded, Encoder, default_encoder
-from askance.errors import AskanceError
-from askance.files import models
+from askance.encoder import Encoded, default_encoder
+from askance.encoder.head import Trained
 from askance.sites.address.ownership import Ownership
 from askance.sites.messages.links import without_links
 from askance.sites.page.words import fold, undisguised
@@ -28,7 +27,6 @@ DEFAULT = Path(__file__).parents[1] / "data" / "messages.model"
 PASSAGE, MOST_SENTENCES = 900, 20  # Characters and sentences that are weighed together.
 BUCKETS, DETECTORS = 2**16, 2
 _LEAST = -3.5  # Log-odds.
-_KIND = "messages"
 _GAP = "\ue000"  # Where a link stood.
 _BREAK = re.compile(
     rf"(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z\d])|(?<=[。！？])|\n\s*\n|\n(?![a-zß-ÿа-я])"
@@ -95,10 +93,10 @@ def combined(detectors: Floats) -> Floats:
 
 
 @dataclass(frozen=True)
-class WordModel:
+class WordModel(Trained):
     """Its first outputs are the detectors of scams. The others are its labels' log-odds."""
 
-    labels: Sequence[str]
+    kind = "messages"
     hidden: Floats  # By dimension and unit, with a last row of offsets.
     output: Floats  # By unit and output.
     grams: NDArray[np.float16]  # By bucket and output.
@@ -121,18 +119,6 @@ class WordModel:
         units = np.maximum(meaning @ self.hidden[:-1] + self.hidden[-1], 0)
         spelling = self.grams[grams].sum(axis=0, dtype=np.float32) / len(grams) ** 0.5
         return np.asarray(units @ self.output + spelling)
-
-    def save(self, path: Path, encoder: Encoder) -> None:
-        arrays = dict(vars(self))
-        settings = {"labels": list(arrays.pop("labels")), "encoder": encoder.edition}
-        models.save_model(path, _KIND, models.Stored(settings, arrays))
-
-    @classmethod
-    def load(cls, path: Path, encoder: Encoder) -> Self:
-        settings, arrays = models.load_model(path, _KIND)
-        if settings["encoder"] != encoder.edition:
-            raise AskanceError(f"{path} was trained on another encoder. Train it again.")
-        return cls(settings["labels"], **arrays)
 
 
 @cache
