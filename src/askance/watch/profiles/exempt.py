@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from askance.watch.events import Event
 from askance.watch.profiles.private import PERSONAL, SOUGHT
+from askance.watch.searches.operators import sought
 
 _WORD = re.compile(r"[^\W_]+")
 _UNSPACED = re.compile("([\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff])")  # Thai, Japanese, Chinese.
@@ -22,12 +23,16 @@ class Exempt:
         self._in_documents = _any_of([*own, *PERSONAL * built_in])
         self._in_searches = _any_of([*own, *(PERSONAL + SOUGHT) * built_in])
 
+    def covers(self, events: Sequence[Event]) -> list[bool]:
+        """Whether each is exempt, by anything but `categories`."""
+        return [self.has_phrase(event) for event in events]
+
     def has_phrase(self, event: Event) -> bool:
         return any(
             text and pattern.search(_words(text))
             for text, pattern in (
-                (event.query, self._in_searches),
-                (event.led_by, self._in_searches),
+                (sought(event.query), self._in_searches),
+                (sought(event.led_by), self._in_searches),
                 (event.file, self._in_documents),
                 (event.text, self._in_documents),
             )
