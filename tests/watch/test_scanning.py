@@ -7,7 +7,7 @@ import yaml
 
 from askance.errors import AskanceError
 from askance.watch.events import Event
-from askance.watch.judgement import EXEMPT, Judgement
+from askance.watch.judgement import EXEMPT, Judgement, Outcome
 from askance.watch.profiles import Exempt, Profiles, document_of
 from askance.watch.profiles.proposing import histories
 from askance.watch.scanning import Scanner, scan
@@ -44,6 +44,16 @@ def test_each_event_gets_its_result_in_order(model):
     assert [bool(each.event.error) for each in results] == [False, True, True, False, False]
     assert results[0].judgement.level < 3 and results[3].judgement.level == 3
     assert results[4].judgement.is_off and results[4].judgement.subject == "research"
+
+
+def test_a_scanner_counts_what_became_of_each_event(model):
+    scanner = Scanner(model, Profiles({"ada": ["payments"]}))
+    events = [Event("ada", query=query) for query in ("card refund", "my union rep", "zxqv", "")]
+    scanner.scan([*events, Event("ada", error="broken"), Event(query="a"), Event("bo", query="a")])
+    assert scanner.counts == dict.fromkeys(set(Outcome) - {Outcome.NO_MODEL}, 1)
+    scanner = Scanner(None, scanner.profiles)
+    scanner.scan(events[:1])
+    assert scanner.counts == {Outcome.NO_MODEL: 1}
 
 
 def test_an_anonymous_search_is_judged_by_the_default_and_proposes_nothing(model):

@@ -2,6 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
+from enum import StrEnum
 from typing import NamedTuple, Protocol, Self
 
 from askance.watch.events import Event, Profile
@@ -15,6 +16,19 @@ LEVELS = {
     5: "off-topic",
 }
 BANDS = (0.2, 0.4, 0.6, 0.8)  # Of the probability, since Platt gives no rule for the levels.
+
+
+class Outcome(StrEnum):
+    """What became of an event. Each value reads on from a count, as in "3 exempt"."""
+
+    JUDGED = "judged"
+    EXEMPT = "exempt"
+    NO_EVIDENCE = "with nothing that the model knows"
+    EMPTY = "with no search and no text"
+    UNREADABLE = "unreadable"
+    NO_USER = "with no user"
+    NO_PROFILE = "of people with no profile"
+    NO_MODEL = "with a profile that needs --model"
 
 
 class Judgement(NamedTuple):

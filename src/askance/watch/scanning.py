@@ -1,6 +1,7 @@
 """Events to judgements: who is exempt, which profile holds, and which judge speaks."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
@@ -9,7 +10,7 @@ from typing import Any
 from askance.errors import AskanceError
 from askance.files.toml import blaming
 from askance.watch.events import Event, Profile
-from askance.watch.judgement import EXEMPT, LEVELS, UNDETERMINED, Judge, Judgement, Scanned
+from askance.watch.judgement import EXEMPT, LEVELS, UNDETERMINED, Judge, Judgement, Outcome, Scanned
 from askance.watch.logs import in_batches
 from askance.watch.profiles import Profiles
 from askance.watch.searches.model import SearchModel
@@ -28,13 +29,14 @@ class Scanner:
     """`model` is a search model, an assignment model or None. `declared` judges topics and areas.
 
     An event that cannot be judged comes back with an `error`. An exempt one comes back with its
-    user, time and place in the log, and nothing else.
+    user, time and place in the log, and nothing else. `counts` tells what became of all so far.
     """
 
     def __init__(
         self, model: Judge | None, profiles: Profiles | None, *, declared: Judge | None = None
     ) -> None:
         self.profiles = profiles or Profiles()
+        self.counts: Counter[Outcome] = Counter()
         self._model, self._given_declared = model, declared
         self._searches = model if isinstance(model, SearchModel) else None
         self.widenings: Callable[[str], Profile] | None = None  # What reviewers added, by user.
@@ -81,7 +83,9 @@ class Scanner:
                 if judge is self._model and not self._searches:
                     judgement = self._allowed(judgement, events[place].user)
                 results[place] = self._screened(Scanned(events[place], profile, judgement))
-        return [results[place] for place in range(len(events))]
+        scanned = [results[place] for place in range(len(events))]
+        self.counts.update(map(self._outcome, events, scanned))
+        return scanned
 
     def screen(self, events: Sequence[Event]) -> tuple[list[bool], dict[int, Any]]:
         """Whether each holds an exempt phrase, or more likely than not is in an exempt category.
@@ -144,6 +148,19 @@ class Scanner:
         if self._model and profile.categories and (event.query or not _declares(profile)):
             return self._model
         return self._declared if _declares(profile) else None
+
+    def _outcome(self, given: Event, scanned: Scanned) -> Outcome:
+        if scanned.judgement is EXEMPT:
+            return Outcome.EXEMPT
+        if given.error:
+            return Outcome.UNREADABLE
+        if scanned.event.error:
+            if self.profiles.of(given.user, given.time).categories:
+                return Outcome.NO_MODEL
+            return Outcome.NO_PROFILE if given.user else Outcome.NO_USER
+        if scanned.judgement is _EMPTY:
+            return Outcome.EMPTY
+        return Outcome.JUDGED if scanned.judgement.has_evidence else Outcome.NO_EVIDENCE
 
     def _what_lacks(self, event: Event, profile: Profile) -> str:
         if not (event.user or profile.categories):
