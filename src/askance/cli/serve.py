@@ -37,6 +37,14 @@ def serve(
         str | None,
         Option(metavar="ID", envvar="ASKANCE_OPENID_CLIENT", help="The client ID at that issuer."),
     ] = None,
+    smtp: Annotated[
+        str | None,
+        Option(metavar="URL", envvar="ASKANCE_SMTP", help="A server to mail notices through."),
+    ] = None,
+    mail_from: Annotated[
+        str | None,
+        Option(metavar="ADDRESS", envvar="ASKANCE_MAIL_FROM", help="Whom that mail comes from."),
+    ] = None,
     offline: options.Offline = False,
     passive: options.Passive = False,
     using: options.With = None,
@@ -73,6 +81,8 @@ def serve(
         signup=signup,
         openid_issuer=openid_issuer,
         openid_client=openid_client,
+        smtp=smtp,
+        mail_from=mail_from,
         documents=documents,
         answers=answers,
         seeds=concept or [],
