@@ -21,6 +21,8 @@ class Event(NamedTuple):
     error: str | None = None  # Why its row cannot be used.
     file: str = ""  # Where its `text` came from, as the log names it.
     led_by: str = ""  # The search that led to a click. It counts only toward an exemption.
+    logged_as: str = ""  # How the log names the user, where `user` is now their profile's name.
+    aliases: Sequence[str] = ()  # Their other names, from the profile.
 
 
 class Profile(NamedTuple):

@@ -36,6 +36,7 @@ class Scanner:
         self, model: Judge | None, profiles: Profiles | None, *, declared: Judge | None = None
     ) -> None:
         self.profiles = profiles or Profiles()
+        self.accounts = self.profiles.accounts()
         self.counts: Counter[Outcome] = Counter()
         self._model, self._given_declared = model, declared
         self._searches = model if isinstance(model, SearchModel) else None
@@ -57,6 +58,7 @@ class Scanner:
         return chain.from_iterable(map(self.scan, in_batches(events)))
 
     def scan(self, events: Sequence[Event]) -> list[Scanned]:
+        events = self.accounts.identified(events)
         results: dict[int, Scanned] = {}
         waiting: dict[int, tuple[Judge, list[tuple[int, Profile]]]] = {}
         exempt, readings = self.screen(events)
@@ -181,7 +183,8 @@ def _declares(profile: Profile) -> bool:
 
 
 def _blanked(event: Event) -> Scanned:
-    return Scanned(Event(event.user, event.time, id=event.id, line=event.line), Profile(), EXEMPT)
+    blank = Event(event.user, event.time, id=event.id, line=event.line, logged_as=event.logged_as)
+    return Scanned(blank, Profile(), EXEMPT)
 
 
 def _failed(event: Event, error: str) -> Scanned:

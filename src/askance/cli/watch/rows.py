@@ -22,7 +22,8 @@ def outcome_of(scanned: Scanned) -> str:
 
 def record_of(scanned: Scanned) -> dict[str, Any]:
     event, _, judgement = scanned
-    about = {"id": event.id, "line": event.line, "user": event.user, "time": event.time}
+    user = event.logged_as or event.user
+    about = {"id": event.id, "line": event.line, "user": user, "time": event.time}
     if event.error:
         about["error"] = f"line {event.line}: {event.error.removesuffix('.')}"
     else:

@@ -80,6 +80,8 @@ class WatchedEvent(Table):
     weight: Mapped[float] = mapped_column(default=0.0)  # In the risk, if it is off-topic.
     subject: Mapped[str]
     reasons: Mapped[list[str]] = mapped_column(JSON)
+    # What it was judged against: sorted lists, by the fields of a Profile. Early events lack it.
+    profile: Mapped[dict[str, list[str]] | None] = mapped_column(JSON)
     recorded: Mapped[datetime] = mapped_column(default=now, index=True)  # It expires from then.
     alert_id: Mapped[int | None] = mapped_column(
         ForeignKey("watch_alerts.id", ondelete="SET NULL"), index=True

@@ -17,17 +17,17 @@ from askance.store.tables.watch import Alert, ExpiredEvent, Person, WatchedEvent
 from askance.watch.alerts.assessing import Assessor
 from askance.watch.alerts.budget import threshold_for
 from askance.watch.alerts.expiry import expire, keep_for, take_turn
+from askance.watch.alerts.masking import masked
 from askance.watch.alerts.pseudonyms import Pseudonyms
 from askance.watch.alerts.risk import LOWEST_THRESHOLD
 from askance.watch.alerts.steps import counts, is_exempt_or_unusable, weight, wording
-from askance.watch.events import Profile
+from askance.watch.events import Event, Profile
 from askance.watch.judgement import Scanned
 
 EXCERPT = 300  # Characters of a query or document.
 _EVENTS_AT_ONCE = 2000
 _SECONDS_BETWEEN_EXPIRIES = 3600
 _SECONDS_OF_WIDENINGS = 1
-_SHORTEST_NAME = 3  # A shorter one would be found in any text.
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
@@ -102,7 +102,7 @@ class Recorder:
                 del by_key[key]
         if not by_key:
             return
-        ids = self._people(db, [each.event.user for each in by_key.values()])
+        ids = self._people(db, [each.event for each in by_key.values()])
         recorded = now()
         rows = [
             self._row(each) | {"key": key, "person_id": ids[each.event.user], "recorded": recorded}
@@ -114,37 +114,39 @@ class Recorder:
         self.stored += len(rows)
         self._next_widenings = 0.0
 
-    def _people(self, db: Session, users: Sequence[str]) -> dict[str, int]:
-        names = {self._pseudonym(user): user for user in users}
+    def _people(self, db: Session, events: Sequence[Event]) -> dict[str, int]:
+        names = {self._pseudonym(e.user): e.logged_as or e.user for e in events}
         query = sql.select(Person.pseudonym, Person.id).where(Person.pseudonym.in_(list(names)))
         ids = dict(db.execute(query).all())
         if new := sorted(names.keys() - ids.keys()):
             rows = [{"pseudonym": p, "sealed_name": self.pseudonyms.seal(names[p])} for p in new]
             db.execute(sql.insert(Person), rows)
             ids = dict(db.execute(query).all())
-        return {user: ids[self._pseudonym(user)] for user in users}
+        return {event.user: ids[self._pseudonym(event.user)] for event in events}
 
     def _row(self, scanned: Scanned) -> dict[str, Any]:
-        event, _, judgement = scanned
+        event, profile, judgement = scanned
+        pseudonym = self._pseudonym(event.user)
+        said = [(event.query or event.text)[: 2 * EXCERPT], *judgement.reasons]
+        names = (event.user, event.logged_as, *event.aliases)
+        text, *reasons = map(_storable, masked(said, names, pseudonym))
         return {
             "time": event.time,
             "is_search": bool(event.query) or not event.text,
-            "text": self._masked((event.query or event.text)[: 2 * EXCERPT], event.user)[:EXCERPT],
-            "wording": self.pseudonyms.digest(
-                "wording", self._pseudonym(event.user) + wording(event)
-            ),
+            "text": text[:EXCERPT],
+            "wording": self.pseudonyms.digest("wording", pseudonym + wording(event)),
             "level": judgement.level,
             "off_topic": judgement.off_topic,
             "weight": weight(scanned),
-            "subject": self._masked(judgement.subject),
-            "reasons": [self._masked(reason, event.user) for reason in judgement.reasons],
+            "subject": _storable(judgement.subject),
+            "reasons": reasons,
+            "profile": {
+                part: sorted(set(map(_storable, listed)))
+                for part, listed in profile._asdict().items()
+                if listed
+            },
         }
 
-    def _masked(self, text: str, user: str = "") -> str:
-        """People search for their own names, which would undo the pseudonym."""
-        account = user.partition("@")[0].rpartition("\\")[2]  # Without its domain.
-        for name in (user, account):
-            if len(name) >= _SHORTEST_NAME and name.lower() in text.lower():
-                whole = rf"(?<![^\W_]){re.escape(name)}(?![^\W_])"
-                text = re.sub(whole, self._pseudonym(user), text, flags=re.IGNORECASE)
-        return _UNSTORABLE.sub("\ufffd", text)
+
+def _storable(text: str) -> str:
+    return _UNSTORABLE.sub("\ufffd", text)

@@ -11,12 +11,13 @@ from askance.files.documents import label_key
 from askance.files.toml import blaming
 from askance.files.values import date_readings, parse_date
 from askance.watch.events import Profile, person
+from askance.watch.profiles.accounts import Accounts
 from askance.watch.profiles.exempt import Exempt
 from askance.watch.profiles.syntax import mapping, names, not_among, read_document
 
 __all__ = ["Exempt", "Profiles", "document_of"]
 
-_SECTIONS = ("users", "roles", "default", "exempt")
+_SECTIONS = ("users", "roles", "default", "exempt", "domains")
 _SWITCH = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 
 
@@ -25,6 +26,7 @@ class _Period(NamedTuple):
     roles: Sequence[str]
     first: date
     last: date
+    aliases: Sequence[str]
 
 
 class Profiles:
@@ -40,10 +42,17 @@ class Profiles:
             self._default = _periods(sections["default"], list(self._roles))
         with blaming("exempt"):
             self.exempt = _exempt(sections["exempt"])
-        self._spellings = {person(user): user for user in self._users}
-        for user in self._users:
-            if (other := self._spellings[person(user)]) != user:
-                raise AskanceError(f"one person is given twice, as {user!r} and as {other!r}")
+        with blaming("domains"):
+            self._domains = names(sections["domains"])
+        self._aliases = {
+            user: tuple(alias for period in periods for alias in period.aliases)
+            for user, periods in self._users.items()
+        }
+        self._spellings: dict[str, str] = {}
+        for user, aliases in self._aliases.items():
+            for name in (user, *aliases):
+                if (other := self._spellings.setdefault(person(name), user)) != user:
+                    raise AskanceError(f"one person is given twice, as {other!r} and as {user!r}")
 
     @classmethod
     def load(cls, path: str | Path, zone: tzinfo = UTC) -> Self:
@@ -62,6 +71,10 @@ class Profiles:
         parts = [period, *filter(None, (_current(self._roles[r], day) for r in period.roles))]
         fields = zip(*(part.profile for part in parts), strict=True)
         return Profile(*(tuple({n: 0 for each in field for n in each}) for field in fields))
+
+    def accounts(self) -> Accounts:
+        """For one scan, to tell whom a log's names stand for."""
+        return Accounts(self._aliases, self._domains)
 
     def declared(self) -> Iterator[tuple[str, Profile]]:
         """Every profile as it is written, with its place."""
@@ -123,7 +136,8 @@ def _periods(entry: Any, roles: list[str] | None) -> list[_Period]:
 
 
 def _period(entry: Any, known_roles: list[str] | None) -> _Period:
-    keys = [*Profile._fields, "from", "until", *["role", "roles"] * (known_roles is not None)]
+    keys = [*Profile._fields, "from", "until"]
+    keys += ["role", "roles", "aliases"] * (known_roles is not None)
     given, lists, days = mapping(entry, keys), {}, {"from": date.min, "until": date.max}
     for key, value in given.items():
         with blaming(key):
@@ -138,7 +152,8 @@ def _period(entry: Any, known_roles: list[str] | None) -> _Period:
         if label_key(role) not in spelling:
             raise AskanceError(f"the role {not_among(role, spelling.values())}")
         roles.append(spelling[label_key(role)])
-    return _Period(Profile(**lists), roles, days["from"], days["until"])
+    aliases = lists.pop("aliases", ())
+    return _Period(Profile(**lists), roles, days["from"], days["until"], aliases)
 
 
 def _day(value: Any) -> date | None:
