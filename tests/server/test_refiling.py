@@ -2,16 +2,17 @@
 
 from contextlib import closing
 from datetime import timedelta
+from functools import partial
 
 from fastapi.testclient import TestClient
-from sqlalchemy import select, text
+from sqlalchemy import Boolean, MetaData, select
 
 from askance.server.app import create_app
 from askance.server.settings import Settings
+from askance.store import migrations
 from askance.store.database import Database
-from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
-from askance.store.tables.notes import FormerSubject, Merit, Note, Rating, Site
+from askance.store.tables.notes import FormerSubject, Rating, Site
 from askance.store.tables.questions import Question
 
 FORM = "docs.google.com/forms/d/1MadeUp"
@@ -19,19 +20,28 @@ OLD = [f"{FORM}?e=jo@corp.example", f"{FORM}?usp=sf_link&utm_source=a"]
 WRAPPED = "urldefense.com/v3/__https://shop.example/__;!!A$"
 
 
-def test_notes_are_found_under_the_page_itself(knowledge, database, database_url):
+def test_notes_are_found_under_the_page_itself(knowledge, database_url, monkeypatch):
     allowance = {"source": "the moderators", "reason": "Made up", "date": "2026-01-01"}
-    with database.transaction() as db:
-        db.add(ada := Account(name="ada"))
-        db.flush()
+    with monkeypatch.context() as patch:
+        patch.setattr(migrations, "upgrade", partial(migrations.upgrade, target="0003"))
+        released = Database(database_url)
+    with closing(released), released.engine.begin() as connection:
+        (schema := MetaData()).reflect(connection)
+
+        def add(name, /, **values):
+            table = schema.tables[name]
+            flags = {c.name: False for c in table.c if isinstance(c.type, Boolean)}
+            made = {"created": now()} if "created" in table.c else {}
+            connection.execute(table.insert().values(flags | made | values))
+
+        add("accounts", name="ada", role="member")
         for age, site in enumerate([*OLD, WRAPPED, "no address"]):
-            own = {"site": site, "author_id": ada.id}
-            db.add(Note(**own, text=f"Note {age}", concepts={}, suggested={}))
-            db.add(Rating(**own, stars=age + 1, created=now() - timedelta(age)))
-            db.add_all([Question(**own, text="Is it safe?"), Merit(**own, points=-3)])
-            db.add(Site(name=site, allowance=allowance | {"entry": site}))
-        db.execute(text("DROP TABLE former_subjects"))
-        db.execute(text("UPDATE alembic_version SET version_num = '0003'"))
+            own = {"site": site, "author_id": 1}
+            add("notes", **own, text=f"Note {age}", concepts={}, suggested={})
+            add("ratings", **own, stars=age + 1, created=now() - timedelta(age))
+            add("questions", **own, text="Is it safe?")
+            add("merits", **own, points=-3)
+            add("sites", name=site, revision=0, allowance=allowance | {"entry": site})
     app = create_app(Settings(database=database_url, mode="offline"))
     with TestClient(app, base_url="http://localhost") as client:
         for link, count in (FORM, 2), (OLD[0], 2), ("shop.example", 1), (WRAPPED, 1):

@@ -28,12 +28,13 @@ LEAST = {
         POST /lists/#/delete, POST /questions/#/delete, POST /answers/#/delete,
         POST /site/notes/#/delete, DELETE @/notes/#, GET @/standing, GET @/tokens,
         DELETE @/tokens/#, GET @/me, DELETE @/me/token, PUT @/me/password, GET @/me/export,
-        POST @/me/erasure, GET @/appeals, DELETE @/questions/#, DELETE @/answers/#""",
+        POST @/me/erasure, GET @/appeals, DELETE @/questions/#, DELETE @/answers/#,
+        GET @/me/notes, GET @/notices, PUT @/notices/#/read""",
     "member": """
         POST /site/notes, POST /site/rating, POST /lists, POST /appeal, GET /report/note/#,
         POST /report/note/#, GET /ask, POST /ask, POST /questions/#, POST /answers/#/helpful,
         POST @/notes, PUT @/ratings, POST @/reports, POST @/appeals, POST @/questions,
-        POST @/questions/#/answers, PUT @/answers/#/helpful""",
+        POST @/questions/#/answers, PUT @/answers/#/helpful, PATCH @/notes/#""",
     "expert": """
         GET /workbench, GET /workbench/answers, POST /workbench/answers, POST /workbench/undo,
         GET /workbench/change, GET /sift""",

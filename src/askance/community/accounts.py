@@ -5,10 +5,11 @@ from collections.abc import Iterable
 from sqlalchemy import or_, select, update
 from sqlalchemy.orm import Session
 
-from askance.community import audit, credentials, names, passwords, scores
+from askance.community import audit, credentials, names, notices, passwords, scores
 from askance.errors import Conflict, Forbidden, NotFound
 from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account, Role
+from askance.store.tables.notices import Event
 
 PAGE = 50
 
@@ -69,6 +70,8 @@ def set_role(db: Session, actor: Account | None, account: Account, role: Role) -
         keep_an_admin(db, account)
     account.role = role
     audit.record(db, actor, f"make {role}", target(account))
+    if actor and actor.id != account.id:
+        notices.of_account(db, account, Event.ROLE)
     db.flush()
     scores.standing_changed(db, account)
 

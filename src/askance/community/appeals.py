@@ -7,7 +7,7 @@ from functools import cache
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from askance.community import audit, scores
+from askance.community import audit, notices, scores
 from askance.community.rates import Rate
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
@@ -22,6 +22,7 @@ from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Appeal, Outcome
 from askance.store.tables.notes import Site
+from askance.store.tables.notices import Event
 from askance.store.texts import LONGEST_REASON, reason_given, typed
 
 APPEALS = Rate("appeals", 10, 24 * 60)
@@ -104,6 +105,8 @@ def decide(
         raise Conflict("This appeal has been decided already.")
     if allowance:
         scores.set_allowance(db, appeal.site, allowance)
+    event = Event.APPEAL_UPHELD if uphold else Event.APPEAL_REJECTED
+    notices.of_appeal(db, appeal, event, reason)
     target = f"appeal {appeal.id} for {appeal.site}"
     audit.record(db, moderator, "uphold" if uphold else "reject", target, reason)
     return appeal
@@ -114,7 +117,9 @@ def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason:
     if not db.scalar(select(Site.allowance).where(Site.name == site)):
         raise NotFound(f"No upheld appeal stands for {site}.")
     upheld = update(Appeal).where(Appeal.site == site, Appeal.outcome == Outcome.UPHELD)
-    db.execute(upheld.values(outcome=Outcome.WITHDRAWN, reason=reason, decided=now()))
+    withdrawn = upheld.values(outcome=Outcome.WITHDRAWN, reason=reason, decided=now())
+    for appeal in db.scalars(withdrawn.returning(Appeal.id)).all():
+        notices.of_appeal(db, get(db, appeal), Event.APPEAL_WITHDRAWN, reason)
     scores.set_allowance(db, site, None)
     audit.record(db, moderator, "withdraw", f"allowance for {site}", reason)
 

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from sqlalchemy import func, select
 from sqlalchemy.orm import Session
 
-from askance.community import background, standing
+from askance.community import background, posts, standing
 from askance.store.database import Database
 from askance.store.paging import Page, newest
 from askance.store.tables.accounts import Account, Role
@@ -123,11 +123,13 @@ def _borne_out(db: Session) -> Iterator[_Credit]:
 
     place = func.row_number().over(partition_by=Note.site, order_by=Note.id).label("place")
     sites = select(latest.subquery().c.site)
-    placed = public.add_columns(place).where(Note.site.in_(sites)).subquery()
+    earners = public.add_columns(Note.first_concepts, place).where(~Note.was_private)
+    placed = earners.where(Note.site.in_(sites)).subquery()
     early = select(placed).where(placed.c.place <= _EARLY_NOTES).order_by(placed.c.id)
     voices: dict[tuple[str, str], list[int]] = defaultdict(list)
     for note in db.execute(early).all():
-        for concept in note.concepts:
+        concepts, staked = posts.earning(note.concepts, note.first_concepts)
+        for concept in sorted(concepts):
             earlier = voices[note.site, concept]
             if len(earlier) == _EARLY_VOICES or note.author_id in earlier:
                 continue
@@ -136,8 +138,7 @@ def _borne_out(db: Session) -> Iterator[_Credit]:
             earlier.append(note.author_id)
             later = (each.author_id for each in givers[note.site, concept] if each.id > note.id)
             if giver := next((each for each in later if each != note.author_id), None):
-                points = _share(len(note.concepts))
-                yield _Credit(concept, note.author_id, note.site, giver, points, False)
+                yield _Credit(concept, note.author_id, note.site, giver, _share(staked), False)
 
 
 def _helpful(db: Session) -> Iterator[_Credit]:

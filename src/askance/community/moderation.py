@@ -8,7 +8,7 @@ from enum import StrEnum
 from sqlalchemy import ColumnElement, func, select, update
 from sqlalchemy.orm import Session, joinedload
 
-from askance.community import accounts, audit, notes, posts, scores, standing
+from askance.community import accounts, audit, notes, notices, posts, scores, standing
 from askance.community.posts import Kind, Post
 from askance.community.rates import Rate
 from askance.errors import AskanceError, Conflict, Forbidden
@@ -17,6 +17,7 @@ from askance.store.tables.accounts import WATCHED, Account, AuditEntry, Role
 from askance.store.tables.base import now
 from askance.store.tables.moderation import Flag
 from askance.store.tables.notes import Note
+from askance.store.tables.notices import Event
 from askance.store.texts import reason_given
 
 REPORTS = Rate("reports", 60, 60)
@@ -37,6 +38,11 @@ class Case:
     count: int  # Of the reports that wait.
     reports: Sequence[Flag]  # The first few.
 
+    @property
+    def reported_text(self) -> str | None:
+        """What was reported, if its writer has changed it since."""
+        return self.post.reported_text if isinstance(self.post, Note) else None
+
 
 @dataclass
 class Burst:
@@ -52,9 +58,16 @@ def report(db: Session, member: Account, kind: Kind, post_id: int, reason: str) 
         raise AskanceError(f"This is your own {kind}. You can delete it.")
     if post.hidden:
         raise Conflict(f"This {kind} is hidden already.")
-    if db.scalar(select(Flag.id).where(_on(kind, post), Flag.author_id == member.id)):
-        raise Conflict(f"You have reported this {kind} already.")
+    if earlier := report_by(db, member, post):
+        if earlier.waiting or not _is_edited_since(post, earlier):
+            raise Conflict(f"You have reported this {kind} already.")
+        db.delete(earlier)  # It was of other words.
+        db.flush()
     db.add(Flag(author=member, reason=reason_given(reason), **{f"{kind}_id": post.id}))
+
+
+def report_by(db: Session, member: Account, post: Post) -> Flag | None:
+    return db.scalar(select(Flag).where(_on(Kind.of(post), post), Flag.author_id == member.id))
 
 
 def reported(db: Session, moderator: Account, before: int | None = None) -> Page[Case]:
@@ -96,7 +109,10 @@ def act(db: Session, moderator: Account, kind: Kind, post_id: int, what: Act, re
         notes.set_hidden(db, post, hide)
     else:
         post.hidden = hide
-    db.execute(update(Flag).where(_on(kind, post)).values(waiting=False))
+    closing = update(Flag).where(_on(kind, post), Flag.waiting).values(waiting=False)
+    _notify(db, moderator, post, what, reason, db.scalars(closing.returning(Flag.author_id)).all())
+    if isinstance(post, Note):
+        post.reported_text = None
     audit.record(db, moderator, what, f"{kind} {post.id}", reason)
 
 
@@ -109,6 +125,7 @@ def set_suspended(db: Session, moderator: Account, name: str, suspend: bool, rea
         raise Conflict(f"{member.name} is {'suspended already' if suspend else 'not suspended'}.")
     member.suspended = suspend
     scores.standing_changed(db, member)
+    notices.of_account(db, member, Event.SUSPENDED if suspend else Event.REINSTATED, reason)
     audit.record(
         db, moderator, "suspend" if suspend else "reinstate", accounts.target(member), reason
     )
@@ -147,11 +164,29 @@ def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:
     return {f"account {member}": name for member, name in named}
 
 
+def _notify(
+    db: Session, moderator: Account, post: Post, what: Act, reason: str, reporters: Sequence[int]
+) -> None:
+    """A writer never hears of a report, and a reporter is not given the reason."""
+    if hide := what is Act.HIDE:
+        notices.withdraw(db, post)
+    if what is not Act.DISMISS and post.author_id != moderator.id:
+        notices.of_post(db, post.author_id, Event.HIDDEN if hide else Event.RESTORED, post, reason)
+    for reporter in set(reporters) - {moderator.id}:
+        notices.of_post(db, reporter, Event.REPORT_UPHELD if hide else Event.REPORT_DISMISSED, post)
+
+
+def _is_edited_since(post: Post, flag: Flag) -> bool:
+    return isinstance(post, Note) and post.edited is not None and post.edited > flag.created
+
+
 def _in_burst() -> list[ColumnElement[bool]]:
     is_fresh = Account.created > now() - timedelta(days=FRESH_DAYS)
     by_fresh = Note.author.has(is_fresh & ~standing.is_trusted() & ~Account.suspended)
-    is_recent = Note.created > now() - timedelta(days=BURST_DAYS)
-    return [by_fresh, is_recent, ~Note.private, ~Note.hidden]
+    # A fresh account's notes are all this young, and so the index of dates can find the edited.
+    is_young = Note.created > now() - timedelta(days=FRESH_DAYS)
+    is_recent = func.coalesce(Note.edited, Note.created) > now() - timedelta(days=BURST_DAYS)
+    return [by_fresh, is_young, is_recent, ~Note.private, ~Note.hidden]
 
 
 def _on(kind: Kind, post: Post) -> ColumnElement[bool]:

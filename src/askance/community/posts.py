@@ -1,5 +1,6 @@
 """What notes, questions and answers have in common: who may see one."""
 
+from collections.abc import Collection
 from enum import StrEnum
 from typing import cast
 
@@ -22,6 +23,10 @@ class Kind(StrEnum):
     @property
     def table(self) -> type[Post]:
         return _TABLES[self]
+
+    @staticmethod
+    def of(post: Post) -> "Kind":
+        return next(kind for kind in Kind if isinstance(post, kind.table))
 
 
 _TABLES: dict[Kind, type[Post]] = {Kind.NOTE: Note, Kind.QUESTION: Question, Kind.ANSWER: Answer}
@@ -51,3 +56,13 @@ def get(db: Session, viewer: Account | None, kind: Kind, post_id: int) -> Post:
     if post := db.scalar(published(kind, viewer).where(kind.table.id == post_id)):
         return post
     raise NotFound(f"There is no such {kind}.")
+
+
+def earning(concepts: Collection[str], first: Collection[str] | None) -> tuple[set[str], int]:
+    """The concepts of a note that can earn a point, and how many it has staked.
+
+    They are those that it had when it was written and still has, since an edit may come after
+    others have spoken. For the same reason a note that `was_private` earns nothing.
+    """
+    first = concepts if first is None else first
+    return set(first).intersection(concepts), max(len(first), len(concepts))

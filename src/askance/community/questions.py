@@ -9,7 +9,7 @@ from typing import cast
 from sqlalchemy import ColumnElement, exists, false, select, update
 from sqlalchemy.orm import Session
 
-from askance.community import accounts, posts
+from askance.community import accounts, notices, posts
 from askance.community.posts import Kind, shown_to
 from askance.community.rates import Rate
 from askance.community.scorer import Scorer
@@ -17,6 +17,7 @@ from askance.errors import AskanceError, Conflict, Forbidden, NotSignedIn
 from askance.store.paging import PAGE_SIZE, Page, newest
 from askance.store.tables.accounts import Account, Role
 from askance.store.tables.notes import Note
+from askance.store.tables.notices import Event, Notice
 from askance.store.tables.questions import Answer, Question, QuestionConcept
 from askance.store.texts import typed
 
@@ -53,6 +54,8 @@ def ask(
     )
     db.add(question)
     db.flush()
+    if question.to:
+        notices.of_post(db, question.to.id, Event.ASKED, question)
     return question
 
 
@@ -64,6 +67,8 @@ def answer(db: Session, author: Account, question_id: int, text: str) -> Answer:
     reply = Answer(question=question, author=author, text=typed(text, "The answer"), seen=is_own)
     db.add(reply)
     db.flush()
+    if not is_own:
+        notices.of_post(db, question.author_id, Event.ANSWERED, reply)
     return reply
 
 
@@ -71,6 +76,8 @@ def mark_helpful(db: Session, asker: Account, answer_id: int, helpful: bool) -> 
     reply = cast(Answer, posts.get(db, asker, Kind.ANSWER, answer_id))
     if reply.question.author_id != asker.id:
         raise Forbidden("Only the member who asked can say whether an answer helped.")
+    if helpful and not reply.helpful and reply.author_id != asker.id:
+        notices.of_post(db, reply.author_id, Event.HELPED, reply)
     reply.helpful, reply.seen = helpful, True
     return reply
 
@@ -102,6 +109,7 @@ def mark_seen(db: Session, viewer: Account | None, read: Thread) -> set[int]:
         return set()
     if new := {reply.id for reply in read.answers.items if not reply.seen}:
         db.execute(update(Answer).where(Answer.id.in_(new)).values(seen=True))
+        notices.mark_read(db, viewer, Notice.answer_id.in_(new))
     return new
 
 

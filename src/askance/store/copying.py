@@ -6,13 +6,15 @@ from askance.errors import AskanceError
 from askance.store.database import Database
 from askance.store.tables import Table
 from askance.store.tables.accounts import RateWindow
+from askance.store.tables.receipts import Receipt
 
 _ROWS_AT_ONCE = 2000
+_SHORT_LIVED = RateWindow.__table__, Receipt.__table__
 
 
 def copy_database(source: Database, target: Database) -> dict[str, int]:
     """All rows as they stood at one moment, or none. Gives the count for each table."""
-    tables = [each for each in Table.metadata.sorted_tables if each is not RateWindow.__table__]
+    tables = [each for each in Table.metadata.sorted_tables if each not in _SHORT_LIVED]
     counts = dict.fromkeys((table.name for table in tables), 0)
     with source.engine.connect() as reading, target.engine.begin() as writing:
         if any(writing.execute(table.select().limit(1)).first() for table in tables):

@@ -65,6 +65,7 @@ class CaseReply(Reply):
     post: PostReply
     count: int
     reports: list[ReportReply]
+    reported_text: str | None
 
 
 class BurstReply(Reply):

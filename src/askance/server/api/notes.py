@@ -1,5 +1,6 @@
 """Notes, their concepts and categories, ratings, and the standing that weighs them."""
 
+from datetime import datetime
 from typing import Annotated
 
 from fastapi import APIRouter
@@ -47,12 +48,24 @@ class NewNote(Draft, extra="forbid"):  # A misspelt `private` must not publish a
     )
 
 
+class NoteChanges(BaseModel, extra="forbid"):
+    """What is left out stays as it is."""
+
+    text: str | None = Field(None, max_length=2 * LONGEST_TEXT)
+    category: str | None = Field(None, description="Null takes it off.")
+    private: bool | None = None
+    concepts: list[str] | None = Field(
+        None, max_length=200, description="Without them, a new text is read afresh."
+    )
+
+
 class ShownNote(Written):
     site: str
     category: str | None
     private: bool
     concepts: Annotated[list[str], BeforeValidator(list)]
     confirmed: bool
+    edited: datetime | None
 
 
 class NewRating(BaseModel):
@@ -103,6 +116,23 @@ def list_notes(
 @router.post("/notes", status_code=201)
 def add_note(db: Db, scorer: Scoring, author: Member, note: NewNote) -> ShownNote:
     return ShownNote.model_validate(notes.add(db, scorer, author, **note.model_dump()))
+
+
+@router.get("/me/notes")
+def list_own_notes(db: Db, author: SignedIn, before: Before = None) -> Paged[ShownNote]:
+    """On every site, the newest first."""
+    return Paged[ShownNote].model_validate(notes.by_author(db, author, before))
+
+
+@router.patch("/notes/{note_id}")
+def edit_note(
+    db: Db, scorer: Scoring, author: Member, note_id: Id, changes: NoteChanges
+) -> ShownNote:
+    """A hidden note stays hidden."""
+    sent = changes.model_dump(exclude_unset=True)
+    if "category" in sent:
+        sent["category"] = changes.category or ""
+    return ShownNote.model_validate(notes.edit(db, scorer, author, note_id, **sent))
 
 
 @router.delete("/notes/{note_id}", status_code=204)

@@ -61,6 +61,11 @@ class Note(Table):
     suggested: Mapped[list[str]] = mapped_column(JSON, default=list)  # What the reader found.
     confirmed: Mapped[bool] = mapped_column(default=False)  # The writer went over the concepts.
     created: Mapped[Created]
+    edited: Mapped[datetime | None]
+    # What an edit must not wipe out: see `posts.earning`, and the text of a report that waits.
+    first_concepts: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    was_private: Mapped[bool] = mapped_column(default=False, server_default="0")
+    reported_text: Mapped[str | None]
 
     author: Mapped[Account] = relationship(lazy="joined", innerjoin=True)
 
