@@ -5,8 +5,8 @@ from alembic import op
 
 from askance.store.migrations.columns import choice, reference
 
-revision = "0005"
-down_revision = "0004"
+revision = "0006"
+down_revision = "0005"
 _EVENTS = """asked answered helped hidden restored report-upheld report-dismissed appeal-upheld
 appeal-rejected appeal-withdrawn suspended reinstated role"""
 
