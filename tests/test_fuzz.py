@@ -195,6 +195,32 @@ def dumps(text, path, ownership):
         list(posts)
 
 
+@parser(
+    '{"chats": {"list": [{"name": "a", "type": "public_channel", "id": 1, "messages": [\n'
+    '{"id": 2, "type": "message", "date": "2026-03-02T09:00:00", "date_unixtime": "1772438400", '
+    '"from": "b", "text": ["c\\x1B", {"type": "text_link", "text": "d", "href": "http://e"}], '
+    '"poll": {"question": "f", "answers": [{"text": "g"}]}}]}]}}',
+    '{"guild": {"id": "1"}, "channel": {"id": "2", "name": "a"}, "messages": [{"id": "3", '
+    '"type": "Reply", "timestamp": "2026-03-02T09:00:00+01:00", "content": "**b**", "author": '
+    '{"name": "c"}, "embeds": [{"title": "d", "fields": [{"name": "e", "value": "f"}]}]}]}',
+    '{"data": [{"id": "1", "author_id": "2", "text": "RT @a: b", "referenced_tweets": [{"type": '
+    '"retweeted", "id": "3"}]}], "includes": {"users": [{"id": "2", "username": "c"}], "tweets": '
+    '[{"id": "3", "text": "d https://t.co/e", "entities": {"urls": [{"url": "https://t.co/e"}]}}]}}',
+    'window.YTD.tweets.part0 = [{"tweet": {"id_str": "1", "full_text": "a &amp; b", '
+    '"created_at": "Mon Mar 02 09:00:00 +0000 2026"}}]',
+    '{"issues": [{"key": "A-1", "fields": {"summary": "a", "reporter": {"displayName": "b"}, '
+    '"description": {"content": [{"text": "c", "marks": [{"attrs": {"href": "http://d"}}]}]}}}]}',
+    "Issue key,Summary,Description,Reporter,Created\nA-1,a,b,c,02/Mar/26 9:00 AM\n",
+    '<html><div class="text bold">a</div><div class="page_body chat_page">\n'
+    '<div class="message default clearfix" id="message1"><div class="pull_right date details" '
+    'title="02.03.2026 09:00:00 UTC+01:00"></div><div class="from_name">b</div>'
+    '<div class="text">c<br>d</div></div></html>',
+)
+def exports(text, path, ownership):
+    with open_posts(path, keep=["date"]) as posts:
+        list(posts)
+
+
 @parser('<p>a &amp; <a href="b">c</a><!-- d --><script>e</script> **f** [g](h) `i`\n> j &#65;')
 def markup(text, path, ownership):
     plain_text(text)

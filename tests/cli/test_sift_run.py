@@ -239,3 +239,55 @@ def test_a_cut_off_archive_gives_no_output_until_it_is_whole(sift, tmp_path):
     posts.write_bytes(packed)
     assert "Resuming" in sift("--out", "out.jsonl").stderr
     assert (tmp_path / "out.jsonl").read_text() == expected
+
+
+DATED = """text,Created,URL,score,Team
+malware exploit cipher botnet,31/01/2026 09:00,https://a.example/1,5,
+butter oven garlic,01/02/2026 09:00,https://a.example/2,6,
+malware firewall password,03/04/2026 10:30,https://a.example/3,=1+1,
+airport hotel ferry,04/04/2026 10:30,,8,
+malware exploit botnet,soon,,9,
+"""
+
+
+def test_columns_are_kept(sift, tmp_path):
+    (tmp_path / "posts.jsonl").write_text(DATED)
+    done = sift("--keep", "link, Score", "--keep", "date,team", "--json")
+    assert [(each["link"], each["kept_score"], each["date"]) for each in done.lines] == [
+        ("https://a.example/1", "5", "2026-01-31T09:00:00"),
+        ("https://a.example/3", "=1+1", "2026-04-03T10:30:00"),
+        (None, "9", None),
+    ]
+    assert all(each["score"] <= 1 for each in done.lines)
+    assert "No post has the column 'team'" in done.stderr
+    header, _, second, _ = sift("--keep", "score,date,url", "--csv").stdout.splitlines()
+    assert header.endswith("date,title,text,error,kept_score,url")
+    assert second.endswith(",'=1+1,https://a.example/3")
+    assert "https://a.example/1" in sift("--keep", "url").stdout
+
+
+def test_matches_over_time(sift, tmp_path):
+    (tmp_path / "posts.jsonl").write_text(DATED)
+    done = sift(
+        "--over-time", "--period", "month", "--json", "--chart", "a.html", model="two.model"
+    )
+    assert [list(each.values()) for each in done.lines] == [
+        ["2026-01-01", 1, 1, 1, 0, 1],
+        ["2026-02-01", 1, 1, 0, 1, 1],
+        ["2026-03-01", 0, 0, 0, 0, None],
+        ["2026-04-01", 2, 1, 1, 0, 0.5],
+    ]
+    assert "1 with an unclear date" in done.stderr
+    assert "On cooking" in (tmp_path / "a.html").read_text()
+    assert sift("--over-time").stdout.splitlines()[1].startswith("2026-01-26")  # A Monday.
+
+
+def test_counts_over_time_add_up_over_chunks_and_resume(sift, tmp_path):
+    rows = zip(*made_up(3000, seed=1), [1, 2, 3] * 1000, strict=True)
+    lines = [json.dumps({"text": text, "date": f"2026-03-0{day}"}) for _, text, day in rows]
+    (tmp_path / "posts.jsonl").write_text("\n".join(lines))
+    abandon(tmp_path, "out.jsonl", best=1, over_time=True)
+    assert "Resuming" in sift("--over-time", "--out", "out.jsonl").stderr
+    days = list(map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines()))
+    assert [day["posts"] for day in days] == [1000] * 3
+    assert sum(day["matches"] for day in days) == len(sift("--json").lines)

@@ -10,6 +10,7 @@ from typer import Argument, Option, confirm
 
 from askance.cli.console import say, warnings
 from askance.errors import AskanceError
+from askance.files import periods
 from askance.files.output import Format, format_of
 
 if TYPE_CHECKING:
@@ -29,6 +30,12 @@ SiteModel = Annotated[
     ),
 ]
 Chart = Annotated[Path | None, Option(metavar="FILE", help="Draw the results in an .html file.")]
+Picture = Annotated[
+    Path | None, Option(metavar="FILE", help="Draw it in an .html, .png, .svg or .pdf file.")
+]
+Period = Annotated[
+    periods.Period | None, Option(help="The step of time. By default, one that suits the dates.")
+]
 Offline = Annotated[bool, Option("--offline", help="Use no network.")]
 Passive = Annotated[
     bool, Option("--passive", help="Look things up, but never contact the site itself.")
@@ -144,6 +151,13 @@ def at_most_one(given: dict[str, object]) -> None:
 def check_chart(chart: Path | None) -> None:
     if chart and chart.suffix.lower() not in (".html", ".htm"):
         raise AskanceError(f"The chart is a web page: end the name {chart} with .html.")
+
+
+def check_picture(chart: Path | None) -> None:
+    if chart:
+        from askance.files import plots
+
+        plots.check_picture(chart)
 
 
 def confirm_erasing(question: str, yes: bool) -> None:

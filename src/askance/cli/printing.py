@@ -3,9 +3,9 @@
 import os
 import shlex
 import sys
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from askance.cli.console import say
 from askance.errors import AskanceError
@@ -13,6 +13,9 @@ from askance.files.atomic import replacing, writing
 from askance.files.output import open_writer
 from askance.files.terminal import printable
 from askance.files.wording import counted
+
+if TYPE_CHECKING:
+    from askance.files.plots import Figure
 
 
 def discard_output() -> None:
@@ -61,6 +64,14 @@ def write_page(path: Path, page: str) -> None:
     with writing(path), replacing(path) as draft:
         draft.write_text(page, "utf-8")
     say(f"Wrote {path}.")
+
+
+def write_picture(path: Path | None, draw: Callable[[], "Figure"]) -> None:
+    if path:
+        from askance.files.plots import save_picture
+
+        save_picture(draw(), path)
+        say(f"Wrote {path}.")
 
 
 def say_written(rows: int, out: Path | None) -> None:

@@ -19,7 +19,91 @@ from askance.files.rows import (
 # Not orjson, which refuses the NaN that Python writes and rounds very long ids.
 _DECODER = json.JSONDecoder(strict=False)
 _BETWEEN_VALUES = re.compile(r"[\s,]*")
+# Telegram writes a control character as \x1B, which JSON does not allow.
+_ESCAPE = re.compile(r"\\\\|\\x([01][0-9A-F])")
+_LONGEST_NUMBER = 64
 _TOO_DEEP = f"the row is nested more than {DEEPEST_NESTING} levels deep"
+
+
+class JsonStream:
+    """A document of any length, read a value at a time. `line` is where the next one starts."""
+
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._text, self._position, self._line = stream, "", 0, 1
+
+    @property
+    def line(self) -> int:
+        self.peek()
+        return self._line
+
+    def peek(self) -> str:
+        """The next character that is no space or comma; none at the end."""
+        while True:
+            start = _BETWEEN_VALUES.match(self._text, self._position).end()  # type: ignore[union-attr]
+            self._move_to(start)
+            if start < len(self._text) or not self._read_more():
+                return self._text[self._position : self._position + 1]
+
+    def take(self, mark: str) -> bool:
+        found = self.peek() == mark
+        self._position += found
+        return found
+
+    def value(self) -> tuple[Any, str]:
+        """The next value, and how it was written."""
+        self.peek()
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._position)
+            except RecursionError:
+                raise AskanceError(f"at line {self._line}, {_TOO_DEEP}.") from None
+            except ValueError as error:  # The value may only be incomplete.
+                is_escape = "Invalid \\escape" in str(error)
+                if not ((is_escape and self._mend_escapes()) or self._read_more()):
+                    raise self._damaged() from None
+            else:
+                source = self._text[self._position : end]
+                may_go_on = source[-1].isdigit() and len(self._text) - end < _LONGEST_NUMBER
+                if not (may_go_on and self._read_more()):
+                    self._move_to(self._position + len(source))
+                    return value, source
+
+    def items(self) -> Iterator[None]:
+        """Stops at each item of an array, for the caller to read."""
+        self._expect("[")
+        while not self.take("]"):
+            yield
+
+    def members(self) -> Iterator[str]:
+        """Each key of an object. The caller reads its value."""
+        self._expect("{")
+        while not self.take("}"):
+            key = str(self.value()[0])
+            self._expect(":")
+            yield key
+
+    def _expect(self, mark: str) -> None:
+        if not self.take(mark):
+            raise self._damaged()
+
+    def _damaged(self) -> AskanceError:
+        return AskanceError(f"its JSON is damaged or cut off after line {self._line}.")
+
+    def _move_to(self, position: int) -> None:
+        self._line += self._text.count("\n", self._position, position)
+        self._position = position
+
+    def _read_more(self) -> bool:
+        """Doubling what is held keeps the retries few."""
+        held = len(self._text) - self._position
+        if more := self._stream.read(max(held, 1 << 16)) if held <= LONGEST_ROW else "":
+            self._text, self._position = self._text[self._position :] + more, 0
+        return bool(more)
+
+    def _mend_escapes(self) -> bool:
+        held, self._position = self._text[self._position :], 0
+        self._text = _ESCAPE.sub(lambda found: f"\\u00{found[1]}" if found[1] else found[0], held)
+        return self._text != held
 
 
 def read_json_lines(lines: Iterator[tuple[int, str]], plain: str | None) -> Iterator[Row]:
@@ -39,30 +123,10 @@ def read_json_lines(lines: Iterator[tuple[int, str]], plain: str | None) -> Iter
 
 def read_json_document(stream: TextIO, plain: str | None) -> Iterator[Row]:
     """Stream an array's items, or a run of indented objects, without holding them all."""
-    text, position, line, in_array = "", 0, 1, False
-    while True:
-        start = _BETWEEN_VALUES.match(text, position).end()  # type: ignore[union-attr]
-        line += text.count("\n", position, start)
-        position = start
-        if text.startswith("]" if in_array else "[", position):
-            position, in_array = position + 1, not in_array
-            continue
-        try:
-            value, position = _DECODER.raw_decode(text, start)
-        except RecursionError:
-            raise AskanceError(f"at line {line}, {_TOO_DEEP}.") from None
-        except ValueError:
-            # The value may only be incomplete. Doubling what is held keeps the retries few.
-            text, position = text[start:], 0
-            more = stream.read(max(len(text), 1 << 16)) if len(text) <= LONGEST_ROW else ""
-            if not (more or text or in_array):
-                return
-            if not more:
-                raise AskanceError(f"its JSON is damaged or cut off after line {line}.") from None
-            text += more
-        else:
-            yield _row(line, value, text[start:position], plain)
-            line += text.count("\n", start, position)
+    document = JsonStream(stream)
+    while mark := document.peek():
+        for _ in document.items() if mark == "[" else [None]:
+            yield _row(document.line, *document.value(), plain)
 
 
 def _row(line: int, value: Any, source: str, plain: str | None) -> Row:

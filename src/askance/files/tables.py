@@ -35,6 +35,7 @@ class Table:
         self._line = 0
         self._ahead = _read_ahead(contents.rows)
         self._rows = self._stream()
+        self.has_header = bool(contents.columns)
         # JSON has no header: its columns are the keys seen so far.
         self.columns = contents.columns or list(
             dict.fromkeys(key for row in self._ahead for key in row.cells)
@@ -42,6 +43,11 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
+
+    @property
+    def opening(self) -> Sequence[Row]:
+        """The first rows, which are still to be read."""
+        return self._ahead
 
     def require(self, *alternatives: str) -> str:
         """The first of these columns that the table has, under its normalised name."""

@@ -17,7 +17,7 @@ import pytest
 from xopen import zstd
 
 from askance.errors import AskanceError
-from askance.files.posts import open_posts, opening, streams, tabular
+from askance.files.posts import envelopes, open_posts, opening, streams, tabular
 
 
 def made_up(count):
@@ -76,7 +76,7 @@ pytestmark = pytest.mark.parametrize(
 
 @pytest.fixture
 def path(tmp_path, monkeypatch):
-    for module in (streams, opening, tabular):
+    for module in (streams, opening, tabular, envelopes):
         monkeypatch.setattr(module, "CHUNK_BYTES", 5000)
     return tmp_path / "tea.gz"  # A name that misleads.
 

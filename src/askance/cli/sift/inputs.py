@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from askance.files.posts import Post
 
 FILES = Argument(
-    metavar="FILE...", help="Posts: tables, forum dumps, mailboxes or folders of text."
+    metavar="FILE...", help="Posts: tables, chats' exports, dumps, mailboxes or folders."
 )
 Model = Annotated[Path, Argument(metavar="MODEL", help="From `askance sift train`.")]
 Forum = Annotated[str, Option(metavar="COLUMN", help="The column that names a post's forum.")]

@@ -1,7 +1,7 @@
 """Folders of text: a file is a post, and a subfolder is a forum."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from askance.files.decoding import is_binary, labelled_text
@@ -12,6 +12,9 @@ from askance.files.posts.post import Origin, Post
 
 _NOT_TEXT = (b"%PDF", b"PK\x03\x04", b"\x89PNG", b"\xff\xd8\xff", b"GIF8")
 _SYSTEM_FILES = ("Thumbs.db", "desktop.ini", "__MACOSX")
+_TELEGRAM_EXPORTS = ("result.json", "messages.html")
+_TELEGRAM_MEDIA = {"css", "js", "images", "photos", "files", "stickers", "contacts"}
+_TELEGRAM_MEDIA |= {"video_files", "round_video_messages", "voice_messages"}
 _STRIPPERS = {
     ".htm": html_text,
     ".html": html_text,
@@ -37,12 +40,27 @@ def files_in(folder: Path, above: frozenset[Path] = frozenset()) -> Iterator[Pat
                 yield path
 
 
+def accompanies_export(path: Path) -> bool:
+    """Whether this is a chat's attachment or style sheet, or the description of a channel."""
+    if path.name == "channel.json":
+        return any(path.with_name(name).exists() for name in ("messages.json", "messages.csv"))
+    return path.parent.name in _TELEGRAM_MEDIA and any(
+        (folder / name).exists() for folder in path.parents[1:4:2] for name in _TELEGRAM_EXPORTS
+    )
+
+
 def file_posts(
-    origin: Origin, name: str, content: bytes, counts: Counter[str], *, quotes: bool = False
+    origin: Origin,
+    name: str,
+    content: bytes,
+    counts: Counter[str],
+    *,
+    quotes: bool = False,
+    keep: Sequence[str] = (),
 ) -> Iterator[Post]:
     """`name` is the file's place in the folder, and serves as its id."""
     if is_message(content):
-        for post in message_posts(origin, 1, content, counts, quotes=quotes):
+        for post in message_posts(origin, 1, content, counts, quotes=quotes, keep=keep):
             yield post._replace(id=name, forum=origin.forum)
         return
     is_other = content.startswith(_NOT_TEXT)

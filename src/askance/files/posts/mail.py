@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from email.errors import MessageError
 from email.utils import parseaddr, parsedate_to_datetime
 
@@ -10,6 +10,7 @@ from askance.files.mail import BEFORE_MESSAGE, Part, header, parse, walk
 from askance.files.posts.markup import html_text
 from askance.files.posts.post import CHUNK_BYTES, Origin, Post
 from askance.files.posts.streams import LONGEST_RECORD
+from askance.files.rows import typed_cells
 
 _QUOTED_HTML = "blockquote[type=cite],.gmail_quote,.yahoo_quoted,.moz-cite-prefix"
 _QUOTED = re.compile(r"(?m)^(?:.{0,200}(?:wrote|writes): *\n\s{0,9})? {0,3}>.*\n?")
@@ -17,15 +18,23 @@ _ORIGINAL = re.compile(r"(?im)^(?:-{2,9} ?Original Message ?-{2,9}|From: .*\nSen
 _ESCAPED_FROM = re.compile(r"(?m)^>(?=From )")
 
 
-def mailbox_posts(origin: Origin, line: int, block: bytes, counts: Counter[str]) -> Iterator[Post]:
+def mailbox_posts(
+    origin: Origin, keep: Sequence[str], line: int, block: bytes, counts: Counter[str]
+) -> Iterator[Post]:
     for saved in BEFORE_MESSAGE.split(block):
         if saved.strip():
-            yield from message_posts(origin, line, saved, counts)
+            yield from message_posts(origin, line, saved, counts, keep=keep)
         line += saved.count(b"\n") + 1
 
 
 def message_posts(
-    origin: Origin, line: int, saved: bytes, counts: Counter[str], *, quotes: bool = False
+    origin: Origin,
+    line: int,
+    saved: bytes,
+    counts: Counter[str],
+    *,
+    quotes: bool = False,
+    keep: Sequence[str] = (),
 ) -> Iterator[Post]:
     try:
         mail = parse(saved)
@@ -43,6 +52,7 @@ def message_posts(
             _date(header(mail, "date")),
             origin.source,
             line,
+            cells=typed_cells((name, header(mail, name.replace("_", "-"))) for name in keep),
         )
     except (MessageError, RecursionError, ValueError, LookupError, TypeError):
         yield origin.damaged(line, "the message's headers or parts cannot be read")

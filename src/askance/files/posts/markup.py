@@ -6,6 +6,7 @@ not taken for the writer's own.
 
 import html
 import re
+from typing import Any
 
 from selectolax.lexbor import LexborHTMLParser
 
@@ -66,6 +67,20 @@ def plain_text(text: str) -> str:
     return text
 
 
+def rich_text(value: Any) -> str:
+    """Text that comes in pieces, as Telegram's entities and Jira's documents do."""
+    if isinstance(value, list):
+        return "".join(map(rich_text, value))
+    if not isinstance(value, dict):
+        return value if isinstance(value, str) else ""
+    if "text" not in value:
+        inner = rich_text(value.get("content")).strip()
+        return f"{inner or _attribute(value, 'url')}\n"
+    marks = value["marks"] if isinstance(value.get("marks"), list) else []
+    address = value.get("href") or "".join(_attribute(mark, "href") for mark in marks)
+    return _linked(rich_text(value["text"]), str(address))
+
+
 def unescaped(text: str) -> str:
     """Entities such as `&amp;`, but not the `&copy=1` of an address."""
     return re.sub(r"&#?\w{1,10};", lambda found: html.unescape(found[0]), text)
@@ -87,6 +102,11 @@ def _slice_text(markup: str, without: str, quote_mark: str) -> str:
         lines = filter(None, map(str.strip, quote.text().splitlines()))
         quote.replace_with("\n".join(quote_mark + line for line in lines))
     return page.root.text() if page.root else ""
+
+
+def _attribute(node: Any, name: str) -> str:
+    attributes = node.get("attrs") if isinstance(node, dict) else None
+    return str(attributes.get(name, "")) if isinstance(attributes, dict) else ""
 
 
 def _address_note(words: str, address: str) -> str:

@@ -3,25 +3,29 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.posts.folders import files_in
 from askance.files.posts.formats import Source
-from askance.files.posts.post import CHUNK_BYTES, Chunk, Origin, Part, Post
+from askance.files.posts.layouts import LINKS, Columns
+from askance.files.posts.post import CHUNK_BYTES, Chunk, Origin, Part, Post, cell_at
 from askance.files.posts.streams import Unpacked
-from askance.files.posts.tabular import Columns
 from askance.files.tables import explaining
+from askance.files.values import DateOrder
 
 _LOSSES_TOLD = 10
+_OF_ANY_POST = ("id", "forum", "author", "date", "title", "text")
 _COUNTED = {
     "deleted": "deleted",
     "repaired": "repaired",
     "damaged": "damaged",
     "other": "skipped as not posts",
+    "undated": "with an unclear date",
 }
 
 
@@ -32,7 +36,7 @@ class Posts:
         self.counts = Counter[str]()
         self.losses: list[str] = []
         """A sentence for each of a folder's files that could not be used."""
-        self._paths, self._columns = paths, columns
+        self.columns, self._paths = columns, paths
         self._source: Source | None = None
         self._size = self._done = 0
         self._total = _total_size(paths)
@@ -71,12 +75,30 @@ class Posts:
 
     def check(self) -> None:
         """Refuse an unusable file now, and not after hours spent on those before it."""
+        unseen = [name for name in self.columns.keep if name not in _OF_ANY_POST]
+        found: dict[str, None] = {}
         for path in self._paths:
-            if path and path.is_file():
-                with ExitStack() as stack:
-                    next(_open(stack, path, Origin(str(path))).parts(self._columns), None)
-            elif path and path.is_dir() and next(files_in(path), path) == path:
+            if path and path.is_dir() and next(files_in(path), path) == path:
                 raise AskanceError(f"Cannot read {path}: it has no files that can be opened.")
+            if not (path and path.is_file()):
+                unseen = []
+                continue
+            with ExitStack() as stack:
+                source = _open(stack, path, Origin(str(path)))
+                first = next(parts := source.parts(self.columns), None)
+                posts = list(first.parse(Counter())) if first and unseen else []
+                if not posts or (source.header is None and next(parts, None)):
+                    unseen = []  # Without a header, any later record may have a column.
+            found |= dict.fromkeys(source.header or (n for post in posts for n in post.cells))
+            unseen = [
+                name
+                for name in unseen
+                if name not in found and all(kept_cell(post, name) is None for post in posts)
+            ]
+        if unseen:
+            names = ", ".join(repr(name[:40]) for name in list(found)[:40])
+            cure = f" The columns are {names}." * bool(found)
+            raise AskanceError(f"There is no column named {unseen[0]!r} to keep.{cure}")
 
     def close(self) -> None:
         self._chunks.close()
@@ -111,7 +133,7 @@ class Posts:
         with ExitStack() as stack:
             try:
                 self._source = source = _open(stack, path, origin, member)
-                for part in source.parts(self._columns):
+                for part in source.parts(self.columns):
                     started = True
                     yield part
             except AskanceError as error:
@@ -129,9 +151,15 @@ class Posts:
 
 @contextmanager
 def open_posts(
-    sources: str | Path | Iterable[str | Path], *, text: str = "text", forum: str = "forum"
+    sources: str | Path | Iterable[str | Path],
+    *,
+    text: str = "text",
+    forum: str = "forum",
+    keep: Collection[str] = (),
+    date_order: DateOrder | None = None,
 ) -> Iterator[Posts]:
-    """Open files and folders, or standard input for `-`. `text` and `forum` name columns."""
+    """Open files and folders, or standard input for `-`. `text` and `forum` name columns, and
+    `keep` those that `kept_cell` will be asked for."""
     names = [sources] if isinstance(sources, str | Path) else sources
     paths = [None if str(name) == "-" else Path(name) for name in names]
     if paths.count(None) > 1:
@@ -139,9 +167,17 @@ def open_posts(
     for path in filter(None, paths):
         with explaining(str(path)):
             path.stat()
-    with closing(Posts(paths, Columns.named(text, forum))) as posts:
+    with closing(Posts(paths, Columns.named(text, forum, keep, date_order))) as posts:
         posts.check()
         yield posts
+
+
+def kept_cell(post: Post, name: str) -> Any:
+    """The value of a column. `link` also finds the post's address under its other names."""
+    if name in _OF_ANY_POST and getattr(post, name):
+        return getattr(post, name)
+    cells = (cell_at(post.cells, each) for each in (LINKS if name == "link" else [name]))
+    return next((cell for cell in cells if cell is not None), None)
 
 
 def _files(paths: list[Path | None]) -> Iterator[tuple[Path | None, Origin, str | None]]:

@@ -5,9 +5,12 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
+from askance.files.rows import column_name
+
+Cells = dict[str, Any]
 CHUNK_BYTES = 1 << 20
 # Shared, so never to be changed. A read-only view could not be pickled.
-_NO_CELLS: dict[str, Any] = {}
+_NO_CELLS: Cells = {}
 
 
 class Post(NamedTuple):
@@ -20,7 +23,7 @@ class Post(NamedTuple):
     source: str = ""
     line: int | str = 0
     error: str | None = None
-    cells: dict[str, Any] = _NO_CELLS
+    cells: Cells = _NO_CELLS
 
     @property
     def document(self) -> str:
@@ -63,3 +66,24 @@ class Chunk:
         damaged = sum(post.error is not None for post in posts)
         counts.update(read=len(posts) - damaged, damaged=damaged)
         return posts
+
+
+def cell_at(cells: Cells, name: str) -> Any:
+    """A column's value, or None. `user.name` is also the `name` within the object `user`."""
+    if name in cells or "." not in name:
+        return cells.get(name)
+    value: Any = cells
+    for step in name.split("."):
+        if not isinstance(value, dict):
+            return None
+        key = step if step in value else next((k for k in value if column_name(k) == step), None)
+        value = value.get(key)
+    return value
+
+
+def first_value(cells: Cells, names: Iterable[str], default: Any = "") -> Any:
+    """The first of these cells that holds a single value, as opposed to a list or an object."""
+    for name in names:
+        if (value := cell_at(cells, name)) is not None and not isinstance(value, dict | list):
+            return value
+    return default

@@ -10,6 +10,7 @@ from typing import Any
 
 import orjson
 
+from askance.files.posts.layouts import Columns
 from askance.files.posts.markup import markdown_text, unescaped
 from askance.files.posts.post import Origin, Post
 from askance.files.posts.streams import as_utf8
@@ -30,7 +31,7 @@ def is_reddit(opening: bytes) -> bool:
 
 
 def reddit_posts(
-    origin: Origin, forum: str, first_line: int, block: bytes, counts: Counter[str]
+    origin: Origin, columns: Columns, first_line: int, block: bytes, counts: Counter[str]
 ) -> Iterator[Post]:
     for number, line in enumerate(as_utf8(block).split(b"\n"), first_line):
         if not line.startswith(b"{") and _NO_RECORD.match(line):
@@ -52,16 +53,22 @@ def reddit_posts(
         if isinstance(link, str) and link.startswith("http") and not _ON_REDDIT.match(link):
             text = f"{text}\n{unescaped(link)}".lstrip()
         counts["repaired"] += repaired
-        yield Post(
+        post = Post(
             record.get("id"),
             title,
             text,
-            str(record.get(forum) or record.get("subreddit") or origin.forum),
+            str(record.get(columns.forum) or record.get("subreddit") or origin.forum),
             _live(str(record.get("author") or "")),
             _date(record.get("created_utc") or record.get("created")),
             origin.source,
             number,
         )
+        yield post._replace(cells=_cells(record)) if columns.keep else post
+
+
+def _cells(record: dict[str, Any]) -> dict[str, Any]:
+    path = str(record.get("permalink"))
+    return record | ({"link": f"https://www.reddit.com{path}"} if path.startswith("/") else {})
 
 
 def _record(line: bytes) -> tuple[dict[str, Any] | None, bool]:

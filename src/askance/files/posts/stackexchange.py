@@ -37,7 +37,7 @@ def site_of(path: Path) -> str:
 
 
 def stackexchange_posts(
-    origin: Origin, line: int, block: bytes, counts: Counter[str]
+    origin: Origin, keeps: bool, line: int, block: bytes, counts: Counter[str]
 ) -> Iterator[Post]:
     block = _COMMENT.sub(lambda found: b"\n" * found[0].count(b"\n"), as_utf8(block))
     prologue, *rows = re.split(rb"<row(?=\s)", block)
@@ -65,6 +65,7 @@ def stackexchange_posts(
                 fields.get("CreationDate", "")[:19],
                 origin.source,
                 line,
+                cells={name.lower(): value for name, value in fields.items()} if keeps else {},
             )
         # Whatever else stands between two rows was once a row.
         stray = found and _BETWEEN_ROWS.match(row, found.end())

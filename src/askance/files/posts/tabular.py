@@ -3,92 +3,151 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, TypeVar
 
 from askance.errors import AskanceError
-from askance.files.documents import TEXTS, with_titles_alone
+from askance.files.documents import with_titles_alone
 from askance.files.json_rows import read_json_lines
-from askance.files.posts.markup import plain_text
-from askance.files.posts.post import CHUNK_BYTES, Origin, Part, Post
+from askance.files.posts.envelopes import Enclosed
+from askance.files.posts.layouts import Columns, Layout
+from askance.files.posts.markup import plain_text, rich_text
+from askance.files.posts.post import CHUNK_BYTES, Cells, Origin, Part, Post, cell_at, first_value
 from askance.files.posts.reddit import DELETED
 from askance.files.posts.streams import as_utf8
-from askance.files.rows import Row, column_name, first_cell
+from askance.files.rows import Row, column_name, typed_cells
 from askance.files.tables import Table
-from askance.files.values import parse_date
+from askance.files.times import parse_time
+from askance.files.values import DateOrder, is_missing
 
+_T = TypeVar("_T")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?\Z")
 _ROW_BYTES = 200  # What a row costs beside its text, so that empty rows fill a chunk too.
+# A record may lie under one of these keys: in X's archive, its API and Jira's.
+_WRAPPERS = ("tweet", "like", "data", "fields")
 
 
-class Columns(NamedTuple):
-    """Where the text and the forum may be, best first."""
-
-    text: tuple[str, ...]
-    forum: tuple[str, ...]
-
-    @classmethod
-    def named(cls, text: str, forum: str) -> "Columns":
-        text, forum = column_name(text), column_name(forum)
-        return cls(
-            TEXTS if text == "text" else (text,),
-            (forum, "subreddit") if forum == "forum" else (forum,),
-        )
-
-    def checked(self, table: Table, rows: Iterator[Row]) -> Iterator[Row]:
-        """Refuse a table that lacks a column asked for. Titles alone will do for `text`."""
-        if self.forum[0] != "forum":
-            table.require(*self.forum)
-        found = table.require(*self.text, *["title"] * (self.text[0] == "text"))
-        return rows if found in self.text else with_titles_alone(table, rows, self.forum)
+def layout_of(table: Table, columns: Columns) -> Layout:
+    """Refuses a table that lacks a column asked for. Titles alone will do for `text`."""
+    found = dict.fromkeys(table.columns)
+    if found.keys() & {*_WRAPPERS} and not found.keys() & {*columns.texts}:
+        found |= {name: None for row in table.opening for name in _unwrapped(row.cells)}
+    layout = Layout.of(found, columns)
+    roots = {*found, *(["text"] if layout.service else [])}
+    if columns.forum != "forum" and columns.forum.partition(".")[0] not in roots:
+        table.require(columns.forum)
+    if not roots & {name.partition(".")[0] for name in layout.text}:
+        table.require(*layout.text, *layout.title * (columns.text == "text"))
+    dated = next((name for name in layout.date if name in found), "date")
+    return layout._replace(date_order=table.date_order(dated) or columns.date_order)
 
 
-def table_parts(origin: Origin, columns: Columns, rows: Iterable[Row]) -> Iterator[Part]:
+def has_titles_alone(table: Table, layout: Layout) -> bool:
+    present = {*table.columns}
+    return bool(present & {*layout.title}) and not (layout.service or present & {*layout.text})
+
+
+def table_parts(
+    origin: Origin, layout: Layout, table: Table, rows: Iterator[Row]
+) -> Iterator[Part]:
+    if has_titles_alone(table, layout) and "." not in layout.text[0]:
+        rows = with_titles_alone(table, rows, [*layout.forum, *layout.title, *layout.author])
+    plain = ((row.reference, row.cells, row.error) for row in rows)  # A Row is slow to pickle.
+    return _parts(partial(_posts, origin, layout), plain, _size)
+
+
+def enclosed_parts(origin: Origin, layout: Layout, records: Iterable[Enclosed]) -> Iterator[Part]:
+    parse = partial(_enclosed_posts, origin, layout)
+    return _parts(parse, records, lambda record: _ROW_BYTES + len(record.source))
+
+
+def json_lines_posts(
+    origin: Origin, layout: Layout, line: int, block: bytes, counts: Counter[str]
+) -> Iterator[Post]:
+    lines = enumerate(as_utf8(block).decode(errors="surrogateescape").split("\n"), line)
+    return _posts(origin, layout, read_json_lines(lines, layout.text[0]), counts)
+
+
+def enclosed_rows(records: Iterable[Enclosed]) -> Iterator[Row]:
+    """Each with what its envelope says of it."""
+    shared: Cells = {}
+    last, included = None, {}
+    for line, source, envelope in records:
+        if envelope is not last:
+            last, included = envelope, _included(envelope)
+            shared = {
+                key: envelope[key] for key in ("guild", "channel", "account") if key in envelope
+            }
+            if chat := {key: envelope[key] for key in ("name", "type", "id") if key in envelope}:
+                shared["chat"] = chat
+        for row in read_json_lines(iter([(line, source)]), None):
+            yield row._replace(cells=shared | _expanded(_unwrapped(row.cells), included))
+
+
+def _enclosed_posts(
+    origin: Origin, layout: Layout, records: list[Enclosed], counts: Counter[str]
+) -> Iterator[Post]:
+    return _posts(origin, layout, enclosed_rows(records), counts)
+
+
+def _parts(
+    parse: Callable[[list[_T], Counter[str]], Iterable[Post]],
+    rows: Iterable[_T],
+    size_of: Callable[[_T], int],
+) -> Iterator[Part]:
     """If reading fails, the rows before the failure still come out."""
-    batch: list[tuple[Any, ...]] = []
+    batch: list[_T] = []
     size, failure = 0, None
     try:
         for row in rows:
-            batch.append((row.reference, row.cells, row.error))  # A Row is slow to pickle.
-            size += _ROW_BYTES + sum(len(cell) for cell in row.cells.values() if type(cell) is str)
-            if size >= CHUNK_BYTES:
-                yield Part(partial(_posts, origin, columns, batch), size)
+            batch.append(row)
+            if (size := size + size_of(row)) >= CHUNK_BYTES:
+                yield Part(partial(parse, batch), size)
                 batch, size = [], 0
     except AskanceError as error:
         failure = error
     if batch:
-        yield Part(partial(_posts, origin, columns, batch), size)
+        yield Part(partial(parse, batch), size)
     if failure:
         raise failure
 
 
-def json_lines_posts(
-    origin: Origin, columns: Columns, line: int, block: bytes, counts: Counter[str]
-) -> Iterator[Post]:
-    lines = enumerate(as_utf8(block).decode(errors="surrogateescape").split("\n"), line)
-    return _posts(origin, columns, read_json_lines(lines, columns.text[0]), counts)
+def _size(row: tuple[Any, ...]) -> int:
+    return _ROW_BYTES + sum(
+        [len(cell if type(cell) is str else str(cell)) for cell in row[1].values()]
+    )
 
 
 def _posts(
-    origin: Origin, columns: Columns, rows: Iterable[tuple[Any, ...]], counts: Counter[str]
+    origin: Origin, layout: Layout, rows: Iterable[tuple[Any, ...]], counts: Counter[str]
 ) -> Iterator[Post]:
     for line, cells, error, *_ in rows:
         if error:
             yield origin.damaged(line, error)._replace(id=cells.get("id"), cells=cells)
             continue
-        title = "" if columns.text == ("title",) else str(cells.get("title", ""))
-        text = str(first_cell(cells, columns.text))
+        if "text" not in cells:
+            cells = _unwrapped(cells)
+        if layout.service:
+            if (added := layout.service(cells)) is None:
+                counts["other"] += 1
+                continue
+            cells = cells | typed_cells(added.items())
+        title, text = _text(cells, layout.title), _text(cells, layout.text)
         if DELETED.match(text):
             text, title = "", "" if DELETED.match(title) else title
             counts["deleted"] += not title
+        date = _date(first_value(cells, layout.date), layout.date_order)
+        if date is None:
+            counts["undated"] += 1
         yield Post(
-            cells.get("id"),
+            first_value(cells, layout.id, None),
             title,
             plain_text(text),
-            str(first_cell(cells, columns.forum)) or origin.forum,
-            str(cells.get("author", "")).replace("[deleted]", ""),
-            _date(cells.get("date") or cells.get("created_utc")),
+            _text(cells, layout.forum) or origin.forum,
+            str(first_value(cells, layout.author)).replace("[deleted]", ""),
+            date or "",
             origin.source,
             line,
             None,
@@ -96,12 +155,60 @@ def _posts(
         )
 
 
-def _date(cell: Any) -> str:
-    """Empty for what is no date, or could be either of two."""
-    if cell is None or (isinstance(cell, str) and _ISO.match(cell)):
-        return cell or ""
-    try:
-        date = cell if isinstance(cell, datetime.date) else parse_date(cell, None)
-    except AskanceError:
+def _text(cells: Cells, names: Iterable[str]) -> str:
+    for name in names:
+        if (cell := cell_at(cells, name)) is not None:
+            if type(cell) is str:
+                return cell
+            is_rich = isinstance(cell, dict) or (type(cell) is list and dict in map(type, cell))
+            return (is_rich and rich_text(cell).strip()) or str(cell)
+    return ""
+
+
+def _unwrapped(cells: Cells) -> Cells:
+    for key in _WRAPPERS:
+        if isinstance(inner := cells.get(key), dict):
+            inner = typed_cells(zip(map(column_name, inner), inner.values(), strict=True))
+            return _expanded(inner | cells, _included(cells))
+    return cells
+
+
+def _included(reply: Cells) -> dict[tuple[str, str], Cells]:
+    """The users and tweets that a reply of X's API holds beside its data."""
+    lists = {kind: cell_at(reply, f"includes.{kind}") for kind in ("users", "tweets")}
+    return {
+        (kind, str(each.get("id"))): each
+        for kind, objects in lists.items()
+        if isinstance(objects, list)
+        for each in objects
+        if isinstance(each, dict)
+    }
+
+
+def _expanded(cells: Cells, included: dict[tuple[str, str], Cells]) -> Cells:
+    if author := included.get(("users", str(cells.get("author_id")))):
+        cells["author"] = author
+    if included and isinstance(references := cells.get("referenced_tweets"), list):
+        cells["referenced_tweets"] = [
+            included.get(("tweets", str(each.get("id"))), {}) | each
+            for each in references
+            if isinstance(each, dict)
+        ]
+    return cells
+
+
+def _date(cell: Any, order: DateOrder | None) -> str | None:
+    """In ISO 8601. None for what is no date, or could be either of two."""
+    if is_missing(cell):
         return ""
-    return date.isoformat() if date else ""
+    if isinstance(cell, datetime.date):
+        return cell.isoformat()
+    if isinstance(cell, str) and cell[4:5] == "-":
+        with suppress(ValueError):
+            written = datetime.datetime.fromisoformat(cell).isoformat()
+            return cell if _ISO.match(cell) else written
+    try:
+        moment = parse_time(cell, order)
+    except AskanceError:
+        return None
+    return moment.isoformat()[:19].removesuffix("T00:00:00") if moment else ""

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -12,12 +12,15 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from askance.errors import AskanceError
-from askance.files.posts import Chunk, Post
+from askance.files.posts import Chunk, Post, kept_cell
+from askance.files.posts.layouts import Columns
 from askance.sift.base import BaseDetector
+from askance.sift.running.timeline import Days, count_by_day
 from askance.sift.storage import load_model, save_model
 
 Record = dict[str, Any]
 POST_FIELDS = ("source", "line", "forum", "author", "date", "title", "text")
+_RESULTS = ("score", "match", "words", "subjects", "scores", "source", "line", "error")
 _DAMAGE_TOLD = 10
 
 
@@ -29,6 +32,8 @@ class Sifted(NamedTuple):
     matches: int
     by_subject: list[int]
     damage: list[str]  # The first few damaged rows.
+    days: Days
+    kept: list[str]  # The kept columns that some post has.
 
 
 @dataclass(frozen=True)
@@ -40,6 +45,8 @@ class Job:
     every: bool = False  # Describe every post, and not just the matches.
     best: int | None = None
     threshold: float | None = None  # In place of the model's own.
+    over_time: bool = False  # Count posts and matches by day too.
+    kept: dict[str, str] = field(default_factory=dict)  # Columns, by their names in a record.
 
     @classmethod
     def of(
@@ -49,6 +56,7 @@ class Job:
         every: bool = False,
         best: int | None = None,
         threshold: float | None = None,
+        over_time: bool = False,
     ) -> Self:
         if threshold is not None and not 0 <= threshold <= 1:
             raise AskanceError(f"The threshold must be from 0 to 1, not {threshold}.")
@@ -56,12 +64,18 @@ class Job:
             if isinstance(model, BaseDetector):
                 save_model(model, model := Path(scratch) / "model")
             subjects = load_model(model).subjects_
-            return cls(Path(model).read_bytes(), subjects, every, best, threshold)
+            return cls(Path(model).read_bytes(), subjects, every, best, threshold, over_time)
+
+    def keeping(self, columns: Columns) -> Self:
+        """A column whose name a record has for something else becomes `kept_NAME`."""
+        taken = {*_RESULTS, *["text"] * (columns.text != "text")}
+        taken |= {"forum"} if columns.forum != "forum" else set()
+        return replace(self, kept={"kept_" * (n in taken) + n: n for n in columns.keep})
 
     def identity(self) -> dict[str, Any]:
         return {
             "the model": hashlib.sha256(self.model).hexdigest(),
-            "an option": [self.every, self.best, self.threshold],
+            "an option": [self.every, self.best, self.threshold, self.over_time, list(self.kept)],
             "Askance's version": version("askance"),
         }
 
@@ -90,11 +104,21 @@ class Job:
             if len(self.subjects) > 1:
                 found["subjects"] = [self.subjects[at] for at in np.flatnonzero(hits[row])]
                 found["scores"] = dict(zip(self.subjects, scores[row].tolist(), strict=True))
-            records.append(_record(posts[row], found))
+            records.append(_record(posts[row], found) | self._kept(posts[row]))
         damaged = [posts[row] for row in np.flatnonzero(~sound)[:_DAMAGE_TOLD]]
         damage = [f"{post.source}, line {post.line}: {post.error}." for post in damaged]
         by_subject = hits.sum(axis=0).tolist()
-        return Sifted(records, dict(chunk.counts), int(matched.sum()), by_subject, damage)
+        days = count_by_day(posts, hits) if self.over_time else {}
+        kept = [name for name in self.kept if any(self._cell(p, name) is not None for p in posts)]
+        counts = dict(chunk.counts)
+        return Sifted(records, counts, int(matched.sum()), by_subject, damage, days, kept)
+
+    def _kept(self, post: Post) -> Record:
+        return {name: self._cell(post, name) for name in self.kept}
+
+    def _cell(self, post: Post, name: str) -> Any:
+        column = self.kept[name]
+        return kept_cell(post, column) if name == column else post.cells.get(column)
 
 
 def _words(
