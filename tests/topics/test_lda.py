@@ -26,7 +26,7 @@ def generated(documents, seed=0):
     return rng.multinomial(100, rng.dirichlet(ALPHA, documents) @ topics), topics
 
 
-@pytest.mark.parametrize(("documents", "plan"), [(450, (1, 1)), (4_500, (8, 16))])
+@pytest.mark.parametrize(("documents", "plan"), [(450, (1, 1)), (4_500, (4, 32))])
 def test_recovers_topics_and_priors(documents, plan):
     counts, topics = generated(documents)
     model = LDA(5).fit(counts)

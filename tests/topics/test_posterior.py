@@ -100,7 +100,7 @@ def test_exact_paths(kernel, option):
 @pytest.mark.parametrize(("kernel", "option"), CASES)
 def test_blocks_and_tokens_in_flight(kernel, option):
     options = OPTIONS[option] | {"ballast": [1e6, 2e6, 1e6]}
-    found = sampled(*build(**options, copies=500), Plan(kernel, 4, 16), 60)
+    found = sampled(*build(**options, copies=500), Plan(kernel, 4, 32), 60)
     assert found == pytest.approx(exact(build(**options)[1]), abs=TOLERANCE)
 
 
@@ -141,7 +141,7 @@ def test_counts_and_exclusions_hold_under_random_priors(seed):
         tables = rng.choice(cells, (60, topics)), rng.choice([0, 0.01, 1], (60, topics))
         priors.set_documents(np.arange(60), *tables, np.arange(60))
     assignments = np.full(len(corpus.words), -1, np.int16)
-    plan = Plan(kernel, int(rng.choice([1, 2, 8])), int(rng.choice([1, 16])))
+    plan = Plan(kernel, int(rng.choice([1, 2, 8])), int(rng.choice([1, 16, 32])))
     with Sampler(corpus, assignments, priors, seed, plan=plan, scatter=bool(seed % 2)) as sampler:
         for sweep in range(1, 6):
             sampler.sweep(sweep)
@@ -153,3 +153,15 @@ def test_counts_and_exclusions_hold_under_random_priors(seed):
     placed = assignments >= 0
     assert (placed == allowed.any(axis=1)).all()
     assert allowed[placed, assignments[placed]].all()
+
+
+@pytest.mark.parametrize("in_flight", [1, 32])
+def test_every_token_is_drawn_whatever_its_document_s_length(in_flight):
+    lengths = [0, 1, 15, 16, 17, 5000, 0, 32, 2049, 3]
+    corpus = Corpus.from_counts(np.random.default_rng(0).multinomial(lengths, np.full(30, 1 / 30)))
+    priors = Priors.plain(np.full(3, 0.1), 0.01, len(lengths), 30)
+    assignments = np.full(len(corpus.words), -1, np.int16)
+    with Sampler(corpus, assignments, priors, 0, plan=Plan("dense", 2, in_flight)) as sampler:
+        sampler.sweep(1)
+    assert (assignments >= 0).all()
+    assert (sampler.word_counts.sum(axis=1) == np.bincount(corpus.words)).all()

@@ -15,7 +15,9 @@ from askance.topics.sampling.simd import (
     running_sum,
     shifted,
 )
-from askance.topics.sampling.tables import EXCLUDED, Floats, Scratch, Stream, Tokens
+from askance.topics.sampling.tables import Floats, Stream, Tokens
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 
 
 @inlined
@@ -27,8 +29,22 @@ def scrambled(bits: np.uint64) -> np.uint64:
 @inlined
 def uniform(stream: Stream) -> np.float32:
     """The next number in [0, 1), by SplitMix64."""
-    stream[0] += np.uint64(0x9E3779B97F4A7C15)
-    return np.float32(np.int32(scrambled(stream[0]) >> np.uint64(40))) * np.float32(2.0**-24)
+    stream[0] += _GOLDEN
+    return _fraction(stream[0])
+
+
+@inlined
+def uniforms(stream: Stream, numbers: Floats, start: int, count: int) -> None:
+    """The next `count` such numbers."""
+    state = stream[0]
+    stream[0] += index(count) * _GOLDEN
+    for at in range(count):
+        numbers[index(start + at)] = _fraction(state + index(at + 1) * _GOLDEN)
+
+
+@inlined
+def _fraction(state: np.uint64) -> np.float32:
+    return np.float32(np.int32(scrambled(state) >> np.uint64(40))) * np.float32(2.0**-24)
 
 
 @inlined
@@ -58,20 +74,3 @@ def prefetch_tokens(tokens: Tokens, word_block: int, document: int) -> None:
     prefetch(tokens.words, coming + WIDTH)
     prefetch(tokens.topics, coming)
     prefetch(tokens.topics, coming + WIDTH)
-
-
-@inlined
-def list_tokens(tokens: Tokens, scratch: Scratch, document_block: int, word_block: int) -> int:
-    """Copy out a block's tokens in the order of documents, and count them."""
-    count = 0
-    first, end = tokens.first_documents[document_block], tokens.first_documents[document_block + 1]
-    for document in range(first, end):
-        prefetch_tokens(tokens, word_block, document)
-        for place in range(
-            tokens.cuts[word_block, document], tokens.cuts[word_block + 1, document]
-        ):
-            at = index(count)
-            scratch.places[at], scratch.documents[at] = place, document
-            scratch.words[at] = tokens.words[index(place)]
-            count += tokens.topics[index(place)] != EXCLUDED
-    return count

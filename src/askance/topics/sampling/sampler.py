@@ -31,6 +31,8 @@ from askance.topics.sampling.tables import (
 
 EXACT_BELOW = 50_000  # Tokens.
 SPARSE_ABOVE = 320  # Topics.
+# Tokens. More blocks can use more threads, but each must be worth the hand-over.
+_BLOCKS_DOUBLE_AT = EXACT_BELOW, 400_000, 4_000_000
 
 
 class Plan(NamedTuple):
@@ -41,7 +43,7 @@ class Plan(NamedTuple):
     @classmethod
     def suited_to(cls, corpus: Corpus, priors: Priors) -> Self:
         tokens, topics = len(corpus.words), len(priors.alpha)
-        blocks = 2 ** int(np.searchsorted([EXACT_BELOW, 150_000, 400_000], tokens, "right"))
+        blocks = 2 ** int(np.searchsorted(_BLOCKS_DOUBLE_AT, tokens, "right"))
         choices = (
             priors.allowed().sum(axis=1)[priors.document_rows] @ corpus.lengths / max(tokens, 1)
         )
@@ -49,7 +51,7 @@ class Plan(NamedTuple):
             return cls("labelled", blocks)
         if topics > SPARSE_ABOVE and not priors.document_rows.any():
             return cls("sparse", blocks)
-        return cls("dense", blocks, 1 if tokens < EXACT_BELOW else WIDTH)
+        return cls("dense", blocks, 1 if tokens < EXACT_BELOW else dense.MOST_IN_FLIGHT)
 
 
 class Sampler:
@@ -95,7 +97,7 @@ class Sampler:
 
     def refresh_priors(self) -> None:
         """Take up new shared values."""
-        self._weights = weights_of(self._priors)
+        self._weights, self._guided = weights_of(self._priors), self._priors.is_guided() or None
 
     def sweep(self, number: int) -> None:
         """Redraw every token. Each `number` from 1 on has random streams of its own."""
@@ -119,7 +121,9 @@ class Sampler:
             else:
                 flat = self.word_counts.ravel(), counts.ravel(), *rest
                 vectors = (0,) * (self._width // WIDTH)
-                dense.sample_block(self._tokens, self._weights, *flat, in_flight, vectors)
+                dense.sample_block(
+                    self._tokens, self._weights, *flat, in_flight, vectors, self._guided
+                )
             change += scratch.totals - self._totals
         return np.asarray(change)
 
@@ -159,11 +163,11 @@ class Sampler:
             aligned_zeros(self._width, np.int32),
             np.zeros(largest, np.int32),
             np.zeros(largest, np.int32),
-            np.zeros(largest, np.int32),
+            aligned_zeros(dense.INTS, np.int32),
             np.zeros(np.diff(tokens.first_words).max() + 1, np.int32),
             aligned_zeros(self._width, np.float32),
-            aligned_zeros(self._width * WIDTH, np.float32),
-            aligned_zeros((WIDTH + 3) * WIDTH, np.float32),
+            aligned_zeros(self._width * dense.MOST_IN_FLIGHT, np.float32),
+            aligned_zeros(dense.FLOATS, np.float32),
         )
 
 

@@ -16,6 +16,7 @@ WIDTH = 16
 _FLOATS = ir.VectorType(ir.FloatType(), WIDTH)
 _I32 = ir.IntType(32)
 _INDICES = ir.VectorType(_I32, WIDTH)
+_LANES = _INDICES(list(range(WIDTH)))
 
 
 class _Vector(types.Type):  # type: ignore[misc]
@@ -27,9 +28,15 @@ _VECTOR = _Vector()
 register_model(_Vector)(lambda manager, type: models.PrimitiveModel(manager, type, _FLOATS))
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any, element: Any) -> Any:
-    array = context.make_array(signature.args[0])(context, builder, arguments[0])
-    return builder.bitcast(builder.gep(array.data, [arguments[1]]), element.as_pointer())
+def _address(context: Any, builder: Any, kind: Any, place: Any, element: Any) -> Any:
+    """`place` begins with an array of this kind, and an index into it."""
+    data = context.make_array(kind)(context, builder, place[0]).data
+    return builder.bitcast(builder.gep(data, [place[1]]), element.as_pointer())
+
+
+def _splat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(ir.VectorType(value.type, WIDTH)(None), value, _I32(0))
+    return builder.shuffle_vector(first, first, _INDICES(None))
 
 
 def _shifted(builder: Any, vector: Any, lanes: int) -> Any:
@@ -43,7 +50,7 @@ def load(_: Any, array: Any, start: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         stored = ir.VectorType(context.get_data_type(array.dtype), WIDTH)
-        values = builder.load(_address(context, builder, signature, arguments, stored), align=2)
+        values = builder.load(_address(context, builder, array, arguments, stored), align=2)
         return values if stored == _FLOATS else builder.sitofp(values, _FLOATS)
 
     return _VECTOR(array, types.intp), generate
@@ -52,16 +59,46 @@ def load(_: Any, array: Any, start: Any) -> Any:
 @intrinsic
 def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, _FLOATS)
+        address = _address(context, builder, array, arguments, _FLOATS)
         builder.store(arguments[2], address, align=4)
 
     return types.none(array, types.intp, vector), generate
 
 
 @intrinsic
+def copy(_: Any, array: Any, start: Any, source: Any, first: Any, count: Any) -> Any:
+    """Write a vector of int32: `count` integers of `source`, and then zeros."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        stored = ir.VectorType(context.get_data_type(source.dtype), WIDTH)
+        address = _address(context, builder, source, arguments[2:], stored)
+        mask = builder.icmp_signed("<", _LANES, _splat(builder, arguments[4]))
+        given = [address, _I32(1), mask, stored(None)]
+        shape = ir.FunctionType(stored, [each.type for each in given])
+        name = f"llvm.masked.load.v{WIDTH}{stored.element}.p0"
+        values = builder.call(cgutils.get_or_insert_function(builder.module, shape, name), given)
+        values = values if stored == _INDICES else builder.sext(values, _INDICES)
+        builder.store(values, _address(context, builder, array, arguments, _INDICES), align=4)
+
+    return types.none(array, types.intp, source, types.intp, types.int32), generate
+
+
+@intrinsic
+def count_up(_: Any, array: Any, start: Any, first: Any, step: Any) -> Any:
+    """Write a vector of int32: `first`, `first + step` and so on."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        firsts, steps = (_splat(builder, value) for value in arguments[2:])
+        values = builder.add(firsts, builder.mul(steps, _LANES))
+        builder.store(values, _address(context, builder, array, arguments, _INDICES), align=4)
+
+    return types.none(array, types.intp, types.int32, types.int32), generate
+
+
+@intrinsic
 def prefetch(_: Any, array: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        address = _address(context, builder, signature, arguments, ir.IntType(8))
+        address = _address(context, builder, array, arguments, ir.IntType(8))
         shape = ir.FunctionType(ir.VoidType(), [address.type, _I32, _I32, _I32])
         function = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")
         builder.call(function, [address, _I32(0), _I32(3), _I32(1)])  # To read, soon, as data.
@@ -72,8 +109,7 @@ def prefetch(_: Any, array: Any, start: Any) -> Any:
 @intrinsic
 def filled(_: Any, value: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        first = builder.insert_element(_FLOATS(None), arguments[0], _I32(0))
-        return builder.shuffle_vector(first, first, _INDICES(None))
+        return _splat(builder, arguments[0])
 
     return _VECTOR(types.float32), generate
 
@@ -139,7 +175,7 @@ def transpose(_: Any, array: Any, start: Any, stride: Any, result: Any) -> Any:
         floats, at, step, into = arguments
         rows = []
         for _ in range(WIDTH):
-            address = _address(context, builder, signature, [floats, at], _FLOATS)
+            address = _address(context, builder, array, [floats, at], _FLOATS)
             rows.append(builder.load(address, align=4))
             at = builder.add(at, step)
         for _ in range(WIDTH.bit_length() - 1):
@@ -147,7 +183,7 @@ def transpose(_: Any, array: Any, start: Any, stride: Any, result: Any) -> Any:
             rows = [builder.shuffle_vector(*pair, weave) for pair in pairs for weave in weaves]
         for number, row in enumerate(rows):
             place = [into, at.type(number * WIDTH)]
-            builder.store(row, _address(context, builder, signature, place, _FLOATS), align=4)
+            builder.store(row, _address(context, builder, result, place, _FLOATS), align=4)
 
     return types.none(array, types.intp, types.intp, result), generate
 

@@ -50,9 +50,9 @@ class Scratch(NamedTuple):
 
     stream: Stream
     totals: Ints  # Tokens in each topic, as this block of tokens sees them.
-    places: Ints  # This block's tokens, with their documents and words.
+    places: Ints  # This block's tokens, with their documents.
     documents: Ints
-    words: Ints
+    batch: Ints
     word_ends: Ints
     per_topic: Floats
     sums: Floats
