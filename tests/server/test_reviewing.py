@@ -5,7 +5,7 @@ from datetime import timedelta
 from threading import Barrier
 
 import pytest
-from sqlalchemy import event, func, select, update
+from sqlalchemy import event, func, null, select, update
 
 from askance.errors import Conflict
 from askance.server.charts import risk_chart
@@ -107,6 +107,46 @@ def test_a_decision_needs_a_reason_and_overwrites_none(client, rita, browsing, a
     assert acts(database) == [("confirm alert 1", "Odd"), ("reopen alert 1", "A second look")]
 
 
+@pytest.mark.parametrize("action", ["confirmed", "dismissed", "widen"])
+def test_a_double_click_succeeds_and_decides_once(client, rita, browsing, alert, database, action):
+    form = {"action": action, "reason": "Odd", "subject": "mergers"}
+    assert [client.post(alert.page, data=form, headers=rita).status_code for _ in "12"] == [303] * 2
+    sam = browsing("sam", "reviewer")
+    assert client.post(alert.page, data=form, headers=sam).status_code == 409
+    assert client.post(alert.page, data=form | {"reason": "New"}, headers=rita).status_code == 409
+    assert len(acts(database)) == 1 + (action == "widen")
+
+
+def test_the_same_decision_twice_at_once_is_saved_once(database, alert):
+    with database.transaction() as db:
+        reviewer = add_account(db, "rita", "reviewer").id
+    both_have_read = Barrier(2)
+
+    def decide(state):
+        with database.transaction() as db:
+            account, read = db.get(Account, reviewer), queries.alert(db, alert.id)
+            both_have_read.wait(20)
+            return decisions.decide(db, account, read, state, "At once")
+
+    with ThreadPoolExecutor(2) as pool:
+        assert sorted(pool.map(decide, [AlertState.CONFIRMED] * 2)) == [False, True]
+    assert len(acts(database)) == 1
+
+
+def test_an_alert_shows_the_profile_and_no_part_of_the_name(client, rita, database):
+    scanned = [
+        each._replace(event=each.event._replace(query=f"Vale, Imogen {each.event.query}"))
+        for each in searches()
+    ]
+    [alert] = Recorder(database, threshold=4).record(scanned)
+    page = client.get(f"/watch/alerts/{alert.id}", headers=rita).text
+    assert "pumps" in re.search('(?s)id="profile".*?</section>', page)[0]
+    assert not re.search("(?i)imogen|vale", page)
+    with database.transaction() as db:
+        db.execute(update(WatchedEvent).values(profile=null()))  # As an earlier release left them.
+    assert "No profile was recorded" in client.get(f"/watch/alerts/{alert.id}", headers=rita).text
+
+
 def test_of_two_decisions_at_once_one_is_saved(database, alert):
     with database.transaction() as db:
         reviewer = add_account(db, "rita", "reviewer").id
@@ -135,8 +175,10 @@ def test_a_widening_reaches_later_scans_until_it_is_undone(client, rita, alert, 
     assert "Dismissed by" in client.get(alert.page, headers=rita).text
     assert Recorder(database).widenings(USER).categories == ("mergers",)
     undo = f"{alert.timeline}/widenings/1/undo"
-    replies = [client.post(undo, data={"reason": why}, headers=rita) for why in ("", "Over", "Too")]
-    assert [reply.status_code for reply in replies] == [422, 303, 409]
+    replies = [
+        client.post(undo, data={"reason": why}, headers=rita) for why in ("", "Over", "Over", "Too")
+    ]
+    assert [reply.status_code for reply in replies] == [422, 303, 303, 409]
     assert not any(Recorder(database).widenings(USER))
     assert acts(database)[1:] == [
         ("widen profile", "mergers: Seconded"),
@@ -187,7 +229,7 @@ def test_erasure_takes_one_person_for_good(database, alert):
     raise_alert(database, user="another")
     people.unmask(database, None, alert.person.pseudonym, "About Imogen")
     with database.transaction() as db:
-        assert people.erase(db, None, people.pseudonym_of(db, USER), "Request 7") == 42
+        assert people.erase(db, None, *people.pseudonyms_of(db, USER), "Request 7") == 42
     assert not Recorder(database, threshold=4).record(searches())
     assert [count(database, table) for table in (Person, Alert, WatchedEvent)] == [1, 1, 42]
     assert acts(database) == [("unmask", ""), ("erase", "Request 7")]

@@ -6,7 +6,6 @@ import pytest
 
 from askance.errors import AskanceError
 from askance.watch.logs import Layout, follow_log, following, open_log
-from askance.watch.logs.formats import FORMATS
 
 HEADER = "user,time,query\n"
 NOON = "2024-08-20T12:00:00Z"
@@ -211,32 +210,3 @@ def test_a_stray_quote_does_not_hold_up_the_log(tmp_path, monkeypatch):
     data = f'{HEADER}ann,{NOON},"open\nann,{NOON},next\n'.encode()
     broken, after = followed(tmp_path / "log", [data, b"", b""])
     assert broken.error and after.query == "next"
-
-
-class Portal:
-    """A made-up format."""
-
-    columns, times, allows_anonymous = ("sought",), ("at",), False
-
-    def __init__(self, user_column):
-        pass
-
-    def records(self, row):
-        yield row
-
-    def cells(self, record):
-        if "sought" in record:
-            return {"user": record["who"], "time": record["at"], "query": record["sought"]}
-        return None
-
-
-def test_a_format_needs_only_to_be_listed(tmp_path, request):
-    FORMATS.append(Portal)
-    request.addfinalizer(FORMATS.pop)
-    (path := tmp_path / "portal.csv").write_text("who,at,sought\nada,2026-03-02T09:05:00Z,refund\n")
-    with open_log(path) as events:
-        read = list(events)
-    assert [(event.user, event.query, event.error) for event in read] == [("ada", "refund", None)]
-    assert [
-        event for run in follow_log(path, Layout(), wait=lambda: False) for event in run
-    ] == read

@@ -1,5 +1,6 @@
 """The options of commands that read a log."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -13,7 +14,9 @@ if TYPE_CHECKING:
 Log = Annotated[
     str,
     Argument(
-        metavar="LOG", help="A table with `user`, `time`, and `query`, `text` or `file`; or UBI."
+        metavar="LOG",
+        help="A table with `user`, `time`, and `query`, `text` or `file`; or a log of "
+        "Microsoft 365, Splunk, a proxy, a web server, Confluence, Elasticsearch or UBI.",
     ),
 ]
 Model = Annotated[
@@ -25,9 +28,25 @@ Profiles = Annotated[
 _Files = Annotated[
     Path | None, Option(metavar="FOLDER", help="Read the log's files, and only from within here.")
 ]
+_unknown = partial(Option, rich_help_panel="For a log that is not recognised")
 _User = Annotated[
-    str | None, Option(metavar="COLUMN", help="The column that names the person, if not `user`.")
+    str | None, _unknown(metavar="FIELD", help="The person: a column, or a path like actor.login.")
 ]
+_Time = Annotated[str | None, _unknown(metavar="FIELD", help="The time.")]
+_Query = Annotated[str | None, _unknown(metavar="FIELD", help="The search.")]
+_Url = Annotated[
+    str | None, _unknown("--url", metavar="FIELD", help="A URL with the search in it.")
+]
+_Parameters = Annotated[
+    list[str] | None, _unknown(metavar="NAME", help="The URL's parameter for it. May be repeated.")
+]
+_Pattern = Annotated[
+    str | None,
+    _unknown(
+        metavar="REGEX", help="For plain lines: with groups named user, time, and query or url."
+    ),
+]
+_Format = Annotated[Path | None, _unknown(metavar="FILE", help="All of that, in TOML.")]
 _Zone = Annotated[
     str | None,
     Option(
@@ -40,6 +59,12 @@ _Zone = Annotated[
 def layout_of(
     files: _Files = None,
     user: _User = None,
+    time: _Time = None,
+    query: _Query = None,
+    url: _Url = None,
+    parameter: _Parameters = None,
+    pattern: _Pattern = None,
+    log_format: _Format = None,
     text: options.DocumentText = "text",
     zone: _Zone = None,
     date_order: options.DateOrder = None,
@@ -47,4 +72,7 @@ def layout_of(
     from askance.files.times import zone_named
     from askance.watch.logs import Layout
 
-    return Layout(user, text, date_order, zone_named(zone), files)
+    return Layout(
+        user, text, date_order, zone_named(zone), files,
+        time, query, url, parameter or (), pattern, log_format,
+    )  # fmt: skip

@@ -33,7 +33,9 @@ def erase(
     pseudonym: Annotated[
         str | None, Argument(metavar="[PSEUDONYM]", help="As an alert gives it.")
     ] = None,
-    user: Annotated[str | None, Option(metavar="NAME", help="Or their name in the log.")] = None,
+    user: Annotated[
+        str | None, Option(metavar="NAME", help="Or their name in the profiles or the log.")
+    ] = None,
     yes: options.Yes = False,
     database: options.Database = None,
 ) -> None:
@@ -44,5 +46,6 @@ def erase(
         raise AskanceError("Give either a pseudonym or --user NAME.")
     options.confirm_erasing("Erase all that is recorded about this person?", yes)
     with options.open_database(database) as opened, opened.transaction() as db:
-        count = people.erase(db, None, pseudonym or people.pseudonym_of(db, user or ""), reason)
+        theirs = [pseudonym] if pseudonym else people.pseudonyms_of(db, user or "")
+        count = sum(people.erase(db, None, each, reason) for each in theirs)
     say(f"Erased the person, with {counted(count, 'event')}.")

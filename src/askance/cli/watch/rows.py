@@ -11,15 +11,6 @@ STYLES = {"off-topic": "bold red", "probably off-topic": "yellow", "error": "mag
 _OPENING = 60  # Characters of a search or document in the table.
 
 
-def outcome_of(scanned: Scanned) -> str:
-    event, _, judgement = scanned
-    if event.error or judgement.level is None:
-        return "with errors" if event.error else "exempt"
-    return (
-        "off-topic" if judgement.is_off else "undetermined" if judgement.level == 3 else "on-topic"
-    )
-
-
 def record_of(scanned: Scanned) -> dict[str, Any]:
     event, _, judgement = scanned
     user = event.logged_as or event.user

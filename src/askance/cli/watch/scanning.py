@@ -56,6 +56,7 @@ def scan(
     that declare topics and areas need no model.
     """
     from askance.cli.watch import rows
+    from askance.watch.coverage import Coverage
     from askance.watch.loading import load_scanner
     from askance.watch.logs import in_batches, open_log
 
@@ -68,21 +69,29 @@ def scan(
     threshold = recording.threshold_of(budget, threshold)
     scanner = load_scanner(model, profiles, layout.zone, method, server, ontology or (), offline)
 
+    coverage, has_warned = Coverage(scanner), False
+
     def idle() -> None:
+        nonlocal has_warned
         if records:
             alerting.idle()
+        if scanner.counts and not has_warned and (cause := coverage.failure()):
+            say(f"Warning: {cause}")  # Now, since a followed log has no end.
+            has_warned = True
 
-    counts: Counter[str] = Counter()
     with ExitStack() as stack:
         if follow:
-            batches = stack.enter_context(_following(log, layout, idle))
+            batches = stack.enter_context(_following(log, layout, idle, coverage.skipped))
         else:
-            batches = in_batches(stack.enter_context(open_log(log, layout)))
+            batches = in_batches(stack.enter_context(open_log(log, layout, coverage.skipped)))
         if records:
+            from askance.watch.review import people
+
             alerting = stack.enter_context(
                 recording.alerting(database, destinations, threshold, keep_days, live=follow)
             )
             scanner.widenings = alerting.recorder.widenings
+            scanner.accounts.remember(people.recorded_names(alerting.recorder.database))
         columns = rows.TABLE if format == "table" else rows.SHEET
         format = "jsonl" if prints_alerts and not out else format  # Which prints no header.
         row_of = rows.table_row if format == "table" else rows.record_of
@@ -102,16 +111,18 @@ def scan(
                     discard_output()  # The reader has seen enough, but alerts are still owed.
                 if records:
                     alerting.add(batch)
-            counts.update(map(rows.outcome_of, batch))
-            bar.update(None, counted(counts.total(), "event"))
-    tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.most_common())
-    say(f"Scanned {counted(counts.total(), 'event')}: {tally or 'none'}.")
-    say_written(counts.total(), out)
+            coverage.add(batch)
+            bar.update(None, counted(scanner.counts.total(), "event"))
+    for sentence in coverage.sentences():
+        say(sentence)
+    say_written(scanner.counts.total(), out)
+    if not follow:
+        coverage.require_judged()
 
 
 @contextmanager
 def _following(
-    log: str, layout: "Layout", idle: Callable[[], None]
+    log: str, layout: "Layout", idle: Callable[[], None], skipped: Counter[str]
 ) -> Iterator[Iterator[list["Event"]]]:
     """Ctrl-C, or a service manager's signal, lets the batch in hand finish."""
     from askance.watch.logs import follow_log, in_batches
@@ -123,7 +134,7 @@ def _following(
         return not stop.wait(0.25)
 
     def batches() -> Iterator[list["Event"]]:
-        with closing(follow_log(Path(log), layout, wait)) as runs:
+        with closing(follow_log(Path(log), layout, wait, skipped)) as runs:
             for run in runs:
                 for batch in in_batches(run):
                     yield batch

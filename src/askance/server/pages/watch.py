@@ -120,6 +120,7 @@ def _alert(
         alert=alert, reason=reason, seen=decisions.version(alert),
         decider=alert.reviewer_id and db.get(Account, alert.reviewer_id),
         subjects=queries.subjects(db, alert), widenings=queries.widenings(db, alert.person),
+        profiles=queries.profiles(db, alert),
     )  # fmt: skip
 
 

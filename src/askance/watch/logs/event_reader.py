@@ -2,106 +2,144 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass
-from datetime import UTC, tzinfo
-from pathlib import Path
+from datetime import UTC
+from itertools import chain, islice
 from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.documents import is_name_of_text, refuse_unread_text
-from askance.files.rows import Row, column_name, first_cell
+from askance.files.rows import Row, column_name
 from askance.files.tables import Table
 from askance.files.times import parse_time
-from askance.files.values import DateOrder
+from askance.files.wording import counted
 from askance.watch.events import Event, person
-from askance.watch.logs.formats import FORMATS
+from askance.watch.logs.fields import described
 from askance.watch.logs.keys import Keys
+from askance.watch.logs.layout import TABLE, Layout
+from askance.watch.logs.lines import Lines
+from askance.watch.logs.records import Record, Records
+from askance.watch.logs.repeats import Repeats
+from askance.watch.searches.operators import decoded
 
-USERS = ("user", "user_id", "username", "user_name")
-TIMES = ("time", "timestamp", "@timestamp", "datetime", "date")
+NO_SEARCH, REPEATED = "with no search", "of a search already read"  # Each reads on from "3 rows".
+NO_USER = "the row has no user"
 _BETWEEN_IDS = re.compile(r"[;|,\n]")
 _QUOTED_CELL = re.compile(r"^.*(?= is not a (?:time|date))")
 _CLOCK_ALONE = re.compile(r"\d\d?:\d\d[\d:.]*( ?[AaPp][Mm])?")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """How to read a log."""
-
-    user: str | None = None  # The columns, where they have unusual names.
-    text: str = "text"
-    date_order: DateOrder | None = None
-    zone: tzinfo = UTC  # Of times that name none.
-    folder: Path | None = None  # A `file` is read only from within it.
-
-    @property
-    def users(self) -> tuple[str, ...]:
-        return (column_name(self.user),) if self.user else USERS
-
-    @property
-    def contents(self) -> tuple[str, ...]:
-        return ("query", "text", "file", "title") if self.text == "text" else (self.text,)
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return (*self.users, *TIMES, *self.contents, *_foreign_columns())
+_ENCODED = re.compile(r"%[\dA-Fa-f]{2}|^[^ +]*+\+[^ ]*+$")
+_SAMPLE = 200  # Rows of JSON, in one of which each needed field must be.
+_CURES = {
+    "user": "Name the person's with --user",
+    "time": "Name the time's with --time",
+    "query": "Name the search's with --query or --url, or a document's with --text",
+}
 
 
 class EventReader:
-    def __init__(self, layout: Layout, keys: Keys) -> None:
+    """`skipped` counts the rows that give no event, by cause."""
+
+    def __init__(self, layout: Layout, keys: Keys, skipped: Counter[str] | None = None) -> None:
         if layout.folder and not layout.folder.is_dir():
             raise AskanceError(f"There is no folder {layout.folder}.")
         self._layout, self._keys = layout, keys
-        self._formats = [each(layout.user and column_name(layout.user)) for each in FORMATS]
-        self.date_order = layout.date_order
+        self.lines = Lines(layout)
+        self._records, self._repeats = Records(layout, self.lines), Repeats()
+        self._date_order = layout.date_order
+        self._skipped = Counter[str]() if skipped is None else skipped
+        self._unsought: tuple[Record, Row] | None = None  # The first row with no search.
+        self._has_events = False
 
-    def check(self, table: Table) -> None:
-        if not set(_foreign_columns()) & set(table.columns):
-            table.require(*self._layout.users)
-            table.require(*TIMES)
-            content = table.require(*self._layout.contents)
-            if content == "file" and not self._layout.folder:
-                raise AskanceError(f"{table.name} names files. Give their folder with --files.")
-            if content == "title" != self._layout.text:
-                refuse_unread_text(table, filter(is_name_of_text, table.columns))
+    def rows_of(self, table: Table, *, check: bool = True) -> Iterator[Row]:
+        times = (name for name in self._layout.formats[TABLE].time if name in table.columns)
+        self._date_order = next(filter(None, map(table.date_order, times)), self._date_order)
+        sample = list(islice(table, _SAMPLE))
+        if check:
+            cells = dict.fromkeys(table.columns, "")
+            self._check(table, [cells | row.cells for row in sample] or [cells])
+        return chain(sample, table)
 
-    def settle_dates(self, table: Table) -> None:
-        orders = (table.date_order(name) for name in TIMES if name in table.columns)
-        self.date_order = next(filter(None, orders), self.date_order)
+    def events(self, rows: Iterable[Row]) -> Iterator[Event]:
+        for event in self._repeats.without_drafts(self._read(rows)):
+            if event:
+                self._has_events = True
+                yield event
+            else:
+                self._skipped[REPEATED] += 1
 
-    def events(self, row: Row) -> Iterator[Event]:
-        records = [row]
-        for format in self._formats:
-            records = [inner for record in records for inner in format.records(record)]
-        for _, record, error, _ in records:
-            cells, users, allows_anonymous = self._translated(record)
-            event = Event(id=cells.get("id"), line=row.reference, error=error)
-            if not error:
-                try:
-                    event = event._replace(user=_name(first_cell(cells, users), "user"))
-                    if not (event.user or allows_anonymous):
-                        raise AskanceError("the row has no user")
-                    event = self._completed(event, cells)
-                except AskanceError as problem:
-                    event = event._replace(error=str(problem))
-            yield event
+    def require_events(self, name: str) -> None:
+        """A log whose every row was passed over is not the log that was meant."""
+        if self._unsought and not self._has_events:
+            (_, format, *_), row = self._unsought
+            known = f", read as {format.title}," if format.title else ""
+            cure = format.if_no_search or (
+                f"Its fields are {described(row.cells)}. If one holds the search, name it with"
+                " --query; if a URL does, name its parameter with --parameter."
+            )
+            count = self._skipped[NO_SEARCH]
+            raise AskanceError(
+                f"{name}{known} has no search in its {counted(count, 'row')}. {cure}"
+            )
 
-    def _translated(self, record: dict[str, Any]) -> tuple[dict[str, Any], tuple[str, ...], bool]:
-        """Its ordinary cells, the columns that may name its user, and whether it may name none."""
-        is_ordinary = {"query", "text"} & {*record} and "user" in record
-        for format in () if is_ordinary else self._formats:
-            if (cells := format.cells(record)) is not None:
-                return cells, ("user",), format.allows_anonymous
-        return record, self._layout.users, False
+    def _check(self, table: Table, sample: list[dict[str, Any]]) -> None:
+        if any(map(self._records.is_known, sample)):
+            return
+        layout, format = self._layout, self._layout.formats[TABLE]
+        searches = format.query + format.body + format.url
+        contents = searches + layout.documents if layout.text == "text" else layout.documents
+        for role, names in {"user": format.user, "time": format.time, "query": contents}.items():
+            if all(self._records.lacks(cells, names) for cells in sample):
+                wanted = role if role in names else names[0]
+                raise AskanceError(
+                    f"{table.name} has no column named {wanted!r}. Its columns are"
+                    f" {described(sample[0])}. {_CURES[role]}. Plain lines need --pattern."
+                )
+        present = (name for name in (*format.query, *layout.documents) if name in table.columns)
+        content = next(present, None)
+        if content == "file" and not layout.folder and {*table.columns}.isdisjoint(format.url):
+            raise AskanceError(f"{table.name} names files. Give their folder with --files.")
+        if content == "title" != layout.text:
+            refuse_unread_text(table, filter(is_name_of_text, table.columns))
 
-    def _completed(self, event: Event, cells: dict[str, Any]) -> Event:
-        written = first_cell(cells, TIMES)
-        if "date" in cells and _CLOCK_ALONE.fullmatch(str(written)):
+    def _read(self, rows: Iterable[Row]) -> Iterator[tuple[Event, bool]]:
+        """Each event, and whether it may be a search that was still being typed."""
+        for row in rows:
+            for record in self._records.of(row):
+                if record.cells is None:
+                    self._skipped[NO_SEARCH] += 1
+                    self._unsought = self._unsought or (record, row)
+                    continue
+                event = self._event(record, record.cells, row)
+                if not event.error and self._is_repeat(event, record):
+                    self._skipped[REPEATED] += 1
+                else:
+                    yield event, record.is_as_typed
+
+    def _is_repeat(self, event: Event, record: Record) -> bool:
+        if record.format.id and event.id and not event.key.endswith("-0"):
+            return True
+        return bool(record.part) and self._repeats.is_another_part(event, record.part)
+
+    def _event(self, record: Record, cells: dict[str, Any], row: Row) -> Event:
+        event = Event(id=cells.get("id"), line=row.reference, error=record.error)
+        if record.error:
+            return event
+        try:
+            event = event._replace(user=_name(cells.get("user"), "user"))
+            if not (event.user or record.allows_anonymous):
+                raise AskanceError("; ".join(filter(None, [NO_USER, record.format.if_no_user])))
+            return self._completed(event, cells, record.format.utc)
+        except AskanceError as problem:
+            return event._replace(error=str(problem))
+
+    def _completed(self, event: Event, cells: dict[str, Any], is_utc: bool) -> Event:
+        written = cells.get("time")
+        if cells.get("date") and _CLOCK_ALONE.fullmatch(str(written)):
             written = f"{cells['date']} {written}"
         try:
-            time = parse_time(written, self.date_order, self._layout.zone)
+            time = parse_time(written, self._date_order, UTC if is_utc else self._layout.zone)
         except AskanceError as error:  # In a shifted row, the cell may be an exempt search.
             raise AskanceError(_QUOTED_CELL.sub("what stands under `time`", str(error))) from None
         if not time:
@@ -116,7 +154,7 @@ class EventReader:
             query,
             text,
             file,
-            str(cells.get("event_id", "")),
+            "" if cells.get("event_id") is None else str(cells["event_id"]),
         ]
         key = self._keys.next(*([str(cells["search_id"]), query] if "search_id" in cells else said))
         if file and not (query or body):
@@ -125,13 +163,13 @@ class EventReader:
         led_by = str(cells.get("led_by", ""))
         return event._replace(
             time=time,
-            query=query,
+            query=_as_typed(query),
             text=text,
             result_ids=ids,
             result_texts=texts,
             key=key,
             file=file,
-            led_by=led_by,
+            led_by=_as_typed(led_by),
         )
 
     def _document(self, name: str) -> str:
@@ -155,8 +193,9 @@ class EventReader:
             raise AskanceError(str(error).replace(str(path), "the file")) from None
 
 
-def _foreign_columns() -> list[str]:
-    return [column for format in FORMATS for column in format.columns]
+def _as_typed(query: str) -> str:
+    """Some logs keep a search as it stood in its URL."""
+    return decoded(query) if _ENCODED.search(query) else query
 
 
 def _name(cell: Any, column: str) -> str:

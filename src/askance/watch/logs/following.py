@@ -5,7 +5,7 @@ import io
 import os
 import re
 import time
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Callable, Generator, Iterator
 from contextlib import closing
 from pathlib import Path
@@ -17,19 +17,23 @@ from askance.files.headers import TOP_ROWS
 from askance.files.rows import LONGEST_ROW, Row, column_names, is_undecodable
 from askance.files.tables import open_table
 from askance.watch.events import Event
-from askance.watch.logs.event_reader import TIMES, EventReader, Layout
-from askance.watch.logs.formats import FORMATS
+from askance.watch.logs.event_reader import EventReader
 from askance.watch.logs.keys import Keys
+from askance.watch.logs.layout import Layout
 
 _PIECE = 1 << 20
 _REMEMBERED = 1024  # Bytes that must still be there, unless the file was emptied and refilled.
 _EVIDENCE = 200  # Lines kept to tell the code page by.
 _PATIENCE = 5.0  # Seconds before an open quote with whole rows below it is taken for a mistake.
-_PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1", b"PK\x03\x04", b"[")
+_PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1", b"PK\x03\x04")
+_JSON_ARRAY = re.compile(r'\s*\[\s*[{"\]]')
+_PLAIN = "\n"  # In place of a header, for a log of plain lines.
 _JSON_OPENING = '{"user": "-"}\n'  # Lets a piece that holds only a damaged line be read as JSON.
 
 
-def follow_log(path: Path, layout: Layout, wait: Callable[[], bool]) -> Generator[Iterator[Event]]:
+def follow_log(
+    path: Path, layout: Layout, wait: Callable[[], bool], skipped: Counter[str] | None = None
+) -> Generator[Iterator[Event]]:
     """The file's events from its start, and then each further run of them as it is written.
 
     `wait` is called when there is nothing to read. It pauses, and tells whether to go on.
@@ -37,7 +41,7 @@ def follow_log(path: Path, layout: Layout, wait: Callable[[], bool]) -> Generato
     if not path.is_file():
         raise AskanceError(f"Cannot follow {path}: it is not a file.")
     with closing(Keys()) as keys:
-        reader = EventReader(layout, keys)
+        reader = EventReader(layout, keys, skipped)
         header = ""
         while True:
             with path.open("rb", buffering=0) as file:
@@ -106,10 +110,16 @@ class _GrowingTable:
     def _decoded(self, data: bytes) -> str:
         if data and not self._decoder:
             if data.startswith(_PACKED):
-                raise AskanceError(f"Cannot follow {self._name}: it is not CSV or JSON Lines.")
+                raise self._unfollowable()
             self._decoder = eager_decoder(data)
         # A writer that keeps its place in a truncated file leaves zeros before it.
         return self._decoder.decode(data).replace("\0", "") if self._decoder else ""
+
+    def _unfollowable(self) -> AskanceError:
+        return AskanceError(
+            f"Cannot follow {self._name}: it is not CSV, JSON Lines or plain lines. "
+            "Scan it without --follow."
+        )
 
     def _recoded(self, rows: str) -> str:
         """One row says little of its code page, so earlier rows that were not UTF-8 help."""
@@ -123,11 +133,17 @@ class _GrowingTable:
         return text.split("\n", earlier.count("\n"))[-1]
 
     def _find_header(self) -> bool:
+        lines = self._held.split("\n", TOP_ROWS)[:-1]
+        is_plain = self._reader.lines.is_log(lines)
+        if is_plain or (lines and is_plain is None and self._former == _PLAIN):
+            self.opening = _PLAIN
+            return True
+        if _JSON_ARRAY.match(self._held):
+            raise self._unfollowable()
         if self._held.lstrip().startswith("{"):
             self.opening = _JSON_OPENING
             return True
-        lines = self._held.split("\n", TOP_ROWS)[:-1]
-        times = set(TIMES).union(*(format.times for format in FORMATS))
+        times = {name for format in self._layout.formats.values() for name in format.time}
         for number, line in enumerate(lines, 1):
             delimiter = max(",\t;|", key=line.count)
             if times & set(column_names(line.replace('"', "").split(delimiter))):
@@ -161,17 +177,20 @@ class _GrowingTable:
         return end
 
     def _events(self, rows: str, lines_before: int) -> Iterator[Event]:
+        if self.opening == _PLAIN:
+            lines = rows.split("\n")
+            yield from self._reader.events(self._reader.lines.rows(lines, lines_before + 1))
+            return
         piece = io.BytesIO((self.opening + rows).encode(errors="surrogateescape"))
-        expect, is_read = self._layout.columns, False
+        expect, is_read = list(self._layout.columns), False
         try:
             with open_table(self._name, expect=expect, file=piece) as table:
                 is_read = True
-                if self._delimiter:
-                    self._reader.check(table)
-                self._reader.settle_dates(table)
-                for line, cells, error, *_ in table:
-                    if line > 1:
-                        yield from self._reader.events(Row(lines_before + line - 1, cells, error))
+                yield from self._reader.events(
+                    Row(lines_before + row.line - 1, row.cells, row.error)
+                    for row in self._reader.rows_of(table, check=bool(self._delimiter))
+                    if row.line > 1
+                )
         except AskanceError:
             if is_read:
                 raise

@@ -25,11 +25,9 @@ class _Search(NamedTuple):
 
 
 class Ubi:
-    """A `LogFormat` that joins events to the queries before them, by `query_id`."""
+    """Joins events to the queries before them, by `query_id`."""
 
     columns: ClassVar[tuple[str, ...]] = ("user_query", "action_name", "_source", "hits")
-    times: ClassVar[tuple[str, ...]] = ("timestamp", "time")
-    allows_anonymous: ClassVar[bool] = True
 
     def __init__(self, user_column: str | None) -> None:
         self._users = [user_column] if user_column else ["user", "user_id", "client_id"]

@@ -16,6 +16,8 @@ _ACTIONS = {
     AlertState.DISMISSED: "dismiss",
     AlertState.OPEN: "reopen",
 }
+_UNDO = "undo widening"
+_MEANWHILE = "This alert was decided or reopened meanwhile, so nothing was saved."
 
 
 def version(alert: Alert) -> str:
@@ -25,8 +27,11 @@ def version(alert: Alert) -> str:
 
 def decide(
     db: Session, reviewer: Account, alert: Alert, state: AlertState, reason: str, seen: str = ""
-) -> None:
-    """`seen` is the `version` that the reviewer read, so that none overwrites another unawares."""
+) -> bool:
+    """False if the reviewer has made this very decision already, as with a double click.
+
+    `seen` is the `version` that they read, so that none overwrites another unawares.
+    """
     reason = reason_given(reason)
     is_possible = seen == version(alert) and (alert.state, state).count(AlertState.OPEN) == 1
     change = (
@@ -38,11 +43,12 @@ def decide(
     )
     is_saved = is_possible and db.scalar(change)
     db.expire(alert)
-    if not is_saved:
-        raise Conflict("This alert was decided or reopened meanwhile, so nothing was saved.")
-    trail.record(
-        db, reviewer, f"{_ACTIONS[state]} alert {alert.id}", alert.person.pseudonym, reason
-    )
+    if is_saved:
+        action = f"{_ACTIONS[state]} alert {alert.id}"
+        trail.record(db, reviewer, action, alert.person.pseudonym, reason)
+    elif (alert.state, alert.reviewer_id, alert.note) != (state, reviewer.id, reason):
+        raise Conflict(_MEANWHILE)
+    return bool(is_saved)
 
 
 def widen(
@@ -51,19 +57,25 @@ def widen(
     """Dismisses the alert, and adds one of its subjects to the profile for later scans."""
     if name not in queries.subjects(db, alert):  # A model would not know a mistyped one.
         raise AskanceError("Choose one of the subjects of this alert's evidence.")
-    decide(db, reviewer, alert, AlertState.DISMISSED, reason, seen)
-    row = {"person_id": alert.person_id, "name": name, "reviewer_id": reviewer.id}
-    db.execute(upsert(db, Widening).values(row).on_conflict_do_nothing())
-    trail.record(db, reviewer, "widen profile", alert.person.pseudonym, _about(name, reason))
+    if decide(db, reviewer, alert, AlertState.DISMISSED, reason, seen):
+        row = {"person_id": alert.person_id, "name": name, "reviewer_id": reviewer.id}
+        db.execute(upsert(db, Widening).values(row).on_conflict_do_nothing())
+        trail.record(db, reviewer, "widen profile", alert.person.pseudonym, _about(name, reason))
+    elif name not in (each.name for each in queries.widenings(db, alert.person)):
+        raise Conflict(_MEANWHILE)
 
 
 def narrow(db: Session, reviewer: Account, person: Person, widening_id: int, reason: str) -> None:
-    """Undoes a widening."""
+    """Undoes a widening. The same request again does nothing."""
     reason = reason_given(reason)
     undone = delete(Widening).filter_by(id=widening_id, person_id=person.id)
-    if (name := db.scalar(undone.returning(Widening.name))) is None:
+    if (name := db.scalar(undone.returning(Widening.name))) is not None:
+        trail.record(db, reviewer, _UNDO, person.pseudonym, _about(name, reason))
+    elif not any(
+        (each.actor_id, each.action) == (reviewer.id, _UNDO) and each.reason.endswith(f": {reason}")
+        for each in trail.page(db, decisions=True, pseudonym=person.pseudonym).items[:1]
+    ):
         raise Conflict("That widening has been undone already.")
-    trail.record(db, reviewer, "undo widening", person.pseudonym, _about(name, reason))
 
 
 def _about(subject: str, reason: str) -> str:

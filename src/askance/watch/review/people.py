@@ -8,6 +8,7 @@ from askance.store.database import Database, upsert
 from askance.store.tables.accounts import Account
 from askance.store.tables.watch import ExpiredEvent, Person, WatchedEvent, WatchSettings
 from askance.store.texts import reason_given
+from askance.watch import events
 from askance.watch.alerts.expiry import take_turn
 from askance.watch.alerts.pseudonyms import Pseudonyms
 from askance.watch.review import queries, trail
@@ -23,11 +24,24 @@ def unmask(database: Database, actor: Account | None, pseudonym: str, reason: st
     return name
 
 
-def pseudonym_of(db: Session, user: str) -> str:
-    """For erasure alone: to show it to anyone would be an unmasking."""
+def pseudonyms_of(db: Session, user: str) -> list[str]:
+    """By a profile's name or the log's. For erasure alone: to show one would be an unmasking."""
     if not db.get(WatchSettings, 1):
         raise NotFound("Nothing has been recorded in this database.")
-    return Pseudonyms.load(db).of(user)
+    own, wanted = Pseudonyms.load(db).of(user), events.person(user)
+    found = [each for each, name in _names(db) if each == own or events.person(name) == wanted]
+    if not found:
+        raise NotFound(
+            "Nothing is recorded under that name. It may have expired; or, if the person has a"
+            " profile, give the name that it has there."
+        )
+    return found
+
+
+def recorded_names(database: Database) -> list[str]:
+    """For a scan to tell namesakes apart, and never to be shown."""
+    with database.session() as db:
+        return [name for _, name in _names(db)]
 
 
 def erase(db: Session, actor: Account | None, pseudonym: str, reason: str) -> int:
@@ -44,3 +58,9 @@ def erase(db: Session, actor: Account | None, pseudonym: str, reason: str) -> in
     trail.forget(db, pseudonym)
     trail.record(db, actor, trail.ERASE, trail.ERASED, reason)
     return count
+
+
+def _names(db: Session) -> list[tuple[str, str]]:
+    key = Pseudonyms.load(db)
+    people = db.execute(select(Person.pseudonym, Person.sealed_name))
+    return [(pseudonym, key.unseal(sealed)) for pseudonym, sealed in people]

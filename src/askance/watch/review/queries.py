@@ -76,6 +76,13 @@ def subjects(db: Session, alert: Alert) -> list[str]:
     return [name for name in dict.fromkeys([alert.subject, *found]) if name]
 
 
+def profiles(db: Session, alert: Alert) -> list[dict[str, list[str]]]:
+    """Those that its evidence was judged against, the earliest first."""
+    query = select(WatchedEvent.profile).where(kept(db, alert)).order_by(WatchedEvent.time)
+    found = {str(profile): profile for profile in db.scalars(query) if profile is not None}
+    return list(found.values())
+
+
 def kept(db: Session, of: Alert | Person) -> ColumnElement[bool]:
     owner = WatchedEvent.alert_id if isinstance(of, Alert) else WatchedEvent.person_id
     days = db.scalar(select(WatchSettings.keep_days)) or 0
