@@ -34,11 +34,14 @@ from askance.sites.messages.mail import read_message
 from askance.sites.online import whois_reply
 from askance.sites.online.outcomes import Throttled, Unreadable
 from askance.topics.guide_file import read_guide
+from askance.watch.alerts.masking import masked
+from askance.watch.events import Event
 from askance.watch.knowledge.formats import read_ontology
-from askance.watch.logs import open_log
+from askance.watch.logs import Layout, follow_log, open_log
 from askance.watch.profiles import Profiles
 from askance.watch.searches.taxonomy import read_taxonomy
 from tests.sites.wrapped import CARRIERS, WRAPS, disguised
+from tests.watch.test_log_formats import LOGS
 
 pytestmark = pytest.mark.filterwarnings("ignore::askance.errors.AskanceWarning")
 
@@ -236,6 +239,20 @@ def markup(text, path, ownership):
 def search_logs(text, path, ownership):
     with open_log(path) as events:
         list(events)
+
+
+@parser(*LOGS.values())
+def products_logs(text, path, ownership):
+    with open_log(path) as events:
+        list(events)
+    for run in follow_log(path, Layout(), wait=lambda: False):
+        list(run)
+
+
+@parser("CORP\\jsmith John Smith's CV", "i:0#.f|m|a.b@c.example AB", "Zoë O'Ha <z@a.example> 山田")
+def peoples_names(text, path, ownership):
+    Profiles({"jsmith": ["a"], "a.b@c.example": ["a"]}).accounts().identified([Event(text)])
+    masked([text], [text[:40], text], "p")
 
 
 @parser(
