@@ -1,8 +1,10 @@
+import random
+
 import pytest
 
 from askance.errors import AskanceError
 from askance.sites import Checker, Kind, Status, Verdict
-from askance.sites.address.knowledge import LISTS, Knowledge, index_path
+from askance.sites.address.knowledge import LISTS, Knowledge, index_path, listed_hosts
 
 
 def test_a_later_start_uses_the_index_as_it_is(knowledge):
@@ -39,3 +41,25 @@ def test_a_damaged_index_is_named(tmp_path, monkeypatch):
 def test_a_registrars_ordinary_name_servers_are_not_parking(knowledge):
     assert knowledge.ownership.is_parking("ns1.sedoparking.com")
     assert not knowledge.ownership.is_parking("dns1.registrar-servers.com")
+
+
+def test_owners_in_bulk_are_those_of_each_host(knowledge):
+    rng, rules = random.Random(0), knowledge.ownership.rules()
+    endings = [rule.lstrip("!*.") for rule in rules["suffixes"] + rules["shared"]]
+    endings += [rule.lstrip("!*.") for rule in rules["suffixes"] if rule[0] in "!*"] * 10
+    hosts = [
+        ".".join([*rng.choices(["www", "a", "shop", "s3"], k=rng.randrange(4)), ending])
+        for ending in endings
+    ]
+    hosts = [host for host in hosts if "." in host]
+    assert knowledge.ownership.sites_of(hosts) == [
+        knowledge.ownership.of_host(host).site for host in hosts
+    ]
+
+
+def test_a_site_is_not_taken_for_its_neighbours_in_the_index(knowledge):
+    listed = listed_hosts("tranco")[500_000:500_200]
+    listed = [host for host in listed if host.count(".") == 1]
+    assert all("tranco" in lists for lists in knowledge.lists_holding(listed))
+    near = ["", "~", *(host[:-1] + "_" for host in listed), *(f"{host}.x" for host in listed)]
+    assert not any(knowledge.lists_holding(near))

@@ -108,7 +108,7 @@ def checker_settings(
     settings = {"concepts": concepts or (), "without": names_in(without)}
     loaded = {"as_of": _day(as_of, date_order), "model": load_model(model) if model else None}
     if not index_path().exists():
-        say("Indexing the lists of known sites. This happens once, and takes a few seconds.")
+        say("Indexing the lists of known sites. This happens once.")
     return {**settings, **loaded}
 
 

@@ -2,16 +2,20 @@
 
 import json
 import os
+import re
 import sqlite3
 import zlib
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from bisect import bisect_left
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from importlib.util import find_spec
+from itertools import repeat
+from operator import add
 from pathlib import Path
 from threading import Lock
 from typing import Any
 
+import orjson
 from publicsuffixlist import PSLFILE
 
 from askance.errors import AskanceError
@@ -39,7 +43,9 @@ HOST_LISTS = {
     "parking": "parking-domain-ns",
 }
 LISTS = POPULARITY_LISTS | HOST_LISTS
-_LAYOUT = 2  # Raise this when the index or the rules of ownership change.
+_LAYOUT = 3  # Raise this when the index or the rules of ownership change.
+_WWW = re.compile(r"www\..+\.")
+_RUN = 24  # Sites to a row of the index. A row for each would take seconds to insert.
 
 
 class Knowledge:
@@ -77,22 +83,21 @@ class Knowledge:
 
     def lists_holding(self, sites: Sequence[str]) -> list[tuple[str, ...]]:
         """For each site, the `POPULARITY_LISTS` that it is on."""
-        found = dict(
-            self._query(
-                "SELECT site, lists FROM json_each(?) CROSS JOIN popular ON site = value",
-                json.dumps(sites),
-            )
-        )
-        return [self._names_by_bits[found.get(site, 0) & self._mask] for site in sites]
+        runs = self._query(_RUNS_HOLDING, json.dumps(sites))
+        return [
+            self._names_by_bits[_bits_in(run, site) & self._mask]
+            for site, (run,) in zip(sites, runs, strict=True)
+        ]
 
     def famous_sites(self) -> list[str]:
         """The sites worth imitating: those at the top that people visit, and banks."""
-        rows = self._query("SELECT site FROM famous WHERE lists & ?", self._mask & _FAMOUS)
-        return [site for (site,) in rows]
+        sql = "SELECT DISTINCT site FROM famous WHERE list & ? ORDER BY site"
+        return [site for (site,) in self._query(sql, self._mask)]
 
     def popular_sites(self) -> list[str]:
-        rows = self._query("SELECT site FROM popular WHERE lists & ? ORDER BY site", self._mask)
-        return [site for (site,) in rows]
+        runs = self._query("SELECT entries FROM popular WHERE first >= ? ORDER BY first", "")
+        entries = (entry.split(" ") for (run,) in runs for entry in run.splitlines()[1:])
+        return list({site: None for site, place in entries if 1 << int(place) & self._mask})
 
     def _query(self, sql: str, parameter: object) -> list[Any]:
         with self._lock:
@@ -100,7 +105,18 @@ class Knowledge:
 
 
 _BITS = {name: 1 << place for place, name in enumerate(POPULARITY_LISTS)}
-_FAMOUS = _BITS["tranco-10k"] | _BITS["banks"]
+_RUNS_HOLDING = """
+    SELECT (SELECT entries FROM popular WHERE first <= value ORDER BY first DESC LIMIT 1)
+    FROM json_each(?)
+"""
+
+
+def _bits_in(run: str, site: str) -> int:
+    """Each entry of a run is a new line, a site, a space and the place of a list that holds it."""
+    bits = 0
+    for rest in run.split(f"\n{site} ")[1:]:
+        bits |= 1 << int(rest[0])
+    return bits
 
 
 def index_path() -> Path:
@@ -132,45 +148,54 @@ def _open_index() -> sqlite3.Connection:
 def _build_index(path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     hosts = {name: frozenset(listed_hosts(name)) for name in HOST_LISTS}
-    popular = _popular_sites(Ownership(hosts))
+    ownership = Ownership(hosts)
+    popular = {name: _owners(listed_hosts(name), ownership) for name in POPULARITY_LISTS}
+    visited = {*popular["tranco-10k"], *popular["banks"]}.intersection(popular["crux"])
     with replacing(path) as draft, closing(sqlite3.connect(draft)) as index, index:
         index.executescript("""
             PRAGMA journal_mode = OFF;
             CREATE TABLE hosts (list TEXT PRIMARY KEY, members TEXT);
-            CREATE TABLE popular (site TEXT PRIMARY KEY, lists INTEGER) WITHOUT ROWID;
-            CREATE TABLE famous (site TEXT, lists INTEGER);
+            CREATE TABLE popular (first TEXT PRIMARY KEY, entries TEXT) WITHOUT ROWID;
+            CREATE TABLE famous (site TEXT, list INTEGER);
         """)
         index.executemany(
             "INSERT INTO hosts VALUES (?, ?)",
             [(name, " ".join(sorted(members))) for name, members in hosts.items()],
         )
-        index.executemany(
-            "INSERT INTO popular VALUES (?, ?)", ((site, popular[site]) for site in sorted(popular))
-        )
-        index.execute(
-            "INSERT INTO famous SELECT * FROM popular WHERE lists & ? AND lists & ?",
-            [_FAMOUS, _BITS["crux"]],
-        )
+        index.executemany("INSERT INTO popular VALUES (?, ?)", _runs(popular.values()))
+        for name in ("tranco-10k", "banks"):
+            famous = [(site, _BITS[name]) for site in visited.intersection(popular[name])]
+            index.executemany("INSERT INTO famous VALUES (?, ?)", famous)
     for outdated in set(path.parent.glob("*.sqlite")) - {path}:
         with suppress(OSError):  # Another process may still have it open.
             outdated.unlink()
 
 
-def _popular_sites(ownership: Ownership) -> dict[str, int]:
+def _owners(hosts: list[str], ownership: Ownership) -> list[str]:
     """Each listed host counts for its owner: a popular tenant does not lift its shared host."""
-    popular: dict[str, int] = defaultdict(int)
-    for name, bit in _BITS.items():
-        for host in listed_hosts(name):
-            site = host if host.count(".") == 1 else ownership.of_host(host).site
-            popular[site] |= bit
-            if site.startswith("www.") and site.count(".") > 1:  # People say gov.uk for www.gov.uk.
-                popular[site.removeprefix("www.")] |= bit
-    return popular
+    sites = ownership.sites_of(hosts)
+    # People say gov.uk for www.gov.uk.
+    return sites + [site[4:] for site in sites if "www." in site and _WWW.match(site)]
+
+
+def _runs(lists: Iterable[list[str]]) -> Iterator[tuple[str, str]]:
+    """Sorted entries, cut between sites. Each run comes with the first name that it answers for."""
+    entries: list[str] = []
+    for place, sites in enumerate(lists):
+        entries += map(add, sites, repeat(f" {place}"))
+    entries.sort()
+    first, start = "", 0
+    for end in range(_RUN, len(entries), _RUN):
+        following = entries[end][:-2]
+        if start < (cut := bisect_left(entries, following, start, end)):
+            yield first, "\n".join(["", *entries[start:cut]])
+            first, start = following, cut
+    yield first, "\n".join(["", *entries[start:]])
 
 
 def listed_hosts(name: str) -> list[str]:
-    entries = json.loads(_list_file(name).read_bytes())["list"]
-    return [host for entry in entries if "." in (host := entry.strip(". ").lower())]
+    entries = orjson.loads(_list_file(name).read_bytes().lower())["list"]
+    return [host for entry in entries if "." in (host := entry.strip(". "))]
 
 
 def _list_file(name: str) -> Path:

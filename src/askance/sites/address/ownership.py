@@ -3,8 +3,8 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Set
-from functools import cached_property
+from collections.abc import Iterable, Iterator, Mapping, Set
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -52,6 +52,25 @@ class Ownership:
                 break
         kind = Kind.TENANT if len(site) > len(domain) else Kind.DOMAIN
         return Address(host, site, kind, site.partition(".")[0])
+
+    def sites_of(self, hosts: Iterable[str]) -> list[str]:
+        """As `of_host`, for a million. Hosts with the same ruled ending need asking only once."""
+        rules = [*self._suffixes._publicsuffix, *self._shared]
+        ruled = {ending for rule in rules for ending in suffixes(rule.lstrip("!*."))}
+
+        @cache
+        def is_plain(ending: str) -> bool:
+            """Whether each name directly below it is a site."""
+            return self.of_host(f"b.a.{ending}").site == f"a.{ending}"
+
+        def site_of(host: str) -> str:
+            rest, label, ending = host.rsplit(".", 2)
+            while (site := f"{label}.{ending}") in ruled and rest:
+                (rest, _, label), ending = rest.rpartition("."), site
+            is_settled = site not in ruled and label != "www" and is_plain(ending)
+            return site if is_settled else self.of_host(host).site
+
+        return [host if host.count(".") == 1 else site_of(host) for host in hosts]
 
     def of_page(self, host: str, path: str) -> Address:
         """The owner of a page. `path` includes any query."""
