@@ -169,11 +169,11 @@ def check(
                 return
             batches, is_brief = iter(run.batches), not (input or out) and format == "table"
             first = list(islice(batches, is_brief))  # Only reading a mailbox tells its size.
+            run.batches = chain(first, batches)
             if details or (is_brief and run.named <= _MOST_CARDS):
-                outcomes = reports.print_cards(chain(first, batches), in_full=details)
+                outcomes = reports.print_cards(run.batches, in_full=details)
             else:
-                batches = chain(first, batches)
-                outcomes = reports.write_list(batches, out, format, run.tables, run.kept)
+                outcomes = reports.write_list(run, out, format)
         finally:
             run.checker.hand_over()
     if not input and set(outcomes) == {ERROR}:

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from operator import attrgetter, countOf
+from functools import partial
+from operator import attrgetter
 from pathlib import Path
 
 from rich.console import Console
@@ -12,22 +13,19 @@ from rich.text import Text
 from askance.cli.console import ProgressBar, mean_progress, say
 from askance.cli.printing import say_written
 from askance.files.output import SHEETS, Format, open_writer
-from askance.files.tables import Table
 from askance.files.terminal import printable
 from askance.files.wording import counted
 from askance.sites import MessageReport, Problem, Report, Verdict
-from askance.sites.enforcement.requests import list_failure
-from askance.sites.inputs import KeptColumns
+from askance.sites.jobs import Run
+from askance.sites.lines import lines_of
 from askance.sites.presenting import (
     CSV_COLUMNS,
     ERROR,
-    flat_record,
     message_title,
     outcome_of,
     remarks,
     sides,
     unchecked_by_reason,
-    whole_record,
 )
 
 Batches = Iterable[Sequence[Report | Problem]]
@@ -59,40 +57,40 @@ def print_cards(batches: Batches, *, in_full: bool) -> Counter[str]:
     return outcomes
 
 
-def write_list(
-    batches: Batches,
-    out: Path | None,
-    format: Format,
-    tables: Sequence[Table],
-    kept: KeptColumns | None = None,
-) -> Counter[str]:
-    columns = ["input", "verdict", "score", "why"]
+def write_list(run: Run, out: Path | None, format: Format) -> Counter[str]:
+    columns, kept = ["input", "verdict", "score", "why"], run.kept
     if format in SHEETS:
         columns = list(CSV_COLUMNS)
-    if any("id" in table.columns for table in tables):
+    if any("id" in table.columns for table in run.tables):
         columns.insert(0 if format in SHEETS else 1, "id")
     if kept:
         columns = [*kept.names, *columns]
-    to_record = whole_record if format == "jsonl" else flat_record
-    outcomes, messages, checked, trouble = Counter[str](), 0, "0 sites", None
+    outcomes, kinds, trouble = Counter[str](), Counter[str](), None
     with open_writer(out, format, columns, styles=STYLES) as writer, ProgressBar("Checking") as bar:
-        for batch in batches:
-            outcomes.update(map(outcome_of, batch))
-            messages += countOf(map(type, batch), MessageReport)
-            kinds = {"message": messages, "site": outcomes.total() - messages}
-            checked = " and ".join(counted(count, kind) for kind, count in kinds.items() if count)
-            first = next((each for each in batch if isinstance(each, Report)), batch[0])
-            trouble = trouble or list_failure(first)  # The lists fail for a whole batch.
-            records = map(to_record, batch)
+        # The other formats' encoders keep count or widths, and kept cells wait in this process.
+        encode = writer.encode if format in ("jsonl", "csv") and not kept else None
+        for lines in run.finished(
+            partial(lines_of, None if format == "jsonl" else columns, encode)
+        ):
+            outcomes += lines.outcomes
+            kinds += lines.kinds
+            trouble = trouble or lines.trouble
             with bar.hidden():
-                writer.write(map(kept.added_to, records) if kept else records)
-            bar.update(mean_progress(tables), checked)
+                if isinstance(records := lines.records, bytes):
+                    writer.emit(records)
+                else:
+                    writer.write(map(kept.added_to, records) if kept else records)
+            bar.update(mean_progress(run.tables), _counted(kinds))
     if trouble:
         say(f"Warning: {trouble}")
     if format == "table" or out:
-        say(f"Checked {checked}{tally(outcomes)}")
+        say(f"Checked {_counted(kinds)}{tally(outcomes)}")
     say_written(outcomes.total(), out)
     return outcomes
+
+
+def _counted(kinds: Counter[str]) -> str:
+    return " and ".join(counted(kinds[kind], kind) for kind in sorted(kinds)) or "0 sites"
 
 
 def tally(outcomes: Counter[str]) -> str:
@@ -125,7 +123,8 @@ def _print_card(console: Console, report: Report, in_full: bool) -> None:
     grid.add_column(overflow="fold")
     for title, lines in sections.items():
         for index, (weight, line) in enumerate(lines):
-            grid.add_row("" if index else f"  {title}", *[weight] * in_full, Text(printable(line)))
+            weights = [weight] if in_full else []
+            grid.add_row("" if index else f"  {title}", *weights, Text(printable(line)))
     verdict = (report.verdict.upper(), STYLES[report.verdict])
     title = printable(message_title(report)) if isinstance(report, MessageReport) else report.site
     console.print(Text.assemble((title, "bold"), "  ", verdict, f"  score {report.score:.2f}"))

@@ -3,7 +3,6 @@
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import islice
-from operator import attrgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -20,7 +19,7 @@ from askance.sites.messages.case import MOST_LINKS, MessageCase, case_of
 from askance.sites.messages.links import FEWEST_WORDS, find_links, is_prose, links_or_address
 from askance.sites.messages.message import Message
 from askance.sites.report import Evidence, MessageReport, Problem, Report
-from askance.sites.scoring.destination import followed, related, with_related
+from askance.sites.scoring.destination import followed, related, risk_of, with_related
 from askance.sites.scoring.judging import Judgement, judge, report_on
 from askance.sites.scoring.model import SiteModel, default_model
 from askance.sites.sources import Mode, Source, choice
@@ -152,7 +151,7 @@ class Checker:
 
     def check_offline(self, address: Address, known: Facts) -> Report:
         """From local sources and `known` alone, whatever the mode."""
-        return report_on(self._judge_offline(address, known), address.host)
+        return report_on(self._judge_offline([address], [known])[0], address.host)
 
     def version(self) -> Hashable:
         """A value that changes whenever a list or an allowance does."""
@@ -183,26 +182,22 @@ class Checker:
         for batch in self._investigated(map(self._opened, queries)):
             cases, today = [found.case for _, each in batch for found in each], self.today
             weighed = iter(self.model.weigh(cases, today) if cases else ())
-            linked = [case.address for case in cases if case.address.carried]
-            linked += [case.address for case in cases if case.address.wrappings]
-            judged = self._judge_related([each for link in linked for each in related(link)])
+            linked = [case.address for case in cases]
+            others = [each for a in linked if a.carried or a.wrappings for each in related(a)]
+            judged = self._judge_related(others)
             results: list[Report | Problem] = []
             for query, findings in batch:
                 if isinstance(query, Problem):
                     results.append(query)
                     continue
+                judgements = [self._judge(each, next(weighed), today, judged) for each in findings]
                 if isinstance(query, MessageCase):
-                    asked = (Query(link.target) for link in query.links.values())
-                    reports = [
-                        self._report(link, found, next(weighed), today, judged)
-                        for link, found in zip(asked, findings, strict=True)
-                    ]
-                    results.append(self._report_on_message(query, reports))
-                    continue
-                reports = [
-                    self._report(query, found, next(weighed), today, judged) for found in findings
-                ]
-                results.append(max(reports, key=attrgetter("risk")) if reports[1:] else reports[0])
+                    targets = [link.target for link in query.links.values()]
+                    links = list(map(report_on, judgements, targets))
+                    results.append(self._report_on_message(query, links))
+                else:
+                    worst = max(judgements, key=risk_of) if judgements[1:] else judgements[0]
+                    results.append(report_on(worst, query.text, query.id))
             yield results
 
     def investigate(self, queries: Iterable[Query | Problem]) -> Iterator[Findings | Problem]:
@@ -284,37 +279,34 @@ class Checker:
         shown = read_saved(known.pop("html"), addresses[0], self._knowledge)
         return query._replace(known=shown | known)
 
-    def _report(
+    def _judge(
         self,
-        query: Query,
         findings: Findings,
         evidence: list[Evidence],
         today: date,
         judged: dict[Address, Judgement],
-    ) -> Report:
+    ) -> Judgement:
         judgement = judge(findings, evidence, self.model.prior, today)
-        if "final_url" in findings.case.facts or "via_hosts" in findings.case.facts:
+        address, facts = findings.case
+        if "final_url" in facts or "via_hosts" in facts:
             judgement = followed(judgement, self._judge_destination)
-        if judged:
+        if address.carried or address.wrappings:
             judgement = with_related(judgement, judged)
-        return report_on(judgement, query.text, query.id)
+        return judgement
 
     def _judge_related(self, addresses: list[Address]) -> dict[Address, Judgement]:
         """Offline, so that no wrapper is requested, and no link can have others looked up."""
         if not (addresses := list(dict.fromkeys(addresses))):
             return {}
         known = self._with_recalled(addresses, [{} for _ in addresses])
-        findings = self._local.investigate(addresses, known)
-        weighed = self.model.weigh([found.case for found in findings], self.today)
-        return {
-            address: judge(found, evidence, self.model.prior, self.today)
-            for address, found, evidence in zip(addresses, findings, weighed, strict=True)
-        }
+        return dict(zip(addresses, self._judge_offline(addresses, known), strict=True))
 
-    def _judge_offline(self, address: Address, known: Facts) -> Judgement:
-        [found] = self._local.investigate([address], [known])
-        [evidence] = self.model.weigh([found.case], self.today)
-        return judge(found, evidence, self.model.prior, self.today)
+    def _judge_offline(self, addresses: list[Address], known: list[Facts]) -> list[Judgement]:
+        findings, today = self._local.investigate(addresses, known), self.today
+        weighed = self.model.weigh([found.case for found in findings], today)
+        return [
+            judge(*each, self.model.prior, today) for each in zip(findings, weighed, strict=True)
+        ]
 
     def _judge_destination(self, url: str, known: Facts) -> Judgement | None:
         """Offline, since the deadline has been spent."""
@@ -322,7 +314,7 @@ class Checker:
             address = parse_address(url, self._ownership)
         except AskanceError:
             return None
-        return self._judge_offline(address, *self._with_recalled([address], [known]))
+        return self._judge_offline([address], self._with_recalled([address], [known]))[0]
 
     def _addressed(self, comments: Iterable[Comment]) -> Iterator[tuple[Address, Comment]]:
         for comment in comments:

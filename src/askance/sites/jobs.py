@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, count, islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, TypeVar
 
 from askance.errors import AskanceError, Warn, warn_user
 from askance.files.rows import columns_named
@@ -19,8 +19,10 @@ from askance.sites.enforcement.access_log import AccessLog, open_if_log
 from askance.sites.inputs import KeptColumns, fact_columns, named_messages, open_sites
 from askance.sites.report import MessageReport, Problem, Report
 from askance.sites.sources import Mode
+from askance.sites.workers import Finish, check_on_cluster, check_on_cores
 
 Results = list[Report | Problem]
+_T = TypeVar("_T")
 
 
 @dataclass
@@ -61,6 +63,11 @@ class Run:
     first: Checkable | None = None  # The first of those, as it was read.
     tables: list[Table] = field(default_factory=list)
     kept: KeptColumns | None = None
+    shared: Callable[[Finish[Any]], Iterable[Any]] | None = None  # If workers can do it all.
+
+    def finished(self, finish: Finish[_T]) -> Iterable[_T]:
+        """In place of `batches`: `finish` of each, done by whichever process checked it."""
+        return self.shared(finish) if self.shared else map(finish, self.batches)
 
 
 def check(
@@ -150,16 +157,20 @@ def open_run(
             )
         mode = mode or (Mode.OFFLINE if logs else Mode.ONLINE)
         run = Run(load_checker(mode, inputs, warn, **settings), logs)
-        if not logs:
-            is_given = inputs.sites or inputs.messages or inputs.tables
-            named = otherwise(run.checker) if otherwise and not is_given else _named(run, inputs)
-            queries = chain(named, _rows(run, inputs, files, stack, tell))
-            run.batches = run.checker.check_batches(queries)
-        if cluster:
-            from askance.sites.cluster import check_on_cluster
+        if logs:
+            yield run
+            return
+        is_given = inputs.sites or inputs.messages or inputs.tables
+        named = otherwise(run.checker) if otherwise and not is_given else _named(run, inputs)
+        queries = chain(named, _rows(run, inputs, files, stack, tell))
 
-            batches = check_on_cluster(run.checker, queries, cluster)
-            run.batches = stack.enter_context(closing(batches))
+        def shared(finish: Finish[_T]) -> Iterator[_T]:
+            work = partial(check_on_cluster, address=cluster) if cluster else check_on_cores
+            return stack.enter_context(closing(work(run.checker, queries, finish)))
+
+        run.batches = shared(list) if cluster else run.checker.check_batches(queries)
+        if mode == Mode.OFFLINE and inputs.tables and not (inputs.sites or inputs.messages):
+            run.shared = shared
         if with_links and (inputs.sites or inputs.messages):
             run.batches = _with_links(run, run.batches)
         yield run

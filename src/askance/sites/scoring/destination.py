@@ -27,7 +27,7 @@ def with_related(link: Judgement, judged: Mapping[Address, Judgement]) -> Judgem
     """In the light of the wrappers round a link and the addresses in it. It can only get worse."""
     address, facts = link.findings.case
     if address.carried:
-        link = _with_carried(link, max(map(judged.__getitem__, address.carried), key=_risk))
+        link = _with_carried(link, max(map(judged.__getitem__, address.carried), key=risk_of))
     if "allowed" in facts or link.ruling.verdict is Verdict.LIKELY_SCAM:
         return link
     for wrapping in address.wrappings:
@@ -44,7 +44,7 @@ def _with_carried(link: Judgement, worst: Judgement) -> Judgement:
     verdict, site = worst.ruling.verdict, there.address.site
     ruling, score = link.ruling, link.score
     text = f"The link carries an address of {site}, which is {verdict} offline"
-    if _risk(worst)[0] > _risk(link)[0] and _passes_back(address, worst):
+    if risk_of(worst)[0] > risk_of(link)[0] and _passes_back(address, worst):
         ruling = Ruling(verdict, Reason.DESTINATION, {"site": site}, worst.ruling)
         score = max(score, worst.score)
     elif ruling.reason is Reason.CARRIES_LINK:
@@ -68,7 +68,7 @@ def _passes_back(link: Address, carried: Judgement) -> bool:
     return carried.score >= VERY_HIGH and not is_sign_in
 
 
-def _risk(judgement: Judgement) -> tuple[int, float]:
+def risk_of(judgement: Judgement) -> tuple[int, float]:
     return SEVERITY.index(judgement.ruling.verdict), judgement.score
 
 
