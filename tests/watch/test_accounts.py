@@ -37,6 +37,8 @@ def test_of_two_namesakes_only_the_one_at_the_usual_domain_matches():
     assert owners(accounts("ada", "ben"), stranger, ada, ben) == [stranger, "ada", "ben"]
     assert owners(accounts("ada"), stranger, ada) == [stranger, ada]
     assert owners(accounts("ada"), "EU\\ada", "US\\ada") == ["EU\\ada", "US\\ada"]
+    assert owners(accounts("ada", "ben"), stranger, "CORP\\ada", ben) == [stranger, "ada", "ben"]
+    assert owners(accounts("ada"), "HQ\\ada", ada) == ["ada", "ada"]
     many = accounts("ada", "ben", "cy", "di")
     assert owners(many, stranger, ben, "cy@corp.example", "di@corp.example")[0] == stranger
 

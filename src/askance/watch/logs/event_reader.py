@@ -80,7 +80,8 @@ class EventReader:
             )
             count = self._skipped[NO_SEARCH]
             raise AskanceError(
-                f"{name}{known} has no search in its {counted(count, 'row')}. {cure}"
+                f"Nothing could be judged: {name}{known} has no search in its"
+                f" {counted(count, 'row')}. {cure}"
             )
 
     def _check(self, table: Table, sample: list[dict[str, Any]]) -> None:

@@ -81,7 +81,7 @@ class Accounts:
         owners = written.get(domain) or {
             owner
             for other, owners in written.items()
-            if not domain or (other and self._are_alike(domain, other))
+            if not domain or (other and self._are_one(domain, other))
             for owner in owners
         }
         if not owners and "" in written and self._is_at_home(name, domain):
@@ -93,28 +93,38 @@ class Accounts:
             self.doubtful[user] = None
         return None
 
-    def _are_alike(self, domain: str, other: str) -> bool:
-        """Windows' name for a domain is usually a label of its full name."""
-        return (
-            {domain, other} <= self._domains
-            or domain in other.split(".")[:-1]
-            or other in domain.split(".")[:-1]
-        )
+    def _are_one(self, domain: str, other: str) -> bool:
+        is_short = _is_short_for(domain, other) or _is_short_for(other, domain)
+        return domain == other or is_short or {domain, other} <= self._domains
 
     def _is_at_home(self, name: str, domain: str) -> bool:
         """Whether a profile that names no domain is that of this account."""
         if self._domains:
-            return any(domain == own or self._are_alike(domain, own) for own in self._domains)
+            return any(domain == own or _is_short_for(domain, own) for own in self._domains)
         if domain in self._taken[name]:
             return True
 
-        def rivals(domains: Iterable[str]) -> list[int]:
-            alike = (d for d in domains if d != domain and ("." in d) == ("." in domain))
-            return [len(self._people[each]) for each in alike]
+        def spellings(domain: str) -> list[str]:
+            return [each for each in self._people if self._are_one(domain, each)]
 
-        size = len(self._people[domain])
+        def size(domain: str) -> int:
+            return len(set[str]().union(*map(self._people.__getitem__, spellings(domain))))
+
+        def rivals(domains: Iterable[str]) -> list[int]:
+            """Windows' name need not resemble the mail domain, so only those of one kind differ."""
+            known = {each for other in domains for each in spellings(other)} - {domain}
+            return [size(each) for each in known if ("." in each) == ("." in domain)]
+
         return not (
             rivals(self._taken[name])
-            or size <= max(rivals(self._seen[name]), default=0)
-            or (size == 1 and max(rivals(self._people), default=0) >= _USUAL)
+            or size(domain) <= max(rivals(self._seen[name]), default=0)
+            or (size(domain) == 1 and self._has_usual_domain(dotted="." in domain))
         )
+
+    def _has_usual_domain(self, *, dotted: bool) -> bool:
+        return any(len(n) >= _USUAL and ("." in d) == dotted for d, n in self._people.items())
+
+
+def _is_short_for(short: str, domain: str) -> bool:
+    """Windows' name for a domain is usually a label of its full name."""
+    return short in domain.split(".")[:-1]
