@@ -5,7 +5,7 @@ PAGES = src/askance/sites/data/pages.model
 CONCEPTS = src/askance/concepts/fast.model
 WORD_LISTS = src/askance/watch/knowledge/data
 
-.PHONY: demo test lowest lint benchmarks model reader
+.PHONY: demo test lowest lint reference benchmarks model reader
 
 demo: .venv-demo/ready
 	ASKANCE_HOME=.venv-demo/home .venv-demo/bin/askance check --offline \
@@ -38,6 +38,9 @@ lint: .venv-test/ready
 	.venv-test/bin/ruff format --check
 	.venv-test/bin/mypy
 	.venv-test/bin/lint-imports
+
+reference: .venv-test/ready
+	.venv-test/bin/python -m recipes.reference docs/commands.md
 
 # These two need ASKANCE_DATA, and the first needs MALLET, wrk and PostgreSQL: see docs/benchmarks.md.
 benchmarks: .venv-benchmarks/ready

@@ -1,8 +1,11 @@
+from pathlib import Path
+
 import pytest
 from typer.main import get_command
 from typer.testing import CliRunner
 
 from askance.cli import app
+from recipes.reference import reference
 
 
 def commands(command, path=()):
@@ -34,3 +37,8 @@ def test_the_three_jobs_come_first():
 def test_a_shared_option_takes_the_same_kind_of_value_everywhere(name):
     params = [param for command in COMMANDS.values() for param in command.params]
     assert len({param.metavar for param in params if name in param.opts}) == 1
+
+
+def test_the_reference_is_current():
+    page = Path(__file__).parents[2] / "docs" / "commands.md"
+    assert page.read_text("utf-8") == reference(), "Run `make reference`."

@@ -36,7 +36,8 @@ from askance.files.terminal import printable
 
 class _ByJob(Group):
     headings = {  # noqa: RUF012
-        "The three jobs": ("check", "sift", "watch"),
+        "The main job": ("check",),
+        "Two more jobs": ("sift", "watch"),
         "What a check knows": ("lists", "sources", "model"),
         "For a team": ("serve", "members", "extension", "proxy", "backup", "restore"),
         "The engine, on its own": ("concepts", "topics"),
@@ -89,9 +90,11 @@ def _root(
         bool, typer.Option("--version", callback=_print_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Askance reads what people write, on your own machine, and answers with its reasons: can
-    this site be trusted, which of these posts are on my subject, and is this search or document
-    within a person's assignment?
+    """Can I trust this link, page or message? Askance answers on your own machine, with reasons.
+
+    \b
+    askance check --offline paypa1.example
+    askance check --offline --message suspect.eml
     """
 
 
