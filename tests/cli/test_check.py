@@ -210,3 +210,24 @@ def test_a_kept_column_hides_none_of_the_results(askance):
     table = "url,reason\na.example,refund\n"
     [line] = askance(*CHECK, "--input", "-", "--keep", "reason", stdin=table).lines
     assert (line["kept_reason"], line["reason"]) == ("refund", "too-little")
+
+
+@pytest.mark.parametrize("options", [["--json"], ["--csv"], ["--csv", "--keep", "note"], []])
+def test_a_list_shared_among_processes_gives_what_one_gives(askance, tmp_path, options):
+    rows = [f"https://shop{number}.example/login,note {number}\n" for number in range(4000)]
+    rows[3500] = "http://,damaged\n"
+    (tmp_path / "sites.csv").write_text("url,note\n" + "".join(rows))
+    command = ["check", "--offline", "--input", "sites.csv", *options]
+    cores = "import askance.sites.workers as workers; workers.core_count = lambda: {}"
+    at_once = """
+import sys
+from askance.parallel import mapping, processes
+mapping._PATIENCE = 0
+def is_ready(pool):
+    print("shared", file=sys.stderr)
+    return all(each.result() is None for each in pool._starting)
+processes.Processes.is_ready = property(is_ready)
+"""
+    shared = askance(*command, before=cores.format(2) + at_once)
+    assert "shared" in shared.stderr
+    assert shared.stdout == askance(*command, before=cores.format(1)).stdout

@@ -43,7 +43,7 @@ def test_a_registrars_ordinary_name_servers_are_not_parking(knowledge):
     assert not knowledge.ownership.is_parking("dns1.registrar-servers.com")
 
 
-def test_owners_in_bulk_are_those_of_each_host(knowledge):
+def test_the_short_cut_to_an_owner_agrees_with_the_rules(knowledge):
     rng, rules = random.Random(0), knowledge.ownership.rules()
     endings = [rule.lstrip("!*.") for rule in rules["suffixes"] + rules["shared"]]
     endings += [rule.lstrip("!*.") for rule in rules["suffixes"] if rule[0] in "!*"] * 10
@@ -52,9 +52,8 @@ def test_owners_in_bulk_are_those_of_each_host(knowledge):
         for ending in endings
     ]
     hosts = [host for host in hosts if "." in host]
-    assert knowledge.ownership.sites_of(hosts) == [
-        knowledge.ownership.of_host(host).site for host in hosts
-    ]
+    ownership = knowledge.ownership
+    assert [*map(ownership._owner_of, hosts)] == [*map(ownership._by_rules, hosts)]
 
 
 def test_a_site_is_not_taken_for_its_neighbours_in_the_index(knowledge):

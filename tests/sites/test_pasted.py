@@ -169,3 +169,14 @@ def test_no_link_hides_in_the_text_around_it(knowledge, message, links):
 
 def test_a_spaced_out_defanged_address_is_not_a_message(knowledge):
     assert links_or_address("shop [.] example", knowledge.ownership) == ["shop [.] example"]
+
+
+def test_a_plain_address_is_read_as_the_full_parser_reads_it(knowledge):
+    rng, ownership = random.Random(0), knowledge.ownership
+    hosts = ["shop.example", "www.a.co.uk", "bit.ly", "a.github.io", "github.com", "a.xn--p1ai"]
+    hosts += ["shop-example.translate.goog", "www.google.com", "1.2.3.com"]
+    pieces = ["/", "/", "/", ".", "..", "a", "amp", "s", "_", "~", "-", "9", "x.html", "b.example"]
+    for _ in range(3000):
+        path = "/" + "".join(rng.choices(pieces, k=rng.randrange(7)))
+        text = rng.choice(["", "http://", "https://"]) + rng.choice(hosts) + rng.choice(["", path])
+        assert parse_address(text, ownership) == parse_address(f"<{text}>", ownership), text

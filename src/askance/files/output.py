@@ -111,10 +111,13 @@ def csv_file(columns: Sequence[str], records: Records) -> bytes:
 
 
 def _json_lines(records: Records) -> bytes:
-    data = b"".join(map(json_line, records))
-    if data.isascii():
-        return data
-    return _UNSAFE_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", data.decode()).encode()
+    return b"".join(
+        [line if line.isascii() else _escaped(line) for line in map(json_line, records)]
+    )
+
+
+def _escaped(line: bytes) -> bytes:
+    return _UNSAFE_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", line.decode()).encode()
 
 
 def _csv_rows(columns: Sequence[str], records: Records) -> bytes:

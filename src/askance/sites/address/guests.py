@@ -31,6 +31,7 @@ _WORD = re.compile("[a-z]+")
 _LANGUAGES = re.compile(r"(?i)^(?:/[a-z]{2}(?:[-_][a-z]{2,4})?(?=/|$))+")
 _DATED = re.compile(r"(?:19|20)\d\d(?:-?\d\d){0,2}")
 _TOKEN = re.compile(r"[A-Za-z0-9]{5,}")
+_ESCAPE = re.compile("%..")
 _RANDOM = re.compile(
     r"[A-Za-z]\d+[A-Za-z]|\d[A-Za-z]+\d|[a-z][A-Z]{2}|\d[A-Z][a-z]|[A-Z][a-z]?[A-Z][a-z]"
 )
@@ -45,12 +46,13 @@ _NOT_A_PAGE = (".jpg", ".jpeg", ".png", ".gif", ".webp", ".css", ".mp3", ".mp4")
 
 def guest_sign(address: Address, organisations: Organisations) -> Guest | None:
     page, _, query = address.path.partition("?")
-    labels, rest = address.subdomain.split("."), query + address.fragment
-    if address.subdomain in ("", "www") and not (page[1:] or rest):
+    subdomain, rest = address.subdomain, query + address.fragment
+    if subdomain in ("", "www") and not (page[1:] or rest):
         return None
+    labels = subdomain.split(".")
     if _KIT_FOLDER.search(page.lower()) and not page.lower().endswith(_NOT_A_PAGE):
         return Guest.FOLDER
-    if _names_another(page, address, organisations):
+    if page[1:] and _names_another(page, address, organisations):
         return Guest.PATH
     owner = organisations.owner(address.site)
     if is_official(address.site):
@@ -99,7 +101,7 @@ def _is_navigation(step: str) -> bool:
 
 
 def _is_random(text: str) -> bool:
-    return any(map(_RANDOM.search, _TOKEN.findall(re.sub("%..", "-", text[:500]))))
+    return any(map(_RANDOM.search, _TOKEN.findall(_ESCAPE.sub("-", text[:500]))))
 
 
 def _names_another(page: str, address: Address, organisations: Organisations) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from operator import itemgetter
 
 import ada_url
@@ -22,10 +22,12 @@ _SHORTEST_TWIN = 5  # Shorter names look alike by chance.
 _SHORTEST_TYPO = 6
 _SHORTEST_PART = 6  # A shorter name must stand between hyphens or beside bait to count.
 _START = 5
+_TRICKS = list(Trick)
 _NOT_FOUND = Answer(Status.NOT_FOUND)
-_DIGITS_AS_LETTERS = str.maketrans("0135i", "olesl")
+_DIGITS_AS_LETTERS = bytes.maketrans(b"0135i", b"olesl")
 # As in toll.com-bill.example, where the eye stops at the false ending.
 _FALSE_ENDING = re.compile(r"(?:^|\.)([a-z0-9-]{2,}\.(?:com|gov|gouv|gob|org))-|([a-z]{2,}\.gov)\.")
+_AFTER_ENDING = re.compile(r"(\.[a-z]+)-.*")  # As in paypal.com-login.
 _BAIT_BEFORE = re.compile(rf"(?:^|[\d_.-])(?:my)?(?:{BAIT})+(?:\d+[a-z]?)?[_.-]*$")
 _BAIT_AFTER = re.compile(rf"[\d_.-]*(?:com|gov|{BAIT})+s?(?:$|[\d_.-])")
 # A co-operative or savings bank adds its town to its family's name.
@@ -58,6 +60,8 @@ class Lookalikes:
         self._short = re.compile(alternatives(short))
         misspelt = [key for key in [*unique, *INNOCENT["misspelt"]] if len(key) >= _SHORTEST_TYPO]
         self._by_deletion = {part: key for key in misspelt for part in (key, *_deletions(key))}
+        # Subdomains' labels and campaigns' names recur in a long list.
+        self._in_name = lru_cache(2**15)(self._imitated_by)
         self._heads, self._tails = {key[:3] for key in misspelt}, {key[-3:] for key in misspelt}
 
     def ask(self, addresses: Sequence[Address]) -> list[Answer]:
@@ -153,7 +157,8 @@ class Lookalikes:
         for start in range(len(labels) - 1):
             for length in (3, 2):
                 spelled = ".".join(labels[start : start + length])
-                spelled = re.sub(r"(\.[a-z]+)-.*", r"\1", spelled)  # paypal.com-login
+                if "-" in spelled:
+                    spelled = _AFTER_ENDING.sub(r"\1", spelled)
                 is_known = spelled in self._genuine or (
                     labels[start] in self._rarities and self._table.owner(spelled)
                 )
@@ -173,7 +178,7 @@ class Lookalikes:
                 return Trick.SUBDOMAIN, match[1]
         return None
 
-    def _in_name(self, name: str) -> Match | None:
+    def _imitated_by(self, name: str) -> Match | None:
         foreign = name.startswith("xn--")
         plain = _as_ascii(name) if foreign else name
         twin = self._by_shape.get(_shape(plain))
@@ -280,12 +285,12 @@ def _is_front_page(address: Address) -> bool:
 
 
 def _plainness(match: Match) -> int:
-    return list(Trick).index(match[0])
+    return _TRICKS.index(match[0])
 
 
-def _shape(name: str) -> str:
+def _shape(name: str) -> bytes:
     """One spelling for all names that look the same at a glance."""
-    return name.replace("rn", "m").replace("vv", "w").translate(_DIGITS_AS_LETTERS)
+    return name.replace("rn", "m").replace("vv", "w").encode().translate(_DIGITS_AS_LETTERS)
 
 
 def _deletions(name: str) -> list[str]:

@@ -12,6 +12,7 @@ from askance.sites.facts import Lure
 _WORDS = tomllib.loads((Path(__file__).parents[1] / "data" / "lures.toml").read_text("utf-8"))
 LURES = {word: Lure(lure) for lure, words in _WORDS["lures"].items() for word in words.split()}
 INNOCENT = {kind: frozenset(words.split()) for kind, words in _WORDS["innocent"].items()}
+_PARTICULARITY = list(Lure)
 _BY_SECTOR = {Sector.TOLL: Lure.FEE, Sector.AGENCY: Lure.FEE, Sector.CARRIER: Lure.PARCEL}
 _BY_SECTOR |= {Sector.CRYPTO: Lure.WALLET, Sector.SHOP: Lure.SHOP}
 
@@ -27,8 +28,9 @@ def alternatives(words: Iterable[str]) -> str:
 BAIT = alternatives([*LURES, *_WORDS["bait"]["words"].split()])
 # A short word must stand apart, or "tax" would be found in "taxi".
 _LURE = re.compile(
-    f"{alternatives(word for word in LURES if word[4:] or word == 'toll')}"
-    f"|(?<![a-z])(?:{alternatives(word for word in LURES if not word[4:])})(?![a-z])"
+    alternatives(
+        word if word[4:] or word == "toll" else f"{word}(?<![a-z]{word})(?![a-z])" for word in LURES
+    )
 )
 
 
@@ -41,4 +43,4 @@ def lure_in(address: Address, imitated: Sector | None) -> Lure | None:
     found = {LURES[word] for word in lure_words(address.host + address.path[:60].lower())}
     if imitated and not (found and imitated is Sector.SHOP):  # A shop's accounts are phished too.
         found.add(_BY_SECTOR.get(imitated, Lure.SIGN_IN))
-    return next((lure for lure in Lure if lure in found), None) if found else None
+    return min(found, key=_PARTICULARITY.index) if found else None

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Set
-from functools import cache, cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -33,15 +33,42 @@ class Ownership:
         self._uploads = {*own["uploads"].split(), *lists["ipfs-gateways"], *lists["open-platforms"]}
         self._suppliers = set(own["suppliers"].split())
         self._shared = {*own["shared"].split(), *lists["dynamic-dns"], *lists["link-in-bio"]}
+        rules = [*self._suffixes._publicsuffix, *self._shared]
+        self._ruled = {ending for rule in rules for ending in suffixes(rule.lstrip("!*."))}
+        self._below = lru_cache(2**14)(self._kind_below)
         self._tenant_paths: dict[str, list[list[str]]] = defaultdict(list)
         for pattern in own["shared_by_path"].split() + [f"{h}/*" for h in lists["link-in-bio"]]:
             host, *steps = pattern.split("/")
             self._tenant_paths[host].append(steps)
+        hosting = [*self._shorteners, *self._uploads, *self._tenant_paths]
+        self._hosting = {name.partition("/")[0] for name in hosting}
 
     def of_host(self, host: str) -> Address:
         """The owner of a host name, whatever the path."""
         if host.count(".") == 1:
             return Address(host, host, Kind.DOMAIN, host.partition(".")[0])
+        site, kind = self._owner_of(host)
+        return Address(host, site, kind, site.partition(".")[0])
+
+    def sites_of(self, hosts: Iterable[str]) -> list[str]:
+        return [host if host.count(".") == 1 else self._owner_of(host)[0] for host in hosts]
+
+    def _owner_of(self, host: str) -> tuple[str, Kind]:
+        """Names below the same ending have owners of one kind, so the rules are read once."""
+        rest, _, ending = host.rpartition(".")
+        rest, _, label = rest.rpartition(".")
+        while (site := f"{label}.{ending}") in self._ruled and rest:
+            (rest, _, label), ending = rest.rpartition("."), site
+        if label not in ("", "www") and site not in self._ruled and (kind := self._below(ending)):
+            return site, kind
+        return self._by_rules(host)
+
+    def _kind_below(self, ending: str) -> Kind | None:
+        """If each name directly below it is a site."""
+        site, kind = self._by_rules(f"b.a.{ending}")
+        return kind if site == f"a.{ending}" else None
+
+    def _by_rules(self, host: str) -> tuple[str, Kind]:
         # A suffix can be a site too, as the front page of a shared host is.
         site = domain = self._suffixes.privatesuffix(host) or host
         if site.count(".") > 1 and site != (domain := self._registries.privatesuffix(host) or host):
@@ -50,36 +77,18 @@ class Ownership:
             if parent in self._shared and child != f"www.{parent}":
                 site = child
                 break
-        kind = Kind.TENANT if len(site) > len(domain) else Kind.DOMAIN
-        return Address(host, site, kind, site.partition(".")[0])
-
-    def sites_of(self, hosts: Iterable[str]) -> list[str]:
-        """As `of_host`, for a million. Hosts with the same ruled ending need asking only once."""
-        rules = [*self._suffixes._publicsuffix, *self._shared]
-        ruled = {ending for rule in rules for ending in suffixes(rule.lstrip("!*."))}
-
-        @cache
-        def is_plain(ending: str) -> bool:
-            """Whether each name directly below it is a site."""
-            return self.of_host(f"b.a.{ending}").site == f"a.{ending}"
-
-        def site_of(host: str) -> str:
-            rest, label, ending = host.rsplit(".", 2)
-            while (site := f"{label}.{ending}") in ruled and rest:
-                (rest, _, label), ending = rest.rpartition("."), site
-            is_settled = site not in ruled and label != "www" and is_plain(ending)
-            return site if is_settled else self.of_host(host).site
-
-        return [host if host.count(".") == 1 else site_of(host) for host in hosts]
+        return site, Kind.TENANT if len(site) > len(domain) else Kind.DOMAIN
 
     def of_page(self, host: str, path: str) -> Address:
         """The owner of a page. `path` includes any query."""
         owner = self.of_host(host)
         bare_host = host.removeprefix("www.")
-        if path == "/" and bare_host == owner.site and self._shorteners.isdisjoint(suffixes(host)):
+        parents = suffixes(host)
+        if self._hosting.isdisjoint(parents) and owner.kind is Kind.DOMAIN:
+            return Address(host, owner.site, owner.kind, owner.name, path)
+        if path == "/" and bare_host == owner.site and self._shorteners.isdisjoint(parents):
             return owner  # A front page is its owner's, even where anyone can publish.
         steps = [step for step in path.partition("?")[0].lower().split("/") if step]
-        parents = suffixes(host)
         sections = [f"{parent}/{step}" for step in steps[:1] for parent in parents]
         if not self._shorteners.isdisjoint(parents + sections):
             return Address(host, owner.site, Kind.SHORTENER, owner.name, path)

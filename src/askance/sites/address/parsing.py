@@ -20,8 +20,9 @@ MAX_ADDRESS_LENGTH = 32_768
 MOST_WRAPPERS, MOST_CARRIED = 10, 20
 _LONGEST_URL = 8192
 
-# Most input is a plain host name, which a browser would leave as it is.
-_PLAIN_HOST = re.compile(r"(?!.*xn--)(?:[a-z0-9-]{1,63}\.){1,3}[a-z]{2,24}")
+# Most input is a plain host name, perhaps with a plain path, which a browser would leave as it is.
+_NAME = r"(?![^/]*xn--)(?:[a-z0-9-]{1,63}\.){1,3}[a-z]{2,24}"
+_PLAIN = re.compile(rf"(?:https?://)?({_NAME})((?:/(?!\.)[\w.~-]*)*+)", re.ASCII)
 _HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)+[a-z0-9_-]{1,63}")
 _SCHEME = re.compile(r"(?i)(https?|ftp|wss?):|[a-z][a-z0-9+-]*://|(?:mailto|tel|sms|data|file):")
 _BARE_IPV6 = re.compile(r"(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*")
@@ -43,9 +44,13 @@ _WRAPPING = " \t\r\n<>\"'`“”‘’«»\u200b\u200e\u200f\ufeff"
 
 def parse_address(text: str, ownership: Ownership) -> Address:
     """Where a browser would go. Raises `AskanceError` if that is nowhere."""
-    if _PLAIN_HOST.fullmatch(text) and not text.endswith(_PROXIES):
-        return ownership.of_page(text, "/")
-    written = parse_as_written(text, ownership)
+    plain = _PLAIN.fullmatch(text)
+    if plain and not plain[2] and not text.endswith(_PROXIES):
+        return ownership.of_page(plain[1], "/")
+    if plain and len(text) <= MAX_ADDRESS_LENGTH:
+        written = _unwrapped(ownership.of_page(plain[1], plain[2] or "/"), ownership)
+    else:
+        written = parse_as_written(text, ownership)
     if not written.fragment and not _MAY_HOLD_MORE.search(written.path):
         return written
     address = _untracked(written, ownership)

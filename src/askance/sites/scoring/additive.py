@@ -43,6 +43,7 @@ DAMNING = 3.2  # Comments that weigh this much leave no credit for a plain name 
 COMPLAINT_DISCOUNT = {Tier.TOP: 0.3, Tier.POPULAR: 0.45, Tier.LISTED: 0.7}
 OLD_SITE_DAYS, OLD_SITE_DISCOUNT = 5 * 365, 0.8
 _FITTED = found_by("popularity") | found_by("lookalike")  # Most of a long list has no others.
+_PARTS, _PART_NAMES = list(Part), [part.name.lower() for part in Part]
 _FREE_ISSUER = re.compile(
     r"let.?s ?encrypt|google trust|cloudflare|zerossl|cpanel|amazon|buypass", re.IGNORECASE
 )
@@ -64,7 +65,7 @@ class _Likeness(NamedTuple):
 
     name: float
     whole: float
-    part: int  # The `Part` that does most for the whole.
+    part: Part  # That which does most for the whole.
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,9 @@ class AdditiveModel:
             whole = by_part.sum(axis=1) + self.addresses.bias
             wholes = within(whole, self.weights.most_credit_for_name, MOST_FOR_ADDRESS)
             parts = by_part.argmax(axis=1)
-        likenesses = map(_Likeness, names.tolist(), wholes.tolist(), parts.tolist())
+        likenesses = map(
+            _Likeness, names.tolist(), wholes.tolist(), map(_PARTS.__getitem__, parts.tolist())
+        )
         return [self._weigh_one(*each, today) for each in zip(cases, likenesses, strict=True)]
 
     def stored(self) -> Stored:
@@ -171,8 +174,8 @@ class AdditiveModel:
             weight = min(weight, 0.0)  # Real visitors outweigh a guess from spelling.
         if weight < wording.TELLING:
             part = Part.NAME
-        text = wording.likeness(address, Part(part), weight)
-        return [Evidence("name", Part(part).name.lower(), weight, text)] if weight else []
+        text = wording.likeness(address, part, weight)
+        return [Evidence("name", _PART_NAMES[part], weight, text)] if weight else []
 
     def _weigh_servers(self, facts: Facts) -> list[Evidence]:
         evidence = []
