@@ -1,6 +1,6 @@
-"""One server and one browser for all these tests. Each page is watched for errors and leaks."""
+"""These tests share their servers and one browser. Each page is watched for errors and leaks."""
 
-from contextlib import closing
+from contextlib import closing, contextmanager
 from itertools import count
 
 import pytest
@@ -8,17 +8,37 @@ from playwright.sync_api import expect, sync_playwright
 
 from askance.server.access import SESSION_COOKIE
 from askance.store.database import Database
-from tests.serving import QUIET_BROWSER, served, session_secret
+from tests.serving import OWN_URL, QUIET_BROWSER, served, session_secret
+from tests.smtp import mail_server
 
 _numbers = count(1)
 
 
+@contextmanager
+def _service(place, workers):
+    with mail_server() as inbox, closing(Database(place)) as database:
+        mail = "--smtp", f"smtp://{inbox.place}", "--url", OWN_URL
+        with served(place, "--workers", workers, *mail) as process:
+            process.database, process.inbox = database, inbox
+            yield process
+
+
 @pytest.fixture(scope="package")
-def service(tmp_path_factory, knowledge):
-    path = str(tmp_path_factory.mktemp("pages") / "askance.db")
-    with closing(Database(path)) as database, served(path) as process:
-        process.database = database
+def on_sqlite(tmp_path_factory, knowledge):
+    with _service(str(tmp_path_factory.mktemp("pages") / "askance.db"), workers=1) as process:
         yield process
+
+
+@pytest.fixture(scope="package")
+def on_postgresql(new_postgresql, knowledge):
+    with _service(new_postgresql(), workers=2) as process:
+        yield process
+
+
+@pytest.fixture(scope="module")
+def service(request):
+    """One worker on SQLite, unless the test is marked `on_both` or `on_two_workers`."""
+    return request.getfixturevalue(getattr(request, "param", "on_sqlite"))
 
 
 @pytest.fixture(scope="package")

@@ -9,7 +9,7 @@ from sqlalchemy import select, update
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.notes import Note, ScorePoint
-from tests.serving import bearer, session_secret
+from tests.serving import bearer, browser_headers, session_secret
 
 SHOP = "bargain-trainers.example"
 BURST = "sudden-praise.example"
@@ -43,14 +43,18 @@ def fill(url, database):
         question = send("marta", "/questions", site=SHOP, text="Has anyone got their money back?")
         send("idris", f"/questions/{question}/answers", text="My bank reversed the charge.")
         send("owner", "/appeals", site=LONG, statement="We have changed our carrier.")
+        admin = session_secret(database, "robin", "admin", 400)
+        members["robin"] = browser_headers(admin)
+        own = send("robin", "/notes", site=LONG, text=awkward, private=True)
+        send("robin", f"/notes/{own}", "PATCH", category="Spam")
+        send("wen", "/questions", site=LONG, text="Would you buy there?", to="robin")
     with database.transaction() as db:
         for table in (Note, ScorePoint):  # As if it had taken some weeks.
             rows = db.scalars(select(table).filter_by(site=SHOP).order_by(table.id.desc()))
             for age, row in enumerate(rows, 1):
                 row.created = now() - timedelta(days=5 * age)
         member = db.scalar(select(Account.id).filter_by(name="wen"))
-    admin = session_secret(database, "robin", "admin", 400)
-    return SimpleNamespace(note=note, question=question, member=member, admin=admin)
+    return SimpleNamespace(note=note, own=own, question=question, member=member, admin=admin)
 
 
 def moderate(url, database):

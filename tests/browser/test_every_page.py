@@ -4,6 +4,7 @@ import pkgutil
 from importlib import import_module
 
 import pytest
+from playwright.sync_api import expect
 
 from askance.server import pages
 from tests.browser import made_up
@@ -15,6 +16,9 @@ PAGES = [
     f"/site?site={LONG}",
     "/site?site=paypa1.example",
     "/site?site=wikipedia.org",
+    "/notes",
+    "/notes/{own}/edit",
+    "/notices",
     "/lists",
     "/lists/{upload}",
     "/account",
@@ -39,7 +43,7 @@ LABELLING = ["/workbench", "/workbench/answers", "/workbench/change"]  # See tes
 SIFTING = ["/sift"]  # See test_ticking_topics.
 REVIEWING = ["/watch", "/watch/alerts/1", "/watch/people/p", "/watch/trail"]  # See test_reviewing.
 # Redirects and files.
-NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv")
+NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv", "/mail", "/notes/{note_id}")
 
 
 @pytest.fixture(scope="module")
@@ -94,6 +98,25 @@ def test_a_messages_links(visit):
     page.keyboard.press("Enter")
     page.locator(".found").wait_for()
     assert_usable(page)
+
+
+def test_the_verdict_comes_first_on_a_small_phone(visit):
+    def assert_first():
+        top = page.locator("main .verdict").first
+        expect(top).to_be_in_viewport(ratio=1)
+        assert top.bounding_box()["y"] < 320
+
+    page = visit(f"/site?site={LONG}/{'w' * 300}", "admin", viewport={"width": 320, "height": 480})
+    assert_first()
+    for text in (
+        "a.example paypa1.example",
+        "Your account is locked. Sign in at paypa1.example now.",
+    ):
+        page.goto("/")
+        page.fill("#text", text)
+        page.keyboard.press("Enter")
+        page.locator(".found").wait_for()
+        assert_first()
 
 
 def test_no_page_is_left_out():

@@ -1,9 +1,12 @@
 import csv
+import re
 
 from playwright.sync_api import expect
 
 from tests.browser.made_up import MARKUP
+from tests.serving import on_both
 
+pytestmark = on_both
 NEVER_CAME = "I paid and my order never arrived."
 PASSWORD = "seven made-up herons wade"
 
@@ -110,3 +113,86 @@ def test_a_list_is_uploaded_watched_and_downloaded(visit):
     page.get_by_role("link", name="Suspicious").click()
     suspicious = [row["input"] for row in rows if row["verdict"] == "suspicious"]
     expect(page.locator("tbody a")).to_have_text(suspicious)
+
+
+def test_a_note_is_found_among_ones_own_and_edited(visit):
+    page = visit("/site?site=edited.example", "expert")
+    before = page.locator(".score strong").inner_text()
+    page.get_by_label("Your note", exact=True).fill(f"This is a scam. {NEVER_CAME}")
+    page.locator("#reading-list [value=scam-claim]").uncheck()
+    page.get_by_role("button", name="Save note").click()
+    expect(page.locator(".score strong")).not_to_have_text(before)
+    page.get_by_role("link", name="Your notes").click()
+    page.get_by_role("link", name="Edit note").click()
+    expect(page.locator("#reading-list [value=scam-claim]")).not_to_be_checked()
+    page.get_by_label("Your note", exact=True).fill(f"This is a scam. {NEVER_CAME} It was in May.")
+    page.get_by_label("Category").select_option("Useless")
+    page.get_by_label("Private").check()
+    page.get_by_role("button", name="Save note").click()
+    expect(page.locator("#notes .entries > li")).to_contain_text(
+        re.compile("Edited.*Private.*Useless.*in May", re.DOTALL)
+    )
+    expect(page.locator("#notes .chip")).to_have_text(["Non delivery"])
+    expect(page.locator(".score strong")).to_have_text(before)
+    expect(page.locator("#note")).to_be_empty()
+
+
+def test_a_notes_concepts_are_corrected_without_scripts(visit):
+    page = visit("/site?site=corrected.example", "member", java_script_enabled=False)
+    page.get_by_label("Your note", exact=True).fill(NEVER_CAME)
+    page.get_by_role("button", name="Save note").click()
+    page.get_by_role("link", name="Edit note").click()
+    page.get_by_text("Correct what").click()
+    page.locator("[name=removed][value=non-delivery]").check()
+    page.locator("[name=added][value=spam]").check()
+    page.get_by_role("button", name="Save note").click()
+    expect(page.locator("#notes .chip")).to_have_text(["Spam"])
+
+
+def test_a_member_hears_of_an_answer_and_of_rulings(visit, service):
+    def follow(words):
+        """The one new notice leads where its one mail does."""
+        mail = service.inbox.get(timeout=30)
+        assert mail["Subject"] == words
+        page.goto("/")
+        page.get_by_role("link", name="Notices 1 unread").click()
+        link = page.get_by_role("link", name=words)
+        assert service.url + link.get_attribute("href") in mail.get_content()
+        link.click()
+        return page.locator(":target")
+
+    page, moderator = visit("/notices", "member"), visit("/", "moderator")
+    page.get_by_label("Your e-mail address").fill("ann@corp.example")
+    page.get_by_role("button", name="Mail me").click()
+    page.goto(re.search(r"http\S+code=\S+", service.inbox.get(timeout=30).get_content())[0])
+    expect(page.locator("#mail")).to_contain_text("are mailed to ann@corp.example")
+
+    page.goto("/ask?site=heard.example")
+    page.get_by_label("Your question").fill("Is it real?")
+    page.get_by_role("button", name="Ask").click()
+    page.wait_for_url("**/questions/*")
+    moderator.goto(page.url)
+    moderator.get_by_label("Your answer").fill("It is.")
+    moderator.get_by_role("button", name="Answer").click()
+    expect(follow("Your question was answered")).to_contain_text("It is.")
+
+    page.goto("/site?site=heard.example")
+    page.get_by_label("Your note", exact=True).fill(NEVER_CAME)
+    page.get_by_role("button", name="Save note").click()
+    page.wait_for_url("**#note-*")
+    moderator.goto("/site?site=heard.example")
+    moderator.get_by_role("link", name="Moderate note").click()
+    moderator.get_by_label("Reason").fill("It is about another shop.")
+    moderator.get_by_role("button", name="Hide").click()
+    expect(follow("Your note was hidden by a moderator")).to_contain_text("Hidden by a moderator")
+
+    page.get_by_role("link", name="Appeal against").click()
+    page.get_by_label("Why is the verdict wrong?").fill("We are honest.")
+    page.get_by_role("button", name="Send the appeal").click()
+    page.get_by_text("Waiting").wait_for()
+    moderator.goto("/moderation")
+    card = moderator.locator("form", has_text="heard.example")
+    card.get_by_label("Reason").fill("No token was published.")
+    card.get_by_role("button", name="Reject").click()
+    expect(follow("Your appeal was rejected")).to_contain_text("No token was published.")
+    assert service.inbox.empty()

@@ -1,13 +1,11 @@
 from contextlib import ExitStack
 
 import pytest
-from fastapi import Request
 from fastapi.testclient import TestClient
 
-from askance.server.access import SESSION_COOKIE, csrf_token
 from askance.server.app import create_app
 from askance.server.settings import Settings
-from tests.serving import session_secret
+from tests.serving import browser_headers, session_secret
 
 
 @pytest.fixture
@@ -32,8 +30,6 @@ def browsing(database):
     """Gives the headers of a new account's browser: its session, and its CSRF token."""
 
     def headers(name, role="member", days_old=0):
-        cookie = f"{SESSION_COOKIE}={session_secret(database, name, role, days_old)}"
-        request = Request({"type": "http", "headers": [(b"cookie", cookie.encode())]})
-        return {"Cookie": cookie, "X-CSRF-Token": csrf_token(request)}
+        return browser_headers(session_secret(database, name, role, days_old))
 
     return headers

@@ -14,7 +14,8 @@ pytestmark = sqlite_only
 # Each route under the least caller that it admits. `@` stands for /api/v1, and `#` for an id.
 LEAST = {
     "anyone": """
-        GET /, POST /search, GET /site, GET /questions, GET /questions/#, GET /experts,
+        GET /, POST /search, GET /site, POST /site,
+        GET /questions, GET /questions/#, GET /experts,
         GET /signin, POST /signin, GET /signup, POST /signup, POST /signout, GET /health,
         GET /metrics, GET @/openapi.json, GET @/check, POST @/checks, GET @/history,
         POST @/checks/page, POST @/checks/message,
@@ -29,12 +30,14 @@ LEAST = {
         POST /site/notes/#/delete, DELETE @/notes/#, GET @/standing, GET @/tokens,
         DELETE @/tokens/#, GET @/me, DELETE @/me/token, PUT @/me/password, GET @/me/export,
         POST @/me/erasure, GET @/appeals, DELETE @/questions/#, DELETE @/answers/#,
-        GET @/me/notes, GET @/notices, PUT @/notices/#/read""",
+        GET @/me/notes, GET @/notices, PUT @/notices/#/read, GET /notes, GET /notes/#,
+        GET /notices, GET /notices/mail, POST /notices/mail, POST /notices/mail/stop""",
     "member": """
         POST /site/notes, POST /site/rating, POST /lists, POST /appeal, GET /report/note/#,
         POST /report/note/#, GET /ask, POST /ask, POST /questions/#, POST /answers/#/helpful,
         POST @/notes, PUT @/ratings, POST @/reports, POST @/appeals, POST @/questions,
-        POST @/questions/#/answers, PUT @/answers/#/helpful, PATCH @/notes/#""",
+        POST @/questions/#/answers, PUT @/answers/#/helpful, PATCH @/notes/#,
+        GET /notes/#/edit, POST /notes/#/edit""",
     "expert": """
         GET /workbench, GET /workbench/answers, POST /workbench/answers, POST /workbench/undo,
         GET /workbench/change, GET /sift""",

@@ -53,13 +53,21 @@ def lodge(
     appeal = Appeal(
         site=site,
         author=owner,
-        statement=typed(statement, "The statement"),
-        proof=typed(proof, "The proof of ownership", LONGEST_REASON, may_be_empty=True),
+        **_texts(statement, proof),
         token=f"askance-owner={secrets.token_hex(16)}",
     )
     db.add(appeal)
     db.flush()
     return appeal
+
+
+def is_repeat(
+    db: Session, scorer: Scorer, owner: Account, site: str, statement: str, proof: str
+) -> bool:
+    """Whether this very appeal is waiting already."""
+    own = select(Appeal.id).filter_by(author_id=owner.id, outcome=Outcome.WAITING)
+    same = own.filter_by(site=subject(scorer, site), **_texts(statement, proof))
+    return bool(db.scalar(same.limit(1)))
 
 
 def get(db: Session, appeal_id: int) -> Appeal:
@@ -122,6 +130,13 @@ def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason:
         notices.of_appeal(db, get(db, appeal), Event.APPEAL_WITHDRAWN, reason)
     scores.set_allowance(db, site, None)
     audit.record(db, moderator, "withdraw", f"allowance for {site}", reason)
+
+
+def _texts(statement: str, proof: str) -> dict[str, str]:
+    return {
+        "statement": typed(statement, "The statement"),
+        "proof": typed(proof, "The proof of ownership", LONGEST_REASON, may_be_empty=True),
+    }
 
 
 def _allowance(site: str) -> Allowance:

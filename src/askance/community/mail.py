@@ -81,12 +81,13 @@ class Server:
         if self._url.scheme == "smtp+plain" and self._url.username:
             raise AskanceError("smtp+plain would show the password. Use smtp or smtps.")
 
-    def send(self, message: EmailMessage) -> None:
+    def send(self, message: EmailMessage, name: str) -> None:
+        """`name` is the domain to greet it with, in place of this machine's own name."""
         url, tls = self._url, truststore.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
         with (
-            smtplib.SMTP_SSL(self._host, self._port, timeout=_SECONDS, context=tls)
+            smtplib.SMTP_SSL(self._host, self._port, name, timeout=_SECONDS, context=tls)
             if url.scheme == "smtps"
-            else smtplib.SMTP(self._host, self._port, timeout=_SECONDS)
+            else smtplib.SMTP(self._host, self._port, name, timeout=_SECONDS)
         ) as server:
             if url.scheme == "smtp" and (url.username or not _is_loopback(self._host)):
                 server.starttls(context=tls)
@@ -140,12 +141,12 @@ class Mailer:
         message = EmailMessage()
         message["From"], message["To"] = formataddr(("Askance", self._sender)), mailbox.address
         message["Subject"], message["Date"] = subject, format_datetime(now())
-        message["Message-ID"] = make_msgid(domain=self._sender.partition("@")[2])
+        message["Message-ID"] = make_msgid(domain=(domain := self._sender.partition("@")[2]))
         message["Auto-Submitted"] = "auto-generated"  # RFC 3834: no "out of office" comes back.
         message.set_content(body, cte="7bit")
         try:
             MAILS.spend(database, str(mailbox.account_id))
-            self._server.send(message)
+            self._server.send(message, domain)
         except TooOften:
             return False
         except OSError as error:  # A server's own words may quote the address.

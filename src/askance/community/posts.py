@@ -1,18 +1,23 @@
-"""What notes, questions and answers have in common: who may see one."""
+"""What notes, questions and answers have in common."""
 
 from collections.abc import Collection
+from datetime import timedelta
 from enum import StrEnum
-from typing import cast
+from typing import TypeVar, cast
 
 from sqlalchemy import ColumnElement, Select, or_, select, true
 from sqlalchemy.orm import Session
 
 from askance.errors import NotFound
 from askance.store.tables.accounts import Account, Role
+from askance.store.tables.base import now
 from askance.store.tables.notes import Note
 from askance.store.tables.questions import Answer, Question
+from askance.store.texts import typed
 
 Post = Note | Question | Answer
+_Post = TypeVar("_Post", Note, Question, Answer)
+REPEAT_WITHIN = timedelta(hours=1)
 
 
 class Kind(StrEnum):
@@ -56,6 +61,15 @@ def get(db: Session, viewer: Account | None, kind: Kind, post_id: int) -> Post:
     if post := db.scalar(published(kind, viewer).where(kind.table.id == post_id)):
         return post
     raise NotFound(f"There is no such {kind}.")
+
+
+def repeat_of(
+    db: Session, table: type[_Post], author: Account, text: str, **same: object
+) -> _Post | None:
+    """The post that this would repeat: Back refills a form on a new page, which has no receipt."""
+    text = typed(text, f"The {table.__name__.lower()}")
+    own = select(table).filter_by(author_id=author.id, text=text, **same)
+    return db.scalar(own.where(table.created > now() - REPEAT_WITHIN).limit(1))
 
 
 def earning(concepts: Collection[str], first: Collection[str] | None) -> tuple[set[str], int]:

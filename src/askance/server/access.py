@@ -13,7 +13,7 @@ from fastapi.concurrency import contextmanager_in_threadpool, run_in_threadpool
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from sqlalchemy.orm import Session
 
-from askance.community import credentials, signing_in
+from askance.community import credentials, notices, signing_in
 from askance.community.rates import WRITES
 from askance.community.scorer import Scorer
 from askance.errors import Forbidden, NotSignedIn
@@ -24,6 +24,7 @@ from askance.store.tables.base import LARGEST_ID
 
 SESSION_COOKIE = "askance_session"
 SAFE_METHODS = frozenset({"GET", "HEAD", "OPTIONS"})
+STALE_FORM = "The form is from an earlier sign-in, or from another site, so nothing was saved."
 _bearer = HTTPBearer(auto_error=False, description="An API token, from the account page.")
 
 
@@ -87,13 +88,15 @@ def _visitor(
             raise NotSignedIn("That token is wrong, or has been revoked.")
     elif secret := request.cookies.get(SESSION_COOKIE):
         account = credentials.holder(db, secret, is_session=True)
-        is_genuine = hmac.compare_digest(sent.encode(), csrf_token(request).encode())
-        if account and request.method not in SAFE_METHODS and not is_genuine:
-            raise Forbidden("The form is out of date, or came from another site. Reload the page.")
     if account:  # A copy for the pages, which may be drawn after a rollback.
         request.state.visitor = Account(
             id=account.id, name=account.name, role=account.role, reviewer=account.reviewer
         )
+        is_page = not request.scope["path"].startswith("/api/")
+        request.state.unread = notices.count_unread(db, account) if is_page else 0
+    is_genuine = bearer or hmac.compare_digest(sent.encode(), csrf_token(request).encode())
+    if account and request.method not in SAFE_METHODS and not is_genuine:
+        raise Forbidden(STALE_FORM)
     return account
 
 

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, closing
+from contextlib import asynccontextmanager, closing, nullcontext
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
@@ -11,13 +11,24 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from fastapi.staticfiles import StaticFiles
 
-from askance.community import background, messages, refiling, scores, upload_checking
+from askance.community import (
+    background,
+    messages,
+    notices,
+    receipts,
+    refiling,
+    scores,
+    upload_checking,
+)
 from askance.community.experts import Experts
+from askance.community.mail import Mailer
 from askance.community.openid import Provider
 from askance.community.scorer import Scorer
+from askance.errors import AskanceError
 from askance.server import api, monitoring, pages
 from askance.server.checking import Checks
 from askance.server.failures import handle_failures
+from askance.server.forms import Forms
 from askance.server.guards import EXTENSION_SCHEMES, Guards
 from askance.server.pages import openid, site
 from askance.server.settings import Settings
@@ -34,10 +45,25 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
         app.state.database, partial(messages.check_rows, app.state.scorer)
     )
     experts = app.state.experts.in_background(app.state.database)
-    expiry = background.repeating("expiry", partial(expire_all, app.state.database), pause=60)
-    with scores.in_background(app.state.scorer), lists, experts, expiry, closing(app.state.checks):
+    expiry = background.repeating("expiry", partial(_expire, app.state.database), pause=60)
+    mail = app.state.mailer.in_background(app.state.database) if app.state.mailer else nullcontext()
+    with (
+        scores.in_background(app.state.scorer),
+        lists,
+        experts,
+        expiry,
+        mail,
+        closing(app.state.checks),
+    ):
         yield
     app.state.database.close()
+
+
+def _expire(database: Database) -> bool:
+    with database.transaction() as db:
+        notices.expire(db)
+        receipts.expire(db)
+    return expire_all(database)
 
 
 def create_app(settings: Settings) -> FastAPI:
@@ -53,6 +79,9 @@ def create_app(settings: Settings) -> FastAPI:
     if settings.openid_issuer or settings.openid_client:
         app.state.openid = Provider(settings.openid_issuer, settings.openid_client)
         app.include_router(openid.router)
+    if settings.mail_from and not settings.smtp:
+        raise AskanceError("--mail-from needs --smtp.")
+    app.state.mailer = settings.smtp and Mailer(settings.smtp, settings.mail_from, settings.url)
     app.state.settings, app.state.database = settings, Database(settings.database)
     app.state.scorer = Scorer(
         app.state.database,
@@ -75,6 +104,7 @@ def create_app(settings: Settings) -> FastAPI:
     app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
     handle_failures(app)
     app.exception_handler(site.NoteRefused)(site.refused_note_page)
+    app.add_middleware(Forms)
     app.add_middleware(
         CORSMiddleware,
         allow_origin_regex=rf"({'|'.join(EXTENSION_SCHEMES)})://[\w-]+",

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Mapping
 from contextlib import suppress
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import orjson
 from fastapi import FastAPI, Request, Response
@@ -14,8 +14,9 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from askance.errors import AskanceError
-from askance.server.access import recognise
+from askance.server.access import STALE_FORM, recognise
 from askance.server.rendering import render, see, status_and_headers
+from askance.server.sent import sent_form
 from askance.store.database import cause_of
 
 
@@ -35,10 +36,19 @@ def failure(
         return Response(orjson.dumps({"detail": detail}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return see(f"/signin?{urlencode({'next': f'{request.url.path}?{request.url.query}'})}")
-    page = render(request, "failure.html", detail=detail, code=status)
+    action = quote(request.scope["path"]) + (f"?{request.url.query}" if request.url.query else "")
+    page = render(
+        request, "failure.html", detail=detail, code=status, is_stale=detail == STALE_FORM,
+        sent_form=sent_form(request), action=f"/{action.lstrip('/')}",
+    )  # fmt: skip
     page.status_code = status
     page.headers.update(headers or {})
     return page
+
+
+def unavailable(request: Request, error: Exception) -> Response:
+    logging.getLogger("uvicorn.error").error("Database: %s", cause_of(error))
+    return failure(request, 503, "The database is unavailable. Try again.", {"Retry-After": "5"})
 
 
 def handle_failures(app: FastAPI) -> None:
@@ -67,8 +77,5 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(OperationalError)
     @app.exception_handler(PoolTimeout)
-    async def unavailable(request: Request, error: Exception) -> Response:
-        logging.getLogger("uvicorn.error").error("Database: %s", cause_of(error))
-        return failure(
-            request, 503, "The database is unavailable. Try again.", {"Retry-After": "5"}
-        )
+    async def away(request: Request, error: Exception) -> Response:
+        return unavailable(request, error)

@@ -1,5 +1,7 @@
 """From a template to a page."""
 
+import re
+import secrets
 from datetime import date
 from pathlib import Path
 from typing import Any
@@ -11,10 +13,12 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from askance.community.moderation import FRESH_DAYS
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound, NotSignedIn, TooOften
 from askance.server.access import csrf_token, settings_of
+from askance.server.sent import sent_form
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 
 _STATUSES = {NotSignedIn: 401, Forbidden: 403, NotFound: 404, Conflict: 409, TooOften: 429}
+_REFERRER = re.compile(r"https?://[^/]+(/(?!/)[^\\\x00-\x20\x7f]*)")
 
 templates = Environment(
     loader=FileSystemLoader(Path(__file__).parent / "templates"),
@@ -37,15 +41,31 @@ def render(
     request: Request, template: str, error: AskanceError | None = None, **values: Any
 ) -> HTMLResponse:
     """With an `error`, it is a form that was refused, drawn again with the reason."""
+    sent, visitor = sent_form(request), getattr(request.state, "visitor", None)
     page = templates.get_template(template).render(
         request=request,
         settings=settings_of(request),
-        visitor=getattr(request.state, "visitor", None),
+        visitor=visitor,
         csrf=csrf_token(request),
+        # A refused form is still the same one, to the script that holds its draft.
+        once=((error or "code" in values) and sent.once) or secrets.token_urlsafe(16),
+        came_from=_came_from(request),
+        unread=getattr(request.state, "unread", 0),
         error=str(error or ""),
         **values,
     )
-    return HTMLResponse(page, *status_and_headers(error)) if error else HTMLResponse(page)
+    reply = HTMLResponse(page, *status_and_headers(error)) if error else HTMLResponse(page)
+    if sent.fields and not sent.get("scripted"):  # Back can show it only from the browser's cache.
+        reply.headers["Cache-Control"] = "private, no-cache"
+        if visitor:  # And not once they have signed out.
+            reply.headers["Vary"] = "Cookie"
+    return reply
+
+
+def _came_from(request: Request) -> str:
+    """The page that a form was on."""
+    found = _REFERRER.fullmatch(request.headers.get("referer", ""))
+    return found[1] if found else "/"
 
 
 def status_and_headers(error: AskanceError) -> tuple[int, dict[str, str]]:

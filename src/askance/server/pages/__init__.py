@@ -9,6 +9,8 @@ from askance.server.pages import (
     lists,
     members,
     moderation,
+    notes,
+    notices,
     questions,
     sift,
     signin,
@@ -31,6 +33,8 @@ for _part in (
     signin,
     appeals,
     moderation,
+    notes,
+    notices,
     questions,
     watch,
 ):

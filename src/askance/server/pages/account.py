@@ -55,7 +55,9 @@ def make_token(request: Request, db: Db, account: SignedIn, label: Typed = "") -
         _, secret = credentials.issue_token(db, account, label)
     except AskanceError as error:
         return _overview(request, db, account, error, label=label)
-    return _overview(request, db, account, secret=secret)
+    page = _overview(request, db, account, secret=secret)
+    page.headers["Cache-Control"] = "no-store"
+    return page
 
 
 @router.post("/tokens/{token_id}/revoke")

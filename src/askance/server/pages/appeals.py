@@ -52,8 +52,9 @@ def appeal_form(
     proof: Typed = "",
 ) -> Response:
     try:
-        appeals.APPEALS.spend(database_of(request), str(member.id))
-        appeals.lodge(db, scorer, member, site, statement, proof)
+        if not appeals.is_repeat(db, scorer, member, site, statement, proof):
+            appeals.APPEALS.spend(database_of(request), str(member.id))
+            appeals.lodge(db, scorer, member, site, statement, proof)
     except AskanceError as error:
         return render(
             request,

@@ -12,6 +12,7 @@ from askance.community.posts import Kind
 from askance.errors import AskanceError
 from askance.server.access import Before, Db, Id, Member, Moderator, Scoring, Typed, database_of
 from askance.server.rendering import render, see
+from askance.store.texts import reason_given
 
 router = APIRouter()
 
@@ -35,9 +36,11 @@ def report_form(
     request: Request, db: Db, member: Member, kind: Kind, post_id: Id, reason: Typed = ""
 ) -> Response:
     post = posts.get(db, member, kind, post_id)
+    earlier = moderation.report_by(db, member, post)
     try:
-        moderation.REPORTS.spend(database_of(request), str(member.id))
-        moderation.report(db, member, kind, post_id, reason)
+        if not (earlier and earlier.waiting and earlier.reason == reason_given(reason)):
+            moderation.REPORTS.spend(database_of(request), str(member.id))
+            moderation.report(db, member, kind, post_id, reason)
     except AskanceError as error:
         return render(
             request,

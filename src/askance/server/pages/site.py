@@ -11,10 +11,9 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
-from pydantic import BaseModel
 from sqlalchemy.orm import Session
 
-from askance.community import messages, notes, questions, ratings, scores
+from askance.community import messages, notes, posts, questions, ratings, scores
 from askance.community.categories import CATEGORIES
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
@@ -23,33 +22,22 @@ from askance.server import charts, checking
 from askance.server.access import (
     Before,
     Db,
-    Id,
     Member,
     Scoring,
-    SignedIn,
     Typed,
     Visitor,
     client_of,
     transaction_for,
 )
+from askance.server.pages.notes import NoteForm, back_to_site, site_path
 from askance.server.rendering import render, see
 from askance.sites import Problem, Report, presenting
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
+from askance.store.tables.notes import Note
 
 router = APIRouter(include_in_schema=False)
 Found = str | list[Report | Problem] | AskanceError
-
-
-class NoteForm(BaseModel):
-    site: str = ""
-    text: str = ""
-    category: str = ""
-    private: bool = False
-    added: list[str] = []
-    removed: list[str] = []
-    kept: list[str] = []  # The concepts that were ticked when the form was sent.
-    accepted: bool = False
 
 
 class NoteRefused(Exception):
@@ -105,7 +93,7 @@ def search_form(
 ) -> Response:
     """A POST, so that a pasted message stays out of histories and logs."""
     if isinstance(found, str):
-        return see(_path(found))
+        return see(site_path(found))
     if isinstance(found, AskanceError):
         return _home(request, text, found)
     return render(
@@ -133,22 +121,34 @@ def site_page(
     return _site(request, db, scorer, visitor, report, NoteForm(), before)
 
 
+@router.post("/site")
+def site_page_with_draft(
+    request: Request,
+    report: Annotated[Report | AskanceError, Depends(_checked)],
+    db: Db,
+    visitor: Visitor,
+    scorer: Scoring,
+    draft: Annotated[NoteForm, Form()],
+) -> Response:
+    """See `back_to_site`."""
+    if isinstance(report, AskanceError):
+        raise report
+    return _site(request, db, scorer, visitor, report, draft)
+
+
 @router.post("/site/notes")
 def note_form(
     db: Db, author: Member, scorer: Scoring, form: Annotated[NoteForm, Form()]
 ) -> Response:
     try:
-        found = notes.suggest(scorer.reader, form.text)
-        concepts = [name for name in (*found, *form.added) if name not in form.removed]
-        # The form may have been sent before the concepts of its last words were shown.
-        confirmed = form.accepted and set(concepts) == set(form.kept)
-        note = notes.add(
-            db, scorer, author, form.site, form.text, form.category, form.private, concepts,
-            confirmed=confirmed,
-        )  # fmt: skip
+        site, content = scorer.subject(form.site), form.content(scorer)
+        if note := posts.repeat_of(db, Note, author, form.text, site=site, private=form.private):
+            notes.edit(db, scorer, author, note.id, **content)
+        else:
+            note = notes.add(db, scorer, author, form.site, **content)
     except AskanceError as error:
         raise NoteRefused(form, error) from error
-    return see(f"{_path(form.site)}#note-{note.id}")
+    return see(f"{site_path(form.site)}#note-{note.id}")
 
 
 async def refused_note_page(request: Request, refusal: NoteRefused) -> Response:
@@ -160,14 +160,6 @@ async def refused_note_page(request: Request, refusal: NoteRefused) -> Response:
         )
 
 
-@router.post("/site/notes/{note_id}/delete")
-def delete_note_form(
-    db: Db, author: SignedIn, scorer: Scoring, note_id: Id, site: Typed = ""
-) -> Response:
-    note = notes.remove(db, scorer, author, note_id)
-    return see(f"{_path(site or note.site)}#notes")
-
-
 @router.post("/site/rating")
 def rating_form(
     db: Db,
@@ -175,13 +167,10 @@ def rating_form(
     scorer: Scoring,
     site: Typed = "",
     stars: Annotated[int | None, Form()] = None,
+    text: Typed = "",
 ) -> Response:
     ratings.rate(db, scorer, author, site, stars)
-    return see(f"{_path(site)}#rating")
-
-
-def _path(site: str) -> str:
-    return f"/site?{urlencode({'site': site})}"
+    return back_to_site(site, "rating", text)
 
 
 def _home(request: Request, text: str, error: AskanceError | None = None) -> Response:
@@ -201,7 +190,7 @@ def _site(
     address = scorer.address(report.input)
     if address.wrappings or address.names_recipient or "?" in report.input:
         report = replace(report, input=address.page)  # People pass this page on.
-    subject, path = scorer.subject(report.input), _path(report.input)
+    subject, path = scorer.subject(report.input), site_path(report.input)
     return render(
         request,
         "site/index.html",

@@ -1,13 +1,16 @@
 // Shows a note's concepts as it is typed. The writer's corrections are kept apart from what the
 // server read, so no reply can undo one.
+import { restoredValues, save } from "./forms.js";
+
 const [note, panel, list, status, other, accept, template] = [
   "note", "reading", "reading-list", "reading-status", "other-concept", "accept", "concept-row",
 ].map((id) => document.getElementById(id));
 const PAUSE_MS = 300;
 const labels = new Map([...other.options].slice(1).map((option) => [option.value, option.text]));
-const known = (json) => new Set(JSON.parse(json).filter((id) => labels.has(id)));
-const added = known(panel.dataset.added);
-const removed = known(panel.dataset.removed);
+const [added, removed] = ["added", "removed"].map((field) => {
+  const ids = restoredValues(note.form, field) ?? JSON.parse(panel.dataset[field]);
+  return new Set(ids.filter((id) => labels.has(id)));
+});
 const rows = new Map();
 let quotes = new Map();
 let edits = 0;
@@ -42,6 +45,7 @@ function correct(id, isSaid) {
   if (isSaid && !quotes.has(id)) added.add(id);
   accept.checked = true;
   draw();
+  save(note.form);
   announce(`${isSaid ? "Added" : "Removed"}: ${labels.get(id)}.`);
 }
 

@@ -8,3 +8,13 @@ box.addEventListener("keydown", (event) => {
     box.form.requestSubmit();
   }
 });
+
+// The service keeps no message, so this tab's history holds what Back is to show.
+const results = document.getElementById("results");
+
+if (results.childElementCount) {
+  history.replaceState({ results: results.innerHTML, text: box.value }, "");
+} else if (history.state?.results) {
+  results.innerHTML = history.state.results;
+  box.value = history.state.text;
+}
