@@ -1,4 +1,4 @@
-"""The service's speed on each database: kept checks, and a crowded site among many notes.
+"""The service's speed on each database: kept checks, new addresses, and a crowded site.
 
 The baseline is a bare FastAPI route that sends the same reply. wrk makes the load, on the same
 cores. The notes are made up. Run from the repository: python -m benchmarks.service --help
@@ -33,6 +33,7 @@ from tests import postgres
 from tests.serving import bearer, served
 
 CROWDED, CHECKED_SITES, CONNECTIONS, REPEATS = "crowded.example", 500, 32, 7
+NEW_ADDRESSES = 500
 SCRIPT = f"""
 request = function()
   return wrk.format("GET", "/api/v1/check?site=shop" .. math.random({CHECKED_SITES}) .. ".example")
@@ -111,6 +112,19 @@ def load(url, seconds, folder):
     return f"{rate:,.0f}", re.search(r"99%\s+(\S+)", out)[1]
 
 
+def new_addresses(client):
+    """The median, 99th percentile and longest time to check one that is not kept, in ms."""
+    forms = "{}.example", "https://login.{}.example/{}/verify?id=7", "paypal-{}.example/{}"
+    times = []
+    for n in range(NEW_ADDRESSES):
+        site = forms[n % len(forms)].format(f"{WORDS[n]}-{WORDS[-n]}", WORDS[n + 1])
+        began = time.perf_counter()
+        client.get("/api/v1/check", params={"site": site}).raise_for_status()
+        times.append(1000 * (time.perf_counter() - began))
+    figures = statistics.median(times), statistics.quantiles(times, n=100)[-1], max(times)
+    return [f"{ms:.1f}" for ms in figures]
+
+
 def crowded_site(database, client):
     """The median and the longest time of each step, in ms."""
     times = {}
@@ -134,7 +148,7 @@ def crowded_site(database, client):
 
 
 def main(options, folder):
-    speeds, openings = [], {}
+    speeds, delays, openings = [], [], {}
     with postgres.cluster(durable=True) as new_database:
         for name, place in {"SQLite": str(folder / "n.db"), "PostgreSQL": new_database()}.items():
             fill(database := Database(place), options.notes, options.crowd)
@@ -143,13 +157,20 @@ def main(options, folder):
                 httpx.Client(base_url=server.url, trust_env=False, timeout=60) as client,
             ):
                 speeds.append([name, *load(server.url, options.seconds, folder)])
+                delays.append([name, *new_addresses(client)])
                 openings[name] = crowded_site(database, client)
                 body = client.get("/api/v1/check?site=shop1.example").text
             database.close()
-    with bare_server(body, options.workers) as url:
+    with (
+        bare_server(body, options.workers) as url,
+        httpx.Client(base_url=url, trust_env=False) as client,
+    ):
         speeds.append(["Bare route", *load(url, options.seconds, folder)])
+        delays.append(["Bare route", *new_addresses(client)])
     title = f"Kept checks: {options.workers} worker(s), {CONNECTIONS} connections"
     print_table(title, ["", "Checks a second", "99% within"], speeds)
+    title = f"{NEW_ADDRESSES} new addresses, offline and one at a time: ms"
+    print_table(title, ["", "Median", "99% within", "Longest"], delays)
     print_table(
         f"A site with {options.crowd:,} of {options.notes:,} notes: median (longest) ms",
         ["", *openings],

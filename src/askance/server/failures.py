@@ -36,10 +36,11 @@ def failure(
         return Response(orjson.dumps({"detail": detail}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return see(f"/signin?{urlencode({'next': f'{request.url.path}?{request.url.query}'})}")
+    sent = sent_form(request)
     action = quote(request.scope["path"]) + (f"?{request.url.query}" if request.url.query else "")
     page = render(
         request, "failure.html", detail=detail, code=status, is_stale=detail == STALE_FORM,
-        sent_form=sent_form(request), action=f"/{action.lstrip('/')}",
+        sent_form=sent, once=sent.once, action=f"/{action.lstrip('/')}",
     )  # fmt: skip
     page.status_code = status
     page.headers.update(headers or {})

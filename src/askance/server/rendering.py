@@ -42,17 +42,17 @@ def render(
 ) -> HTMLResponse:
     """With an `error`, it is a form that was refused, drawn again with the reason."""
     sent, visitor = sent_form(request), getattr(request.state, "visitor", None)
+    # A refused form is still the same one, to the script that holds its draft.
+    once = sent.once if error and sent.fields else secrets.token_urlsafe(16)
     page = templates.get_template(template).render(
         request=request,
         settings=settings_of(request),
         visitor=visitor,
         csrf=csrf_token(request),
-        # A refused form is still the same one, to the script that holds its draft.
-        once=((error or "code" in values) and sent.once) or secrets.token_urlsafe(16),
         came_from=_came_from(request),
         unread=getattr(request.state, "unread", 0),
         error=str(error or ""),
-        **values,
+        **{"once": once} | values,
     )
     reply = HTMLResponse(page, *status_and_headers(error)) if error else HTMLResponse(page)
     if sent.fields and not sent.get("scripted"):  # Back can show it only from the browser's cache.
