@@ -8,6 +8,7 @@ import Stemmer
 
 from askance.errors import AskanceError
 from askance.text import tokens
+from askance.text.stop_words import stop_words_of
 
 
 @dataclass(frozen=True)
@@ -15,7 +16,7 @@ class TextRules:
     """How texts become words.
 
     `language` names a Snowball stemmer, or is None for no stemming. `stop_words` replaces the
-    default: a list for English, and none otherwise. A word is kept if it is in `min_documents`
+    language's own list. A word is kept if it is in `min_documents`
     or more (by default 1, 2 from 200 documents, 3 from 2,000 and 5 from 10,000) and in no more
     than `max_share` of them.
     """
@@ -39,7 +40,7 @@ class TextRules:
             return frozenset(
                 word for entry in self.stop_words for word in tokens.split(entry, known=[entry])
             )
-        return tokens.ENGLISH_STOP_WORDS if self.language in ("english", None) else frozenset()
+        return stop_words_of(self.language)
 
     def stems(self, words: list[str]) -> list[str | None]:
         """None for a token that is no word, or a stop word."""
