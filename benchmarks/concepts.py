@@ -4,8 +4,11 @@ import subprocess
 import sys
 import tempfile
 import time
+import warnings
 from collections import Counter
+from contextlib import nullcontext
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -20,7 +23,9 @@ from askance.concepts.embeddings import Embedder
 from askance.concepts.labelling import Journal, Session, learning_curve
 from askance.concepts.learning import fit_concepts, seeded, selection
 from askance.concepts.learning.knowledge import marks_of
+from askance.concepts.learning.round import Round
 from askance.concepts.model import Reading
+from askance.concepts.phrases.reader import PhraseReader
 from askance.topics import LabeledLDA
 from benchmarks.common import (
     data_file,
@@ -172,6 +177,28 @@ def from_seeds():
     print_table("From two seeds a concept", ["Given", "Micro-F1", "The curve's estimate"], table)
 
 
+def rare_seeds():
+    """A tag's name is its seed, where 3 to 19 of the training posts have it."""
+    rows = [row for row in read_rows("stackexchange_posts") if row["forum"] == "robotics"]
+    pool, unseen = texts(rows[::2]), texts(rows[1::2])
+    uses = Counter(tag for row in rows for tag in row["tags"])
+    seeds = {tag: [tag.replace("-", " ")] for tag, count in sorted(uses.items()) if count >= 10}
+    hits = Reading(pool, PhraseReader([seeded(seeds)]), False).hints.sum(axis=0)
+    scores = {"Held to its seeds": [], "If it were not held": []}
+    for tag in [tag for tag, count in zip(seeds, hits, strict=True) if 3 <= count < 20][:12]:
+        truth = np.array([tag in row["tags"] for row in rows[1::2]])
+        free = mock.patch.object(Round, "is_held", np.zeros(1, bool))
+        for each, holding in zip(scores.values(), [nullcontext(), free], strict=True):
+            with holding, warnings.catch_warnings(action="ignore"):
+                model = fit_concepts(pool, lexicons=[seeded({tag: seeds[tag]})]).model
+            found = list(map(bool, model.predict(unseen)))
+            each.append(
+                [score(truth, found) for score in (precision_score, recall_score, f1_score)]
+            )
+    table = [[name, *np.mean(each, axis=0)] for name, each in scores.items()]
+    print_table("Twelve tags with rare seeds", ["Concept", "Precision", "Recall", "F1"], table)
+
+
 def speed():
     command, table = [Path(sys.executable).with_name("askance"), "concepts", "extract"], []
     for threads in ("1", "2"):
@@ -183,4 +210,4 @@ def speed():
 
 
 if __name__ == "__main__":
-    run_parts(comments, many_labels, few_labels, from_seeds, speed)
+    run_parts(comments, many_labels, few_labels, from_seeds, rare_seeds, speed)

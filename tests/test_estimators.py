@@ -24,6 +24,11 @@ ESTIMATORS = [
 ]
 
 
+class Unreadable:
+    def __str__(self):
+        raise ValueError("This is no text.")
+
+
 def test_no_public_estimator_is_left_out():
     public = {getattr(part, name) for part in (sift, topics, watch) for name in part.__all__}
     estimators = {each for each in public if hasattr(each, "fit")}
@@ -51,6 +56,19 @@ def test_the_contract(estimator):
             chances = pipeline.predict_proba(TEXTS)
             assert np.allclose(chances.sum(axis=1), 1)
             assert np.array_equal(model.classes_[chances.argmax(axis=1)], predicted)
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS, ids=lambda each: type(each).__name__)
+@pytest.mark.filterwarnings("ignore::askance.errors.AskanceWarning")
+def test_a_failed_refit_keeps_the_earlier_fit(estimator):
+    model = clone(estimator).fit(TEXTS, LABELS)
+    answer = model.transform if hasattr(model, "transform") else model.predict
+    answers, earlier = answer(TEXTS), dict(vars(model))
+    for texts, labels in [([*TEXTS[:-1], Unreadable()], 1 - LABELS), ([], [])]:
+        with pytest.raises((AskanceError, AttributeError, TypeError, ValueError)):
+            model.fit(texts, labels)
+        assert all(getattr(model, name) is value for name, value in earlier.items())
+        assert np.array_equal(answer(TEXTS), answers)
 
 
 def test_plain_labels_are_one_subject():

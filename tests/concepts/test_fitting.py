@@ -12,7 +12,7 @@ from tokenizers import Tokenizer, models, pre_tokenizers
 
 from askance.concepts import ConceptReader, Stance, load_model, save_model
 from askance.concepts.embeddings import Embedder
-from askance.concepts.learning import fit_concepts, seeded
+from askance.concepts.learning import ConceptLoop, fit_concepts, mapping, seeded
 from askance.concepts.terms import Terms
 from askance.errors import AskanceError, AskanceWarning
 from recipes.concept_model import build_default_model, unlabelled_comments
@@ -226,3 +226,30 @@ def test_seeds_keep_their_signs_and_numbers():
     assert found == [[f"about {seed}"] for seed in seeds] + [[]] * len(others)
     assert model.predict(["WINDOWS-11 froze"]) == [["about Windows 11"]]
     assert model.read("I like c++")[0].quote == "I like c++"
+
+
+@pytest.mark.parametrize(("hits", "reason"), [(6, "From so few"), (22, "would take in")])
+def test_rare_seeds_do_not_drift_to_the_theme_of_their_documents(hits, reason):
+    texts, labels = planted(1600, length=12, purity=0.97)
+    for row in [row for row, label in enumerate(labels) if label == "music"][:hits]:
+        texts[row] += " wedding"
+
+    def eager(*arguments):  # As the usual mapper is in a corpus ten times as large.
+        found = mapping.ByClassifier()(*arguments)
+        return replace(found, bias=found.bias + np.array([2, 0]))
+
+    lexicon = seeded({"wedding": ["wedding"], "garden": ["roses"]})
+    with pytest.warns(AskanceWarning, match=f"Only {hits} of 1,600 .* wedding. .*{reason}"):
+        fitted = fit_concepts(texts, lexicons=[lexicon], loop=ConceptLoop(mapper=eager))
+    found = fitted.model.predict([*UNSEEN[:4], "Our wedding"])
+    assert found == [["garden"], [], [], [], ["wedding"]]
+    wedding, garden = fitted.summary()
+    assert wedding["threshold"] is None and garden["threshold"]
+
+
+def test_a_failed_refit_keeps_the_earlier_loop():
+    loop = fit_concepts(TEXTS, LABELS).loop
+    earlier, history = loop.last, list(loop.history)
+    with pytest.raises(ZeroDivisionError):
+        fit_concepts(TEXTS, lexicons=[SEEDS], loop=loop, on_round=lambda _: 1 / 0)
+    assert loop.last is earlier and loop.history == history

@@ -79,20 +79,7 @@ def fit(
 
 
 def _print_concepts(fitted: "Fitted", json: bool) -> None:
-    known, words = fitted.loop.last.known, fitted.loop.concept_words(6)
-    records = [
-        {
-            "concept": name,
-            "labelled": int(known.truth[:, column].sum()),
-            "seeded": int(known.hints[:, column].sum()) if known.hints is not None else 0,
-            "f1": fitted.f1.get(name),
-            "threshold": None
-            if known.exclusive or not known.is_taught[column]
-            else float(fitted.model.scorer.thresholds[column]),
-            "words": words[name],
-        }
-        for column, name in enumerate(known.concepts)
-    ]
+    records = fitted.summary()
     proposals = fitted.loop.proposals()[:_MOST_PROPOSALS]
     with open_writer(None, "jsonl" if json else "table", list(records[0])) as writer:
         writer.write(records)

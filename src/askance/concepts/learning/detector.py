@@ -66,7 +66,7 @@ def fit_scorer(
         if columns.any():
             importance = np.where(known.labelled, 1.0, others * sampled)
             rows = np.flatnonzero(importance)
-            marks = (known.truth | round.guesses)[np.ix_(rows, columns)]
+            marks = (known.truth | round.kept_guesses)[np.ix_(rows, columns)]
             chosen = [texts[row] for row in rows.tolist()]
             vectors = embedder(chosen) if embedder else np.zeros((len(rows), 0))
             features = _Features(words, seen, vectors.astype(np.float64))
@@ -75,7 +75,7 @@ def fit_scorer(
             )
     order = np.argsort(np.argsort(guessed, kind="stable"))
     whole = _Part(*(np.hstack(each)[..., order] for each in zip(*parts, strict=True)))
-    whole.thresholds[~known.is_taught] = np.inf
+    whole.thresholds[round.is_held] = np.inf
     measured = np.flatnonzero(~guessed & (known.truth.sum(axis=0) >= FEW))
     scorer = Scorer(table, *(array.astype(np.float32) for array in whole[:-1]))
     return scorer, {known.concepts[column]: float(whole.f1[column]) for column in measured}

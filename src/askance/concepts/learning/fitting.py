@@ -17,6 +17,7 @@ from askance.concepts.phrases.lexicon import Lexicon, built_in_lexicon, entries_
 from askance.concepts.phrases.reader import PhraseReader
 from askance.concepts.terms import Terms
 from askance.errors import AskanceError, AskanceWarning
+from askance.estimators import keeping_earlier_fit
 from askance.files.batches import batched
 
 Labels = Sequence[Collection[str] | None]
@@ -29,6 +30,23 @@ class Fitted(NamedTuple):
     model: ConceptModel
     loop: ConceptLoop
     f1: dict[str, float]  # Cross-validated, for the concepts with enough labels.
+
+    def summary(self) -> list[dict[str, Any]]:
+        """A row for each concept, which pandas takes. A held concept has no threshold."""
+        known, words = self.loop.last.known, self.loop.concept_words(6)
+        return [
+            {
+                "concept": name,
+                "labelled": int(known.truth[:, column].sum()),
+                "seeded": int(known.hints[:, column].sum()) if known.hints is not None else 0,
+                "f1": self.f1.get(name),
+                "threshold": None
+                if known.exclusive or self.loop.last.is_held[column]
+                else float(self.model.scorer.thresholds[column]),
+                "words": words[name],
+            }
+            for column, name in enumerate(known.concepts)
+        ]
 
 
 class Study(NamedTuple):
@@ -66,10 +84,26 @@ def fit_concepts(
     texts, labels = [texts[row] for row in rows], [labels[row] for row in rows]
     texts, terms, known, lexicons, decisive = study(texts, labels, lexicons, answers, claims)
     _check_enough_is_known(known)
-    last = loop.fit(texts, known, on_round).last
-    scorer, f1 = fit_scorer(texts, terms, last, embedder, loop.seed)
+    with keeping_earlier_fit(loop):
+        last = loop.fit(texts, known, on_round).last
+        scorer, f1 = fit_scorer(texts, terms, last, embedder, loop.seed)
+    for column in np.flatnonzero(last.is_held & known.is_taught).tolist():
+        warnings.warn(_why_held(last, column), AskanceWarning, stacklevel=2)
+        decisive = {*decisive, known.concepts[column]}
     model = ConceptModel(lexicons, scorer, known.claims, known.exclusive, decisive, embedder)
     return Fitted(model, loop, f1)
+
+
+def _why_held(last: Round, column: int) -> str:
+    examples, guesses = last.known.examples[:, column].sum(), last.guesses[:, column].sum()
+    danger = f"Learning from them would take in {guesses:,}, most likely on another subject"
+    if last.has_few_hints[column]:
+        danger = "From so few, learning would drift to another subject"
+    return (
+        f"Only {examples:,} of {len(last.shares):,} documents have a label or seed of: "
+        f"{last.known.concepts[column]}. {danger}, so only its seeds will find it. "
+        "Add seeds, or label some documents."
+    )
 
 
 def _check_enough_is_known(known: Knowledge) -> None:

@@ -61,8 +61,19 @@ class Knowledge:
     @cached_property
     def is_taught(self) -> NDArray[np.bool_]:
         """For each concept, whether there is enough to learn from. A stray hint or two is not."""
-        answered = np.isin(self.concepts, [answer.concept or "" for answer in self.answers])
-        return np.asarray(self.truth.any(axis=0) | answered | (self.examples.sum(axis=0) >= FEW))
+        has_hints = self.examples.sum(axis=0) >= FEW
+        return np.asarray(self.truth.any(axis=0) | self._is_answered | has_hints)
+
+    @cached_property
+    def rests_on_hints(self) -> NDArray[np.bool_]:
+        """For each concept, whether people have said too little else to keep it on its subject."""
+        labels = self.truth.sum(axis=0)
+        is_hinted = self.examples.sum(axis=0) > labels
+        return np.asarray(is_hinted & (labels < FEW) & ~self._is_answered & (not self.exclusive))
+
+    @property
+    def _is_answered(self) -> NDArray[np.bool_]:
+        return np.isin(self.concepts, [answer.concept or "" for answer in self.answers])
 
     @cached_property
     def is_thin(self) -> NDArray[np.bool_]:

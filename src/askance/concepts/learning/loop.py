@@ -13,6 +13,7 @@ from askance.concepts.learning.mapping import ByClassifier, Mapper, Matrix, word
 from askance.concepts.learning.round import Round
 from askance.concepts.learning.updates import SelfTraining, Update
 from askance.errors import AskanceError
+from askance.estimators import keeping_earlier_fit
 from askance.topics import AdaptiveLDA, TextRules, Topic
 from askance.topics.inputs import CorpusReader
 
@@ -53,19 +54,21 @@ class ConceptLoop:
         self, X: Any, known: Knowledge, on_round: Callable[[Round], None] = lambda _: None
     ) -> Self:
         """`X` is whatever a topic model takes, in the order of `known.labels`."""
-        topics, self.history = self._first_topics(X, known), []
+        topics, history = self._first_topics(X, known), list[float]()
         rounds = self.rounds or (1 if known.labelled.all() else 4)
-        while True:
-            shares = topics.transform(topics.state_.corpus)
-            self._last = Round(topics, shares, self.mapper(topics, shares, known), known)
-            self.history.append(self.measure(self._last))
-            on_round(self._last)
-            gain = np.diff(self.history[-2:]) / max(abs(self.history[-1]), 1e-12)
-            if len(self.history) >= rounds or (gain < self.tolerance).any():
-                return self
-            for update in self.updates:
-                update(self._last)
-            topics.train(self.sweeps)
+        with keeping_earlier_fit(self):
+            self.history = history
+            while True:
+                shares = topics.transform(topics.state_.corpus)
+                self._last = Round(topics, shares, self.mapper(topics, shares, known), known)
+                history.append(self.measure(self._last))
+                on_round(self._last)
+                gain = np.diff(history[-2:]) / max(abs(history[-1]), 1e-12)
+                if len(history) >= rounds or (gain < self.tolerance).any():
+                    return self
+                for update in self.updates:
+                    update(self._last)
+                topics.train(self.sweeps)
 
     @property
     def last(self) -> Round:
@@ -84,7 +87,7 @@ class ConceptLoop:
         """The words that most set each concept's documents apart, by people's labels and the
         loop's."""
         round = self.last
-        counts = word_counts(round.topics, round.known.truth | round.guesses)
+        counts = word_counts(round.topics, round.known.truth | round.kept_guesses)
         overall = round.topics.state_.word_counts().sum(axis=1) + 1
         expected = np.outer(counts.sum(axis=1), overall / overall.sum())
         spelled, weights = round.topics.vocabulary_, xlogy(counts, (counts + 1) / (expected + 1))

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
-from askance.concepts.learning.knowledge import Knowledge, Marks
+from askance.concepts.learning.knowledge import ENOUGH, Knowledge, Marks
 from askance.concepts.learning.mapping import Matrix, TopicMap
 from askance.concepts.learning.thresholds import best_f1
 from askance.topics import AdaptiveLDA
 
 _RAREST_TO_TUNE = 10
+_AMPLE_SHARE = 0.05  # Of the documents. In a small corpus, that is enough examples.
+_FURTHEST_REACH = 4  # Documents guessed, for each example.
 
 
 @dataclass
@@ -48,6 +51,27 @@ class Round:
         is_open = ~self.known.labelled & (self.topics.state_.corpus.lengths > 0)
         found = (self.decide(self.scores) & self.known.is_taught) | self.known.examples
         return np.asarray(found & is_open[:, None])
+
+    @cached_property
+    def has_few_hints(self) -> NDArray[np.bool_]:
+        enough = min(ENOUGH, _AMPLE_SHARE * len(self.shares))
+        return np.asarray(self.known.rests_on_hints & (self.known.examples.sum(axis=0) < enough))
+
+    @cached_property
+    def is_held(self) -> NDArray[np.bool_]:
+        """For each concept, whether only its seeds may find it.
+
+        Seeds too rare to shape a topic get whichever theme their documents lean to, and the
+        guesses then follow that theme.
+        """
+        known = self.known
+        has_drifted = self.guesses.sum(axis=0) > _FURTHEST_REACH * known.examples.sum(axis=0)
+        is_unsure = self.has_few_hints | (known.rests_on_hints & has_drifted)
+        return np.asarray(~known.is_taught | is_unsure)
+
+    @cached_property
+    def kept_guesses(self) -> Marks:
+        return np.asarray(self.guesses & (self.known.examples | ~self.is_held))
 
     @cached_property
     def overlap(self) -> Matrix:
