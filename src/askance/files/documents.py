@@ -4,12 +4,13 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
-from pathlib import Path
+from os import PathLike
 from typing import Any, NamedTuple
 
 from askance.errors import AskanceError, Warn, warn_user
+from askance.files.frames import table_of
 from askance.files.rows import column_name
 from askance.files.tables import Row, Table, open_table
 from askance.files.values import is_missing
@@ -44,10 +45,15 @@ class Document(NamedTuple):
 
 @contextmanager
 def open_documents(
-    source: str | Path, column: str = "text", *further: str
+    source: Any, column: str = "text", *further: str
 ) -> Iterator[tuple[Table, Iterator[Document]]]:
-    """A plain file has one document a line. A table of titles alone needs no `text`."""
-    with open_table(source, expect=["title", "id", *further], plain=column, prose=True) as table:
+    """`source` is a file or a pandas frame. A plain file has one document a line, and a table of
+    titles alone needs no `text`."""
+    with (
+        open_table(str(source), expect=["title", "id", *further], plain=column, prose=True)
+        if isinstance(source, str | PathLike)
+        else nullcontext(table_of(source))
+    ) as table:
         found = table.require(*((*TEXTS, "title") if column == "text" else [column]))
         rows = iter(table)
         if found == "title" and column == "text":
@@ -58,7 +64,7 @@ def open_documents(
 
 @contextmanager
 def read_documents(
-    source: str | Path, text: str, *further: str, warn: Warn = warn_user
+    source: Any, text: str, *further: str, warn: Warn = warn_user
 ) -> Iterator[tuple[Table, Iterator[Document]]]:
     """A damaged row draws a warning, and stays as an empty document."""
 
@@ -69,6 +75,13 @@ def read_documents(
 
     with open_documents(source, text, *further) as (table, documents):
         yield table, map(checked, documents)
+
+
+def is_table(source: Any) -> bool:
+    """Whether this is a file's name or a pandas frame, and not documents or counts of words."""
+    if hasattr(source, "itertuples"):
+        return any(dtype.kind not in "biuf" for dtype in source.dtypes)
+    return isinstance(source, str | PathLike)
 
 
 def with_titles_alone(table: Table, rows: Iterator[Row], used: Collection[str]) -> Iterator[Row]:

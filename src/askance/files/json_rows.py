@@ -18,7 +18,7 @@ from askance.files.rows import (
 
 # Not orjson, which refuses the NaN that Python writes and rounds very long ids.
 _DECODER = json.JSONDecoder(strict=False)
-_BETWEEN_VALUES = re.compile(r"[\s,]*")
+_BETWEEN_VALUES = re.compile(r"(?:[\s,]+|//.*\n|```\w*)*+")  # Also as it is when pasted.
 # Telegram writes a control character as \x1B, which JSON does not allow.
 _ESCAPE = re.compile(r"\\\\|\\x([01][0-9A-F])")
 _LONGEST_NUMBER = 64

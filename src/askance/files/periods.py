@@ -17,10 +17,11 @@ def check_period(period: str | None) -> None:
         raise AskanceError(f"A period is one of {', '.join(get_args(Period))}, not {period!r}.")
 
 
-def period_for(days: Collection[date]) -> Period:
+def period_for(days: Collection[date], shortest: Period = "day") -> Period:
     """The shortest of which the days span a few dozen."""
     span = (max(days) - min(days)).days
-    return next((name for name, length in _DAYS.items() if span < length * _EASILY_READ), "year")
+    allowed = (name for name in _DAYS if _DAYS[name] >= _DAYS[shortest])
+    return next((name for name in allowed if span < _DAYS[name] * _EASILY_READ), "year")
 
 
 def start_of(day: date, period: Period) -> date:

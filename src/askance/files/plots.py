@@ -64,6 +64,10 @@ def caption(text: object, length: int = 36) -> str:
     return printable(opening(str(text), length))
 
 
+def percent(share: float, position: float) -> str:
+    return f"{100 * share:.3g}%"
+
+
 def draw_over_time(axes: Axes, starts: Sequence[date], values: Sequence[float | None]) -> None:
     """A line from zero up, with a gap where there is no value."""
     marker = "o" if len(starts) <= 100 else "."

@@ -5,6 +5,7 @@ from askance.topics.base import TopicModel
 from askance.topics.guided import AdaptiveLDA, LabeledLDA
 from askance.topics.lda import LDA
 from askance.topics.quality import Topic
+from askance.topics.selection import sweep
 from askance.topics.storage import load_model, save_model
 
 __all__ = [
@@ -16,4 +17,5 @@ __all__ = [
     "TopicModel",
     "load_model",
     "save_model",
+    "sweep",
 ]

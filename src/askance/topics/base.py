@@ -11,8 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 from sklearn.utils import check_random_state
 
 from askance.errors import AskanceError, AskanceWarning
+from askance.estimators import keeping_earlier_fit
 from askance.text.rules import TextRules
 from askance.topics import editing, training
+from askance.topics.counts import words_of_pipeline
 from askance.topics.fitted import FittedModel
 from askance.topics.guidance import Seeds, Words, guide_words, set_priors
 from askance.topics.inputs import CorpusReader
@@ -26,13 +28,14 @@ OnSweep = Callable[[Progress], None] | None
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class TopicModel(FittedModel):
-    """`X` is texts, a matrix of word counts, or a `Corpus`. Results have a column for each topic,
-    in the order of `topic_ids_`. Subclasses share these parameters:
+    """`X` is texts, a matrix of word counts, or a corpus of gensim's or ours. Results have a column
+    for each topic, in the order of `topic_ids_`. Subclasses share these parameters:
 
     alpha: the prior on a document's topics, one number or one for each topic. None optimises it.
     beta: the prior on a topic's words. None optimises it.
     sweeps: None runs until the likelihood settles.
     text_rules: how texts become words.
+    id2word: the words of counts, as a list or a dictionary. A Pipeline or a frame gives its own.
     threads: None uses every core. The result does not depend on it.
     random_state: the seed. None picks one.
     """
@@ -41,20 +44,22 @@ class TopicModel(FittedModel):
     beta: float | None = None
     sweeps: int | None = None
     text_rules: TextRules | None = None
+    id2word: Any = None
     threads: int | None = None
     random_state: int | None = 0
 
     def partial_fit(self, X: Any, y: Any = None, *, on_sweep: OnSweep = None) -> Self:
         """`add` documents and `train` on old and new together, or `fit` if they are the first."""
         if hasattr(self, "state_"):
-            return self.add(X, y).train(on_sweep=on_sweep)
+            with keeping_earlier_fit(self, Exception):
+                return self.add(X, y).train(on_sweep=on_sweep)
         fitted: Self = self.fit(X, y, on_sweep=on_sweep)
         return fitted
 
     def add(self, X: Any, y: Any = None) -> Self:
         """Take in documents and their new words, wholly or not at all. They await `train`."""
         old, reader = self._changing(), self.reader_.copy()
-        state, added = old.copy(), reader.extend(X)
+        state, added = old.copy(), reader.extend(X, id2word=self.id2word)
         check_shape(len(reader.words), len(state.ids))
         state.corpus = old.corpus.followed_by(added)
         state.assignments = np.pad(
@@ -69,7 +74,7 @@ class TopicModel(FittedModel):
     def train(self, sweeps: int | None = None, *, on_sweep: OnSweep = None) -> Self:
         """Go on sampling: for `sweeps`, or else as in `fit`. Ctrl-C leaves a usable model."""
         state, sweeps = self._changing(), self.sweeps if sweeps is None else sweeps
-        _check_count("sweeps", sweeps)
+        check_count("sweeps", sweeps)
         if isinstance(self.alpha, int | float):
             state.priors.alpha = _prior("alpha", self.alpha, len(state.ids))
         if self.beta is not None:
@@ -139,11 +144,14 @@ class TopicModel(FittedModel):
     def _begin(self, X: Any, topics: int, keep: Iterable[str] = ()) -> tuple[State, CorpusReader]:
         """Read the documents, and leave every token without a topic. The model is untouched."""
         for name in ("sweeps", "threads"):
-            _check_count(name, getattr(self, name))
-        _check_count("n_topics", topics)
+            check_count(name, getattr(self, name))
+        check_count("n_topics", topics)
         check_shape(0, topics)
         reader = CorpusReader(self.text_rules or TextRules())
-        corpus, words = reader.extend(X, keep), len(reader.words)
+        corpus, words = reader.extend(X, keep, self.id2word), len(reader.words)
+        is_unnamed = reader.vocabulary is None and not reader.names
+        if is_unnamed and len(names := words_of_pipeline(self)) == words:
+            reader.names = names
         if not len(corpus.words):
             raise AskanceError(f"No words are left to model in the {len(corpus):,} documents.")
         check_shape(words, topics)
@@ -166,13 +174,9 @@ class TopicModel(FittedModel):
 
     def _train_anew(self, state: State, reader: CorpusReader, on_sweep: OnSweep) -> Self:
         """An error brings back the earlier fit, if there was one. Ctrl-C keeps the new."""
-        earlier = (self.state_, self.reader_) if hasattr(self, "state_") else (state, reader)
-        self.state_, self.reader_ = state, reader
-        try:
+        with keeping_earlier_fit(self, Exception):
+            self.state_, self.reader_ = state, reader
             return self.train(on_sweep=on_sweep)
-        except Exception:
-            (self.state_, self.reader_), self._inference = earlier, None
-            raise
 
     def _label(self, state: State, y: Any, documents: NDArray[np.intp]) -> None:
         """A model with no labels ignores them, as a Pipeline expects."""
@@ -182,7 +186,7 @@ class TopicModel(FittedModel):
         return self._fitted()
 
 
-def _check_count(name: str, value: Any) -> None:
+def check_count(name: str, value: Any) -> None:
     if value is not None and not (isinstance(value, Integral) and int(value) >= 1):
         raise AskanceError(f"{name} must be a whole number from 1 up, not {value!r}.")
 

@@ -1,5 +1,6 @@
 """What a fitted topic model can tell: of documents, of its topics, and of its own training."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -8,12 +9,15 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.exceptions import NotFittedError
 
 from askance.errors import AskanceError
+from askance.files.periods import Period
+from askance.files.values import DateOrder
 from askance.text.corpus import Corpus
 from askance.topics import quality, training
 from askance.topics.inference import Inference
 from askance.topics.inputs import CorpusReader
 from askance.topics.quality import Topic
 from askance.topics.state import State
+from askance.topics.summaries import TopicsByGroup, TopicsOverTime, TopicSummary
 
 
 class NotFitted(AskanceError, NotFittedError):  # type: ignore[misc]
@@ -45,6 +49,26 @@ class FittedModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def topics(self, words: int = 10, documents: int = 3) -> list[Topic]:
         return quality.describe(self._fitted(), self.reader_, words, documents)
+
+    def summary(self, words: int = 10) -> TopicSummary:
+        """A flat row for each topic. One that has no name is named by its first words."""
+        return TopicSummary(self.topics(words, 0))
+
+    def over_time(
+        self,
+        dates: Iterable[Any],
+        X: Any = None,
+        *,
+        period: Period | None = None,
+        date_order: DateOrder | None = None,
+    ) -> TopicsOverTime:
+        """Each topic's share in each period, from a date for each document of `X`: by default,
+        for each training document."""
+        return TopicsOverTime(self.topics(0, 0), self._evident_shares(X), dates, period, date_order)
+
+    def by_group(self, groups: Iterable[Any], X: Any = None) -> TopicsByGroup:
+        """As `over_time`, from each document's group or list of groups."""
+        return TopicsByGroup(self.topics(0, 0), self._evident_shares(X), groups)
 
     def topic_distances(self) -> NDArray[np.float64]:
         """The Hellinger distance between each two topics' words, from 0 to 1."""
@@ -105,6 +129,12 @@ class FittedModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         if not hasattr(self, "state_"):
             raise NotFitted(f"This {type(self).__name__} has not been fitted. Call fit first.")
         return self.state_
+
+    def _evident_shares(self, X: Any) -> NDArray[np.float64]:
+        corpus = self.encode(self._fitted().corpus if X is None else X)
+        shares = self._inferring().shares(corpus, self.threads)
+        shares[corpus.lengths == 0] = 0
+        return shares
 
     def _inferring(self) -> Inference:
         self._inference = self._inference or Inference(self._fitted())

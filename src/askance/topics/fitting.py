@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from askance.errors import AskanceError, Warn, warn_user
-from askance.files.documents import Document, labels_of, read_documents
+from askance.files.documents import Document, is_table, labels_of, read_documents
 from askance.topics.base import TopicModel
 from askance.topics.guide_file import read_guide
 from askance.topics.guided import AdaptiveLDA
@@ -14,7 +14,7 @@ from askance.topics.lda import LDA
 
 
 def fit_topics(
-    table: str | Path,
+    table: Any,
     n_topics: int | None = None,
     *,
     text: str = "text",
@@ -22,10 +22,16 @@ def fit_topics(
     guide: str | Path | None = None,
     **settings: Any,
 ) -> TopicModel:
-    """`text` and `label` name columns, and `guide` a TOML file. `settings` are the model's."""
+    """`table` is a file, a pandas frame, or whatever a model's `fit` takes. `text` and `label` name
+    columns, and `guide` a TOML file. `settings` are the model's."""
     model = new_model(n_topics, label, guide, **settings)
-    with read_labelled(table, text, label) as (documents, labels):
-        model.fit(documents, labels)
+    if is_table(table):
+        with read_labelled(table, text, label) as (documents, labels):
+            model.fit(documents, labels)
+    elif label:
+        raise AskanceError("`label` names a column, so it needs a table's file or a pandas frame.")
+    else:
+        model.fit(table)
     return model
 
 
@@ -47,7 +53,7 @@ def new_model(
 
 @contextmanager
 def read_labelled(
-    source: str | Path,
+    source: Any,
     text: str,
     label: str | None,
     known: Iterable[Any] = (),

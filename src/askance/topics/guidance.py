@@ -37,9 +37,11 @@ def _read_labels(item: Any) -> Labels:
             raise AskanceError(f"A label's confidence lies from 0 to 1, unlike in {item}.")
         return {_plain(label): float(confidence) for label, confidence in item.items()}
     items = item if isinstance(item, Iterable) and not isinstance(item, str) else [item]
-    return dict.fromkeys(
-        _plain(label) for label in items if label not in (None, "") and label == label
-    )
+    return dict.fromkeys(_plain(label) for label in items if not _is_missing(label))
+
+
+def _is_missing(label: Any) -> bool:
+    return label == "" if isinstance(label, str) else str(label) in ("None", "nan", "<NA>")
 
 
 def _plain(label: Any) -> Any:

@@ -29,7 +29,7 @@ class LabelledModel(TopicModel):
 
     def predict_proba(self, X: Any) -> NDArray[np.float64]:
         """Each label's share, in the order of `classes_`. Labels split the topics they share."""
-        return self.label_shares(self.transform(X))
+        return self.label_shares(np.asarray(self.transform(X)))
 
     def label_shares(self, topic_shares: NDArray[np.float64]) -> NDArray[np.float64]:
         state = self._fitted()

@@ -13,6 +13,7 @@ from askance.topics.inputs import CorpusReader
 from askance.topics.state import State
 
 COHERENCE_WORDS = 10
+_TITLE_WORDS = 3
 _DOUBT = 20  # Tokens added to a document's length, so that a short one is not typical by chance.
 
 
@@ -32,6 +33,7 @@ class Topic:
     words: list[str]
     weights: list[float]  # P(word | topic).
     documents: list[TypicalDocument]
+    title: str = ""  # Its name, or else its first words.
 
 
 def describe(state: State, reader: CorpusReader, words: int, documents: int) -> list[Topic]:
@@ -53,6 +55,7 @@ def describe(state: State, reader: CorpusReader, words: int, documents: int) -> 
                 TypicalDocument(reader.ids[row], share, reader.excerpts[row])
                 for row, share in typical[column]
             ],
+            state.names.get(id) or ", ".join(spelled[n] for n in best[column][0][:_TITLE_WORDS]),
         )
         for column, id in enumerate(state.ids)
     ]

@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+import numpy as np
+
 from askance.topics.base import TopicModel
 from askance.topics.guided import LabelledModel
 
@@ -10,7 +12,7 @@ from askance.topics.guided import LabelledModel
 def describe(model: TopicModel, texts: Sequence[str]) -> Iterator[dict[str, Any]]:
     """`topics` holds the shares, in the order of `topic_ids`. `topic` is the largest."""
     corpus, ids, names = model.encode(texts), model.topic_ids_, model.topic_names_
-    shares = model.transform(corpus)
+    shares = np.asarray(model.transform(corpus))
     labels = None
     if isinstance(model, LabelledModel) and len(model.classes_):
         labels = model.likely_labels(model.label_shares(shares))

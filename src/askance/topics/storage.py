@@ -49,6 +49,7 @@ def to_stored(model: TopicModel) -> models.Stored:
         "threads": None,
         "random_state": state.seed,
     }
+    del parameters["id2word"]  # The reader has the words.
     settings = {
         "class": type(model).__name__,
         "parameters": _to_json(parameters),
@@ -64,6 +65,8 @@ def to_stored(model: TopicModel) -> models.Stored:
     texts = {"ids": reader.ids, "excerpts": reader.excerpts}
     if reader.vocabulary is not None:
         texts |= {name: getattr(reader.vocabulary, name) for name in _WORD_LISTS}
+    if reader.names:
+        texts["names"] = reader.names
     arrays = {
         "tokens": state.corpus.words,
         "offsets": state.corpus.offsets,
@@ -85,7 +88,12 @@ def from_stored(stored: models.Stored) -> TopicModel:
         Vocabulary(rules, *(texts[name] for name in _WORD_LISTS)) if "terms" in texts else None
     )
     model.reader_ = CorpusReader(
-        rules, vocabulary, settings["numbered_words"], texts["ids"], texts["excerpts"]
+        rules,
+        vocabulary,
+        settings["numbered_words"],
+        texts["ids"],
+        texts["excerpts"],
+        texts.get("names", []),
     )
     model.state_ = State(
         Corpus(arrays["tokens"], arrays["offsets"]),

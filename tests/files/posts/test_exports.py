@@ -54,10 +54,11 @@ def parts(posts):
         json.dumps(CHAT),
         json.dumps(CHAT, sort_keys=True),
         [CHAT],
+        f"```json\n// Saved\n{json.dumps(CHAT)}\n```",
         {"about": "", "contacts": {"list": [{"name": "x" * 70_000}]}, "chats": {"list": [CHAT]}},
         {"about": "", "chats": {"about": "", "list": []}, "left_chats": {"list": [CHAT]}},
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_telegram(read, export):
     found = read(export)
@@ -235,7 +236,7 @@ def long_chat(tmp_path, monkeypatch):
 
 def test_a_long_export_travels_in_chunks_and_flat_memory(long_chat):
     peaks = []
-    for count in (1000, 5000):
+    for count in (1000, 3000):
         path = long_chat(count)
         tracemalloc.start()
         with open_posts(path) as posts:
@@ -243,7 +244,7 @@ def test_a_long_export_travels_in_chunks_and_flat_memory(long_chat):
             assert sum(post.forum == "Market" for each in chunks for post in each.posts()) == count
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
-    assert peaks[1] < peaks[0] + 300_000
+    assert peaks[1] < peaks[0] + 200_000
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])

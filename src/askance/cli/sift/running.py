@@ -143,7 +143,7 @@ def _table_row(record: dict[str, Any]) -> dict[str, Any]:
     whole = record.get("error") or f"{record.get('title', '')} {record['text']}"
     return record | {
         "post": str(record.get("id", f"{record['source']}:{record.get('line', 1)}")),
-        "score": record.get("score", "error"),
+        "score": f"{record['score']:.3f}" if "score" in record else "error",
         "words": ", ".join(record.get("words", ())),
         "text": opening(whole, _OPENING),
     }

@@ -9,13 +9,14 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 from askance.cli import options
+from askance.cli.commands import taking
 from askance.cli.console import ProgressBar, say, warnings
 from askance.cli.printing import print_json, say_next
-from askance.cli.topics.arguments import Copy, Model
+from askance.cli.topics.arguments import Copy, Model, text_rules
 from askance.errors import AskanceError
 
 if TYPE_CHECKING:
-    from askance.topics import TopicModel
+    from askance.topics import TextRules, TopicModel
     from askance.topics.training import Progress
 
 Sweeps = Annotated[
@@ -28,9 +29,11 @@ Guide = Annotated[
 ]
 
 
+@taking(rules=text_rules)
 def fit(
     table: options.Documents,
     out: options.Out,
+    *,
     topics: Annotated[
         int | None,
         Option("-k", min=1, metavar="N", help="Topics. By default 20, or one for each label."),
@@ -49,34 +52,14 @@ def fit(
     ] = None,
     guide: Guide = None,
     text: options.DocumentText = "text",
-    language: Annotated[
-        str, Option(metavar="NAME", help="The language to stem words in, or none.")
-    ] = "english",
-    stop_words: Annotated[
-        Path | None, Option(metavar="FILE", help="Words to drop, in place of the built-in ones.")
-    ] = None,
-    phrases: Annotated[bool, Option("--phrases", help="Join pairs such as New York.")] = False,
-    min_documents: Annotated[
-        int | None, Option(min=1, metavar="N", help="Drop words in fewer documents.")
-    ] = None,
-    max_share: Annotated[
-        float, Option(min=0, max=1, metavar="SHARE", help="Drop words in more of the documents.")
-    ] = 1.0,
+    rules: "TextRules",
     threads: options.Threads = None,
     seed: options.Seed = 0,
     json: options.Json = False,
 ) -> None:
     """Fit a topic model. Ctrl-C saves what it has learned so far."""
-    from askance.topics import TextRules
     from askance.topics.fitting import new_model, read_labelled
 
-    rules = TextRules(
-        None if language.lower() == "none" else language.lower(),
-        _read_words(stop_words) if stop_words else None,
-        phrases,
-        min_documents,
-        max_share,
-    )
     model = new_model(
         topics, label, guide, label_strength,
         alpha=alpha, beta=beta, sweeps=sweeps, text_rules=rules, threads=threads, random_state=seed,
@@ -182,11 +165,3 @@ def _print_summary(model: "TopicModel", json: bool) -> None:
             "log-likelihood per token {log_likelihood_per_token:.3f}"
         )
         print(line.format_map(summary))
-
-
-def _read_words(path: Path) -> list[str]:
-    from askance.files.tables import open_table
-
-    with open_table(path, plain="stop_words", prose=True) as table:
-        # Words side by side on the first line can pass for a header.
-        return table.columns + [str(cell) for row in table for cell in row.cells.values()]

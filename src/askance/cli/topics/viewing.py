@@ -10,7 +10,7 @@ from typer import Argument, Option
 
 from askance.cli import options
 from askance.cli.console import warnings
-from askance.cli.printing import print_json, print_table, say_written, write_page
+from askance.cli.printing import print_json, print_table, say_written, write_page, write_picture
 from askance.cli.topics.arguments import Model
 from askance.errors import AskanceError
 from askance.files.output import SHEETS, open_writer
@@ -29,6 +29,7 @@ def show(
     ] = None,
     words: Annotated[int, Option(min=1, metavar="N", help="Words for each topic.")] = 10,
     documents: Annotated[int, Option(min=0, metavar="N", help="Documents for each topic.")] = 2,
+    chart: options.Picture = None,
     json: options.Json = False,
     csv: options.Csv = False,
     out: options.Results = None,
@@ -36,10 +37,13 @@ def show(
     """List topics with their words, coherence and typical documents."""
     from askance.topics import load_model
     from askance.topics.guide_file import topic_key
+    from askance.topics.summaries import TopicSummary
 
+    options.check_picture(chart)
     format, fitted = options.output_format(json, csv, out), load_model(model)
     found = fitted.topics(words, documents)
     found = [found[fitted.state_.column(topic_key(topic))] for topic in topics or ()] or found
+    write_picture(chart, TopicSummary(found).plot)
     if format == "table" and not out:
         print_topics(found)
         return

@@ -18,7 +18,7 @@ _AUTHORS = """author author.username author.name author.login from reporter repo
     requester requester.name requester_name caller caller_id opened_by created_by contact_name
     customer_name username screen_name user_name user user.screen_name user.username user.login
     sender account author_id from_id requester_id user_id""".split()
-_DATES = """date created_utc created_at createdat created created_time created_date createddate
+DATES = """date created_utc created_at createdat created created_time created_date createddate
     date_created created_on opened_at opened date/time_opened sys_created_on timestamp datetime
     time ts""".split()
 LINKS = "link permalink html_url tweet_permalink tweet_url post_link url".split()
@@ -88,7 +88,7 @@ class Layout(NamedTuple):
             texts,
             columns.forums,
             tuple(dict.fromkeys(["author", *among(_AUTHORS)])),
-            tuple(dict.fromkeys([*among(_DATES)[:1], "date", "created_utc"])),
+            tuple(dict.fromkeys([*among(DATES)[:1], "date", "created_utc"])),
             columns.date_order,
             service,
         )

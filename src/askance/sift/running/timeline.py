@@ -53,7 +53,7 @@ class Timeline(list[dict[str, Any]]):
 
     def plot(self) -> "Figure":
         """The matches, and their share of the posts, since a busy week has more of everything."""
-        from matplotlib.ticker import MaxNLocator, PercentFormatter
+        from matplotlib.ticker import MaxNLocator
 
         from askance.files import plots
 
@@ -64,7 +64,7 @@ class Timeline(list[dict[str, Any]]):
                 plots.draw_over_time(axes, [r["period"] for r in self], [r[name] for r in self])
                 axes.set_title(titles.get(name) or plots.caption(name.replace("matches", "On", 1)))
                 if name == "share":
-                    axes.yaxis.set_major_formatter(PercentFormatter(1))
+                    axes.yaxis.set_major_formatter(plots.percent)
                 else:
                     axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
         return figure
