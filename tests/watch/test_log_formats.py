@@ -284,6 +284,7 @@ def test_damage_spoils_one_row_and_is_not_quoted(read):
         (COMBINED.replace("?q=", "?wanted="), "--parameter"),
         (lines({"ts": EPOCH, "who": {"is": "ann"}, "query": "a"}), "'who.is'.*--user"),
         (lines({"ts": EPOCH, "user": "ann", "query": {"typed": "a"}}), "'query.typed'.*--query"),
+        (table("user time message", ["ann", EPOCH, "rye"]), "'message'.*--text"),
         ("ann sought rye\n", "--pattern"),
     ],
 )

@@ -57,6 +57,9 @@ def _as_written(text: str, order: DateOrder | None, zone: tzinfo) -> datetime:
         return counted_time(text)
     with suppress(ValueError):
         return datetime.fromisoformat(text)
+    if _WEB_LOG.search(text):  # Logs have millions, and what follows takes eight times as long.
+        with suppress(ValueError):
+            return datetime.strptime(text, "%d/%b/%Y:%H:%M:%S %z")
     text = _WEB_LOG.sub(" ", text.strip("[]"))
     clock = _CLOCK.search(text)
     if (not clock and ":" in text) or _ROUNDED.fullmatch(text):

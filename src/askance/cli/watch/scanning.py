@@ -75,7 +75,11 @@ def scan(
         nonlocal has_warned
         if records:
             alerting.idle()
-        if scanner.counts and not has_warned and (cause := coverage.failure()):
+        if (
+            (scanner.counts or coverage.skipped)
+            and not has_warned
+            and (cause := coverage.failure())
+        ):
             say(f"Warning: {cause}")  # Now, since a followed log has no end.
             has_warned = True
 

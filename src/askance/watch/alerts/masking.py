@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import pairwise
 
 import regex
 from anyascii import anyascii
@@ -48,6 +47,7 @@ class _Name:
         for account in accounts:
             for spelling in {account, _HUMP.sub(" ", account)}:
                 self._add([_folded(word) for word in _WORD.findall(spelling)])
+        self._openings = {part[at : at + 2] for part in self._parts for at in (0, 1)}
 
     def _add(self, words: list[str]) -> None:
         parts = [word for word in words if word[1:]]
@@ -65,19 +65,19 @@ class _Name:
                 self._forms.update(*(_joined(first, last) for last in words[:6] if last != first))
 
     def words_in(self, text: str) -> Iterator[str]:
-        words = _WORD.findall(text)
-        for word in words:
-            if _folded(word) in self._forms or not self._forms.isdisjoint(_humps(word)):
-                yield _folded(word)
-        for first, second in pairwise(map(_folded, words)):
-            if not self._parts.isdisjoint(_joined(first, second)):
-                yield from (first, second)
+        last = ""
+        for word, *humps in map(_readings, _WORD.findall(text)):
+            if word in self._forms or not self._forms.isdisjoint(humps):
+                yield word
+            is_near = word[:2] in self._openings or last[:2] in self._openings
+            if is_near and last and not self._parts.isdisjoint(_joined(last, word)):
+                yield from (last, word)
+            last = word
 
 
 _name = lru_cache(maxsize=10_000)(_Name)
 
 
-@lru_cache(maxsize=20_000)
 def _joined(first: str, last: str) -> tuple[str, ...]:
     """The accounts that two names are usually made into."""
     pairs = ((first, last), (last, first))
@@ -86,8 +86,9 @@ def _joined(first: str, last: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=20_000)
-def _humps(word: str) -> tuple[str, ...]:
-    return tuple(map(_folded, _HUMP.split(word)))
+def _readings(word: str) -> tuple[str, ...]:
+    """The whole word, and then the words that its capitals mark."""
+    return tuple(map(_folded, [word, *_HUMP.split(word)]))
 
 
 @lru_cache(maxsize=20_000)

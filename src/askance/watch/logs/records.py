@@ -50,7 +50,7 @@ class Records:
         return bool(
             columns.keys() & {*Ubi.columns, FORMAT}
             or self._format_of(fields) is not self._table
-            or (fields.values(self._table.raw) and not fields.values(self._table.query))
+            or (not fields.values(self._table.query) and self._open_raw(fields))
         )
 
     def lacks(self, columns: dict[str, Any], names: tuple[str, ...]) -> bool:
@@ -137,7 +137,7 @@ class Records:
             return False
         fields.add(inner := self._lines.record_in(raw))
         fields.is_damaged |= is_json(raw) and not inner
-        return True
+        return bool(inner)
 
 
 def _is_skipped(fields: Fields, format: LogFormat) -> bool:
