@@ -5,7 +5,7 @@ import sys
 
 ALL = """sites messages addresses pages check_speed lists proxy manipulation service topics
 comments concepts thesis sift sift_run mentions searches platt gazetteer assignments alerts
-growth""".split()
+logs growth""".split()
 
 failed = []
 for name in sys.argv[1:] or ALL:

@@ -300,6 +300,7 @@ def test_options_describe_an_unknown_log(read, tmp_path):
     (format := tmp_path / "portal.toml").write_text(f"lines = ['{pattern}']\nskip.user = '^bot$'\n")
     for log, layout in [
         (nested, {"user": "by.who", "time": "at", "query": "asked.0.for"}),
+        (LOGS["ECS, as hits"], {"query": "_source.query.match.body.query"}),
         (urls, {"url": "link", "parameters": ["w"]}),
         (urls, {"query": "link", "parameters": ["w"]}),
         (plain, {"pattern": pattern}),

@@ -1,5 +1,6 @@
 """What the user says of a log."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, tzinfo
@@ -12,6 +13,7 @@ from askance.watch.logs.formats import FORMATS, ORDINARY, LogFormat, read_format
 from askance.watch.logs.ubi import Ubi
 
 TABLE = "table"
+_WRAPPER = re.compile(r"^(_source|result)\.")  # Elasticsearch's and Splunk's, which are taken off.
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,9 @@ class Layout:
         """By name, with these settings. A format or pattern of the user's stands alone."""
         given = {"user": self.user, "time": self.time, "query": self.query, "url": self.url}
         settings = read_format(self.format) if self.format else {}
-        settings |= {key: [name] for key, name in (given | {"lines": self.pattern}).items() if name}
+        settings |= {key: [name, _WRAPPER.sub("", name)] for key, name in given.items() if name}
+        if self.pattern:
+            settings["lines"] = [self.pattern]
         if self.parameters:
             settings["parameters"] = list(self.parameters)
         known = {} if self.format or self.pattern else FORMATS

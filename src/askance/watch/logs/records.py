@@ -54,7 +54,7 @@ class Records:
         )
 
     def lacks(self, columns: dict[str, Any], names: tuple[str, ...]) -> bool:
-        """A column may hold JSON, and so any field below it."""
+        """A column that is empty here may hold JSON in other rows, and so any field below it."""
         present = self._fields(columns).names()
         return present.isdisjoint(names) and not any(
             columns.get(parent) == "" for parent in parents_of(names)
@@ -80,9 +80,8 @@ class Records:
         elif not _is_skipped(fields, format):
             for value in fields.values(format.records):
                 for inner in value if isinstance(value, list) else [value]:
-                    fields = self._fields(
-                        cells := cells_of(inner if isinstance(inner, dict) else {})
-                    )
+                    cells = cells_of(inner) if isinstance(inner, dict) else {}
+                    fields = self._fields(cells)
                     yield self._record(cells, fields, self._format_of(fields))
 
     def _record(self, cells: dict[str, Any], fields: Fields, format: LogFormat) -> Record:
