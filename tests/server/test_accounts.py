@@ -174,16 +174,20 @@ def test_one_guesser_is_stopped_and_the_member_is_not(ada, monkeypatch):
         assert enter(elsewhere(ada)).status_code == 303
 
 
-def test_many_guessers_stop_no_known_browser_and_nobody_for_good(ada, database, monkeypatch):
-    monkeypatch.setattr(signing_in, "BY_NAME", signing_in.BY_NAME._replace(most=3))
+@pytest.mark.parametrize("place", ["192.0.2.9", "2001:db8:1:{}::1"])
+def test_many_guessers_are_slowed_and_the_member_is_not(ada, database, monkeypatch, place):
+    monkeypatch.setattr(signing_in, "BY_NAME", signing_in.BY_NAME._replace(most=2))
     submit(ada, "/signout")
-    tries = [enter(elsewhere(ada, f"192.0.2.{n}"), password=NEWER) for n in range(4)]
+    for n in range(2):
+        assert enter(elsewhere(ada, f"192.0.2.{n}"), password=NEWER).status_code == 401
+    tries = [enter(elsewhere(ada, place.format(n)), password=NEWER) for n in range(4)]
     assert [each.status_code for each in tries] == [401, 401, 401, 429]
-    assert enter(elsewhere(ada)).status_code == 429
-    assert enter(ada).status_code == 303
+    assert enter(elsewhere(ada, place.format(4))).status_code == 429  # Even if it is right.
+    assert enter(elsewhere(ada), password=NEWER).status_code == 401  # A slip of the member's.
+    assert enter(elsewhere(ada)).status_code == enter(ada).status_code == 303
     with database.transaction() as db:
         db.execute(update(RateWindow).values(ends=now()))
-    assert enter(elsewhere(ada)).status_code == 303
+    assert enter(elsewhere(ada, place.format(4))).status_code == 303
 
 
 @sqlite_only

@@ -193,3 +193,50 @@ def test_a_wrong_set_up_is_refused(company, provider, monkeypatch):
     monkeypatch.delenv(SECRET_VARIABLE)
     with pytest.raises(AskanceError, match=SECRET_VARIABLE):
         Provider(provider.url, CLIENT)
+
+
+@sqlite_only
+def test_only_the_named_organisations_are_admitted(company, provider):
+    browser = company(openid_organisations=["Corp.example"])
+    provider.claims = {"hd": "corp.example"}
+    answer = begin(browser, provider)
+    assert provider.codes[answer["code"]]["hd"] == "corp.example"
+    assert finish(browser, answer).status_code == 303 and who(browser) == "ada"
+    for claim in None, "other.example", "corp.example.other.example":  # Ada herself, too.
+        browser.cookies.clear()
+        provider.claims = {"hd": claim, "email": "ada@corp.example", "email_verified": True}
+        refusal = finish(browser, begin(browser, provider))
+        assert refusal.status_code == 403 and "at corp.example" in refusal.text
+        assert not who(browser)
+
+
+@pytest.mark.parametrize(
+    "issuer",
+    [
+        "https://accounts.google.com",
+        "https://Accounts.Google.com:443/",
+        "https://gitlab.com",
+        "https://www.linkedin.com/oauth",
+        "https://login.microsoftonline.com/9188040d-6c67-4c5b-b112-36a304b66dad/v2.0",
+    ],
+)
+def test_a_provider_for_the_public_needs_the_hosts_word(issuer, monkeypatch):
+    """Making a provider asks it nothing."""
+    monkeypatch.setenv(SECRET_VARIABLE, SECRET)
+    with pytest.raises(AskanceError, match=r"Anyone can get an account.*--openid-anyone"):
+        Provider(issuer, CLIENT)
+    Provider(issuer, CLIENT, anyone=True)
+    if "google" in issuer.lower():
+        Provider(issuer, CLIENT, ["corp.example"])
+    else:
+        with pytest.raises(AskanceError, match="only your organisation has"):
+            Provider(issuer, CLIENT, ["corp.example"])
+
+
+def test_a_companys_own_provider_needs_no_more(monkeypatch):
+    monkeypatch.setenv(SECRET_VARIABLE, SECRET)
+    for issuer in "https://gitlab.com.corp.example", "https://login.microsoftonline.com/17/v2.0":
+        Provider(issuer, CLIENT)
+    for organisations, anyone, words in ([""], False, "a domain"), (["a.example"], True, "both"):
+        with pytest.raises(AskanceError, match=words):
+            Provider("https://id.example", CLIENT, organisations, anyone)

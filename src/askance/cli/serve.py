@@ -37,6 +37,17 @@ def serve(
         str | None,
         Option(metavar="ID", envvar="ASKANCE_OPENID_CLIENT", help="The client ID at that issuer."),
     ] = None,
+    openid_organisation: Annotated[
+        list[str] | None,
+        Option(
+            metavar="DOMAIN",
+            envvar="ASKANCE_OPENID_ORGANISATION",
+            help="Admit only this organisation's Google accounts.",
+        ),
+    ] = None,
+    openid_anyone: Annotated[
+        bool, Option("--openid-anyone", help="Admit everyone, from a provider for the public.")
+    ] = False,
     smtp: Annotated[
         str | None,
         Option(metavar="URL", envvar="ASKANCE_SMTP", help="A server to mail notices through."),
@@ -70,6 +81,8 @@ def serve(
     from askance.server.settings import Settings
 
     options.at_most_one({"--offline": offline, "--passive": passive})
+    if (openid_organisation or openid_anyone) and not openid_issuer:
+        raise AskanceError("--openid-organisation and --openid-anyone need --openid-issuer.")
     settings = Settings(
         database=database,
         url=url and _bare_url(url),
@@ -81,6 +94,8 @@ def serve(
         signup=signup,
         openid_issuer=openid_issuer,
         openid_client=openid_client,
+        openid_organisations=options.names_in(openid_organisation),
+        openid_anyone=openid_anyone,
         smtp=smtp,
         mail_from=mail_from,
         documents=documents,

@@ -7,9 +7,11 @@ So any worker can finish what another began, and only for the browser that began
 import hashlib
 import hmac
 import os
+import re
 import secrets
 import time
 from base64 import urlsafe_b64encode
+from collections.abc import Collection
 from typing import Any
 from urllib.parse import quote_plus
 
@@ -32,6 +34,20 @@ SECRET_VARIABLE = "ASKANCE_OPENID_SECRET"
 RETURNS = Rate("sign-ins from your address", 600, 15)  # A whole office may share one.
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_GOOGLE = "accounts.google.com"
+# Issuers at which anyone can get an account. At Microsoft's, only the listed tenants are such.
+_PUBLIC = re.compile(
+    r"""(?ix) (?:www\.)? (?:
+        accounts\.google\.com | appleid\.apple\.com | account\.apple\.com | login\.live\.com
+        | gitlab\.com | codeberg\.org | gitea\.com | huggingface\.co | orcid\.org | slack\.com
+        | facebook\.com | linkedin\.com | paypal\.com | discord\.com | dropbox\.com | id\.twitch\.tv
+        | (?:login|test)\.salesforce\.com | api\.login\.yahoo\.com | access\.line\.me
+        | kauth\.kakao\.com
+        | (?:login\.microsoftonline\.com | sts\.windows\.net)
+          /(?:common | organizations | consumers | 9188040d-6c67-4c5b-b112-36a304b66dad)
+    ) \.? /"""
+)
+_DOMAIN = re.compile(r"[a-z0-9-]+(?:\.[a-z0-9-]+)+")
 _SECONDS_TO_ANSWER, _SECONDS_OF_SKEW, _SECONDS_DISCOVERED = 10, 60, 3600
 
 
@@ -44,12 +60,22 @@ class Discovery(BaseModel):
 
 
 class Provider:
-    def __init__(self, issuer: str | None, client: str | None) -> None:
+    """With `organisations`, it admits only accounts whose `hd` claim is one of those domains."""
+
+    def __init__(
+        self,
+        issuer: str | None,
+        client: str | None,
+        organisations: Collection[str] = (),
+        anyone: bool = False,
+    ) -> None:
         if not (issuer and client):
             raise AskanceError("--openid-issuer and --openid-client go together.")
         if not (secret := os.environ.get(SECRET_VARIABLE)):
             raise AskanceError(f"OpenID Connect needs the client secret in {SECRET_VARIABLE}.")
         self._is_local = _secure(issuer).host in _LOOPBACK
+        self._organisations = sorted(set(map(_domain, organisations)))
+        _check_audience(_secure(issuer), bool(organisations), anyone)
         self._issuer, self._client, self._secret = issuer.rstrip("/"), client, secret
         self._found: Discovery | None = None
         self._found_until = 0.0
@@ -68,6 +94,8 @@ class Provider:
             "code_challenge": urlsafe_b64encode(challenge).decode().rstrip("="),
             "code_challenge_method": "S256",
         }
+        if domains := self._organisations:  # It only narrows the provider's choice of accounts.
+            query |= {"scope": "openid profile email", "hd": "*" if domains[1:] else domains[0]}
         return str(httpx.URL(found.authorization_endpoint).copy_merge_params(query)), secret
 
     async def finish(self, back: str, secret: str, state: str, code: str) -> dict[str, Any]:
@@ -91,9 +119,14 @@ class Provider:
         reply = await self._ask("POST", found.token_endpoint, data=form, auth=auth)
         keys = await self._ask("GET", found.jwks_uri)  # Each time, since keys are rotated.
         try:
-            return self._verified(reply["id_token"], keys, found.issuer, _derived(secret, "nonce"))
+            nonce = _derived(secret, "nonce")
+            claims = self._verified(reply["id_token"], keys, found.issuer, nonce)
         except (JoseError, ValueError, KeyError, TypeError) as error:
             raise Forbidden(f"Your organisation's ID token is not valid ({error}).") from error
+        # Never the e-mail address: a personal account can be made with one from work.
+        if self._organisations and str(claims.get("hd", "")).lower() not in self._organisations:
+            raise Forbidden(f"Sign in with your account at {' or '.join(self._organisations)}.")
+        return claims
 
     def _verified(self, token: str, keys: Any, issuer: str, nonce: str) -> dict[str, Any]:
         registry = JWSRegistry(algorithms=_ALGORITHMS, strict_check_header=False)
@@ -150,6 +183,30 @@ def account_for(db: Session, claims: dict[str, Any], *, may_add: bool) -> Accoun
     while accounts.is_taken(db, name):
         name = f"{stem}-{10_000 + secrets.randbelow(90_000)}"
     return accounts.add(db, name, None, identity)
+
+
+def _domain(text: str) -> str:
+    if not _DOMAIN.fullmatch(domain := text.strip().lower().removeprefix("@")):
+        raise AskanceError(f"--openid-organisation takes a domain like corp.example, not {text!r}.")
+    return domain
+
+
+def _check_audience(issuer: httpx.URL, is_restricted: bool, anyone: bool) -> None:
+    if anyone and is_restricted:
+        raise AskanceError("Give --openid-organisation or --openid-anyone, not both.")
+    if anyone or not _PUBLIC.match(f"{issuer.host}{issuer.path}/"):
+        return
+    is_google = issuer.host == _GOOGLE  # The others have no `hd` claim.
+    if not (is_google and is_restricted):
+        how = (
+            "Name your organisation's domain with --openid-organisation"
+            if is_google
+            else "Use an issuer that only your organisation has"
+        )
+        raise AskanceError(
+            f"Anyone can get an account at {issuer.host}. {how}, "
+            "or welcome everyone with --openid-anyone."
+        )
 
 
 def _derived(secret: str, purpose: str) -> str:

@@ -4,7 +4,7 @@ import math
 from datetime import timedelta
 from typing import NamedTuple
 
-from sqlalchemy import delete
+from sqlalchemy import delete, select
 
 from askance.community.credentials import digest
 from askance.errors import TooOften
@@ -26,7 +26,7 @@ class Rate(NamedTuple):
             db.execute(delete(RateWindow).where(RateWindow.ends <= moment))
             count, ends = db.execute(
                 upsert(db, RateWindow)
-                .values(key=digest(f"{self.what} {who}"), ends=ends, count=amount)
+                .values(key=self._key(who), ends=ends, count=amount)
                 .on_conflict_do_update(
                     index_elements=["key"], set_={"count": RateWindow.count + amount}
                 )
@@ -39,6 +39,14 @@ class Rate(NamedTuple):
                 f"Try again in {wait} seconds.",
                 wait,
             )
+
+    def is_spent(self, database: Database, who: str) -> bool:
+        count = select(RateWindow.count).filter_by(key=self._key(who))
+        with database.session() as db:
+            return (db.scalar(count.where(RateWindow.ends > now())) or 0) >= self.most
+
+    def _key(self, who: str) -> str:
+        return digest(f"{self.what} {who}")
 
 
 WRITES = Rate("changes", 600, 10)  # For each account.

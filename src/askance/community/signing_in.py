@@ -1,7 +1,8 @@
 """Signing up and in by password, and the limits on guessing.
 
-Guesses at one name are limited from everywhere together, which a stranger could use to keep its
-owner out. So a browser that has signed in before carries a mark, and is counted apart.
+Only whoever guessed is ever refused, or a stranger could keep a member out. When one name is
+guessed at from many places, each gets fewer tries. A browser that has signed in before carries a
+mark, and is counted apart from its address.
 """
 
 import hmac
@@ -20,7 +21,8 @@ from askance.store.tables.accounts import Account
 
 BY_CLIENT = Rate("failed sign-ins from your address", 50, 15)
 BY_NAME_AND_CLIENT = Rate("failed sign-ins", 10, 15)
-BY_NAME = Rate("failed sign-ins under that name", 100, 15)
+BY_NAME = Rate("failed sign-ins under that name", 100, 15)  # Past it, the next one holds too.
+BY_NAME_AND_NETWORK = Rate("failed sign-ins from your network", 3, 15)
 BY_MARK = Rate("failed sign-ins from your browser", 10, 15)
 CONFIRMATIONS = Rate("wrong passwords", 10, 15)
 SUCCESSES = Rate("uses of your password", 60, 15)  # Each costs a hash.
@@ -42,18 +44,23 @@ def sign_in(
     database: Database, db: Session, name: str, password: str, client: str, mark: str = ""
 ) -> Account:
     account, name = accounts.find(db, name), names.folded(name) or ""
-    limits = [(BY_CLIENT, client), (BY_NAME_AND_CLIENT, f"{name} {client}"), (BY_NAME, name)]
+    limits = [(BY_CLIENT, client), (BY_NAME_AND_CLIENT, f"{name} {client}")]
     if account and account.password_hash and hmac.compare_digest(mark_of(account), _ascii(mark)):
         limits = [(BY_MARK, str(account.id))]
-    if not (_is_right(database, db, account, password, limits) and account):
+    elif BY_NAME.is_spent(database, name):
+        limits.append((BY_NAME_AND_NETWORK, f"{name} {_widened(client)}"))
+    if not (_is_right(database, account, password, limits) and account):
+        with suppress(TooOften):
+            BY_NAME.spend(database, name)
         raise NotSignedIn("The name or the password is wrong.")
-    return account
+    return _held(db, account, password)
 
 
 def confirm(database: Database, db: Session, account: Account, password: str) -> None:
     """For what a borrowed session or a leaked token must not be enough for."""
-    if not _is_right(database, db, account, password, [(CONFIRMATIONS, str(account.id))]):
+    if not _is_right(database, account, password, [(CONFIRMATIONS, str(account.id))]):
         raise Forbidden("That is not your current password.")
+    _held(db, account, password)
 
 
 def change_password(
@@ -89,9 +96,16 @@ def network(client: str) -> str:
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
+def _widened(client: str) -> str:
+    """A /48 is easily had, and holds 65,536 of the networks that `network` tells apart."""
+    try:
+        return str(ipaddress.IPv6Network(client).supernet(new_prefix=48))
+    except ValueError:
+        return client
+
+
 def _is_right(
     database: Database,
-    db: Session,
     account: Account | None,
     password: str,
     limits: Sequence[tuple[Rate, str]],
@@ -105,10 +119,17 @@ def _is_right(
     for rate, who in limits:
         with suppress(TooOften):
             rate.spend(database, who, -1)
-    # Only if the password has not been changed meanwhile, and the lock keeps it so.
+    return True
+
+
+def _held(db: Session, account: Account, password: str) -> Account:
+    """Only if the password has not been changed meanwhile, and the lock keeps it so."""
+    stored = account.password_hash or ""
     unchanged = update(Account).filter_by(id=account.id, password_hash=stored)
     renewal = unchanged.values(password_hash=passwords.renewed(password, stored))
-    return bool(db.scalar(renewal.returning(Account.id)))
+    if not db.scalar(renewal.returning(Account.id)):
+        raise NotSignedIn("The password has just been changed.")
+    return account
 
 
 def _ascii(text: str) -> str:

@@ -77,7 +77,12 @@ def create_app(settings: Settings) -> FastAPI:
         generate_unique_id_function=lambda route: route.name,
     )
     if settings.openid_issuer or settings.openid_client:
-        app.state.openid = Provider(settings.openid_issuer, settings.openid_client)
+        app.state.openid = Provider(
+            settings.openid_issuer,
+            settings.openid_client,
+            settings.openid_organisations,
+            settings.openid_anyone,
+        )
         app.include_router(openid.router)
     if settings.mail_from and not settings.smtp:
         raise AskanceError("--mail-from needs --smtp.")
