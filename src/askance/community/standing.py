@@ -10,6 +10,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 from sqlalchemy.orm import Session
 
+from askance.community import posts
 from askance.concepts import Concept
 from askance.store.tables.accounts import Account, Role
 from askance.store.tables.base import now
@@ -66,15 +67,17 @@ def records(db: Session, accounts: Collection[int]) -> dict[int, int]:
 def credit_first_report(db: Session, site: str, concepts: Mapping[str, Concept]) -> None:
     """A site's first note earns a point if a trusted member later makes the same serious charge."""
     public = select(Note.id, Note.author_id, Note.concepts).where(Note.site == site, ~Note.private)
-    first, earner = (
-        db.execute(public.add_columns(Note.hidden).order_by(Note.id).limit(1)).first(),
-        None,
-    )
-    if first and not first.hidden and len(first.concepts) <= _MOST_CONCEPTS:
-        charges = {c for c in first.concepts if c in concepts and concepts[c].weight >= _SERIOUS}
+    earners = public.add_columns(Note.hidden, Note.first_concepts).where(~Note.was_private)
+    first, earner = db.execute(earners.order_by(Note.id).limit(1)).first(), None
+    if first and not first.hidden:
+        named, staked = posts.earning(first.concepts, first.first_concepts)
+        charges = {c for c in named if c in concepts and concepts[c].weight >= _SERIOUS}
         by_trusted = Note.author.has(is_trusted()), Note.author_id != first.author_id
-        later = public.where(~Note.hidden, *by_trusted).order_by(Note.id).limit(_LATEST)
-        if charges and any(charges & note.concepts.keys() for note in db.execute(later).all()):
+        later = public.where(Note.id > first.id, ~Note.hidden, *by_trusted).order_by(Note.id)
+        agreeing = (
+            charges & note.concepts.keys() for note in db.execute(later.limit(_LATEST)).all()
+        )
+        if charges and staked <= _MOST_CONCEPTS and any(agreeing):
             earner = first.author_id
     holder = db.scalar(select(Merit.author_id).filter_by(site=site, points=BORNE_OUT))
     if holder != earner:
