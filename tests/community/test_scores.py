@@ -234,7 +234,7 @@ def test_moderation_shows_at_once_and_is_then_stored(town):
 
     def allow(db, value):
         allowance = {"source": "a moderator", "entry": SITE, "reason": "", "date": "2020-01-01"}
-        scores.set_allowance(db, SITE, allowance if value else None)
+        scores.clear(db, SITE, allowance) if value else scores.set_allowance(db, SITE, None)
 
     for act in (
         suspend,

@@ -204,9 +204,13 @@ def export(
         Path | None,
         Option(metavar="FILE", help="Add the likely scams in a result of `check --json` or --csv."),
     ] = None,
+    database: options.Database = None,
     json: options.Json = False,
 ) -> None:
-    """Write the current listings for a resolver, a blocker or a threat platform."""
+    """Write the current listings for a resolver, a blocker or a threat platform.
+
+    With the database of `askance serve`, it follows members' notes and upheld appeals.
+    """
     from askance.sites.address.knowledge import Knowledge
     from askance.sites.lists.export import export
     from askance.sites.lists.reviewed import likely_scams
@@ -216,7 +220,7 @@ def export(
         raise AskanceError(f"Cannot tell how to write {out}. Give --format.")
     knowledge = Knowledge()
     scams = list(likely_scams(verdicts, knowledge.ownership)) if verdicts else []
-    selection = Selection(knowledge, date.today(), scams)
+    selection = Selection(knowledge, date.today(), scams, **_decided(database))
     changes = export(selection, form, out)
     if verdicts and not scams:
         say(f"Warning: {verdicts} calls no site likely-scam. To block one, change its verdict.")
@@ -235,6 +239,18 @@ def export(
             print_line(f"{sign} and {len(rules) - _MOST_CHANGES:,} more, which --json prints")
     if selection.left_out:
         print_line(f"Left out: {_counts(selection.left_out)}.")
+
+
+def _decided(database: str | None) -> dict[str, Any]:
+    """Without a database, nothing that reads one is even imported."""
+    from askance.store.home import DATABASE, home
+
+    if not database and not (home() / DATABASE).exists():
+        return {}
+    from askance.community.allowances import decided
+
+    with options.open_database(database) as opened, opened.session() as db:
+        return decided(db)._asdict()
 
 
 def _store() -> "ListStore":

@@ -7,7 +7,7 @@ from functools import cache
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session
 
-from askance.community import audit, notices, scores
+from askance.community import allowances, audit, notices, scores
 from askance.community.rates import Rate
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
@@ -84,10 +84,11 @@ def waiting(db: Session, before: int | None = None) -> Page[Appeal]:
     return newest(db, select(Appeal).where(Appeal.outcome == Outcome.WAITING), Appeal.id, before)
 
 
-def cleared(db: Session, before: str | None = None) -> Page[Site]:
-    """These outlast their appeals, which go when an owner erases the account."""
+def cleared(db: Session, scorer: Scorer, before: str | None = None) -> Page[Site]:
+    """Those that still hold. They outlast their appeals, which go with their owners' accounts."""
     before = typed(before or "", "The site", may_be_empty=True)
-    return newest(db, select(Site).where(Site.allowance.is_not(None)), Site.name, before)
+    page = newest(db, select(Site).where(Site.allowance.is_not(None)), Site.name, before)
+    return Page([site for site in page.items if allowances.holds(db, scorer, site.name)], page.next)
 
 
 def decide(
@@ -112,11 +113,12 @@ def decide(
     if not db.scalar(decided.returning(Appeal.id)):
         raise Conflict("This appeal has been decided already.")
     if allowance:
-        scores.set_allowance(db, appeal.site, allowance)
+        scores.clear(db, appeal.site, allowance)
     event = Event.APPEAL_UPHELD if uphold else Event.APPEAL_REJECTED
     notices.of_appeal(db, appeal, event, reason)
     target = f"appeal {appeal.id} for {appeal.site}"
-    audit.record(db, moderator, "uphold" if uphold else "reject", target, reason)
+    action = "uphold" if uphold else "reject"
+    audit.record(db, moderator, action, target, reason, appeal.site, appeal.author_id)
     return appeal
 
 
@@ -129,7 +131,7 @@ def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason:
     for appeal in db.scalars(withdrawn.returning(Appeal.id)).all():
         notices.of_appeal(db, get(db, appeal), Event.APPEAL_WITHDRAWN, reason)
     scores.set_allowance(db, site, None)
-    audit.record(db, moderator, "withdraw", f"allowance for {site}", reason)
+    audit.record(db, moderator, "withdraw", f"allowance for {site}", reason, site)
 
 
 def _texts(statement: str, proof: str) -> dict[str, str]:

@@ -113,7 +113,7 @@ def act(db: Session, moderator: Account, kind: Kind, post_id: int, what: Act, re
     _notify(db, moderator, post, what, reason, db.scalars(closing.returning(Flag.author_id)).all())
     if isinstance(post, Note):
         post.reported_text = None
-    audit.record(db, moderator, what, f"{kind} {post.id}", reason)
+    audit.record(db, moderator, what, f"{kind} {post.id}", reason, post.site, post.author_id)
 
 
 def set_suspended(db: Session, moderator: Account, name: str, suspend: bool, reason: str) -> None:
@@ -152,7 +152,7 @@ def burst_notes(db: Session, site: str, before: int | None = None) -> Page[Case]
 
 
 def trail(db: Session, before: int | None = None) -> Page[AuditEntry]:
-    query = select(AuditEntry).options(joinedload(AuditEntry.actor))
+    query = select(AuditEntry).options(joinedload(AuditEntry.actor), joinedload(AuditEntry.member))
     return newest(db, query.where(~AuditEntry.target.startswith(WATCHED)), AuditEntry.id, before)
 
 
@@ -162,6 +162,18 @@ def members_in(db: Session, entries: Sequence[AuditEntry]) -> dict[str, str]:
     ids = [int(words[1]) for words in targets if words[:1] == ["account"]]
     named = db.execute(select(Account.id, Account.name).where(Account.id.in_(ids)))
     return {f"account {member}": name for member, name in named}
+
+
+def posts_left(db: Session, entries: Sequence[AuditEntry]) -> set[str]:
+    """The targets that are texts, and have not been deleted or made private since."""
+    left: set[str] = set()
+    for kind in Kind:
+        named = (entry.target.partition(" ") for entry in entries)
+        ids = [int(number) for what, _, number in named if what == kind]
+        query = select(kind.table.id).where(kind.table.id.in_(ids))
+        query = query.where(~Note.private) if kind is Kind.NOTE else query
+        left.update(f"{kind} {number}" for number in db.scalars(query))
+    return left
 
 
 def _notify(

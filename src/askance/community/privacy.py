@@ -36,7 +36,7 @@ def export(db: Session, account: Account, labels: Sequence[dict[str, Any]] = ())
             shown = [c for c in table.c if not (c.info.get("withheld") or _is_person(c))]
             tables[str(table.name)] = _rows(db, sql.select(*shown).where(is_own), table)
         for key in _keys_to_people(table):
-            if not _cascades(key):
+            if not (_cascades(key) or key.parent.info.get("withheld")):
                 keys = sql.select(*table.primary_key).where(key.parent == account.id)
                 mentions[str(key.parent)] = _rows(db, keys, table)
     data = {"format": 1, "exported": now(), "tables": tables, "mentions": mentions}
@@ -61,7 +61,8 @@ def _erase(db: Session, account: Account) -> None:
     accounts.keep_an_admin(db, account)
     scores.forget(db, account)
     # What was done to the account stays on record. What was said of the person does not.
-    db.execute(sql.update(AuditEntry).filter_by(target=accounts.target(account)).values(reason=""))
+    is_about = AuditEntry.target == accounts.target(account), AuditEntry.member_id == account.id
+    db.execute(sql.update(AuditEntry).where(sql.or_(*is_about)).values(reason=""))
     db.execute(sql.delete(Account).filter_by(id=account.id))
 
 

@@ -8,6 +8,7 @@ from sqlalchemy.orm import Session
 from askance.community import scores
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
+from askance.store.tables.accounts import AuditEntry
 from askance.store.tables.moderation import Appeal
 from askance.store.tables.notes import FormerSubject, Merit, Note, Rating, ScorePoint, Site
 from askance.store.tables.questions import Question
@@ -37,8 +38,12 @@ def _move_opinions(db: Session, old: str, new: str) -> None:
             db.delete(merit)
     db.flush()
     db.expunge_all()
-    for table in Note, Question, Rating, Merit:
+    for table in Note, Question, Rating, Merit, AuditEntry:
         db.execute(update(table).filter_by(site=old).values(site=new))
+    for entry in db.scalars(
+        select(AuditEntry).where(AuditEntry.target.endswith(f" for {old}", autoescape=True))
+    ):
+        entry.target = entry.target.removesuffix(old) + new
     db.execute(delete(ScorePoint).filter_by(site=old))  # They were not the new subject's scores.
 
 

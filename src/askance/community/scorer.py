@@ -3,7 +3,9 @@
 import time
 from collections import OrderedDict
 from collections.abc import Collection, Hashable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
+from datetime import UTC, datetime
 from threading import Lock
 from typing import Any, NamedTuple
 
@@ -14,11 +16,22 @@ from sqlalchemy.orm import Session
 from askance.community import weighing
 from askance.community.rates import Rate
 from askance.errors import AskanceError
-from askance.sites import Address, Checker, Evidence, MessageReport, Problem, Query, Report, Status
+from askance.sites import (
+    Address,
+    Checker,
+    Evidence,
+    MessageReport,
+    Problem,
+    Query,
+    Report,
+    Status,
+    Verdict,
+)
 from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
 from askance.sites.checker import Checkable
 from askance.sites.facts import Facts
 from askance.sites.messages.message import Message
+from askance.sites.scoring.visitors import for_visitors
 from askance.store.database import Database
 from askance.store.tables.base import now
 from askance.store.tables.notes import Site
@@ -38,6 +51,11 @@ class Checked(NamedTuple):
     revision: int | None  # The site's, before the check began.
     edition: Hashable
     until: float
+
+
+class Said(NamedTuple):
+    weighed: dict[str, Any]
+    allowance: dict[str, Any] | None
 
 
 class Scorer:
@@ -126,14 +144,29 @@ class Scorer:
         return [each if isinstance(each, Problem) else _for_the_public(each) for each in results]
 
     def known(self, db: Session, subjects: Collection[str]) -> dict[str, Facts]:
-        """What members and moderators say. Weights that are stale are worked out afresh."""
+        """What members and moderators say."""
+        return {name: weighing.facts_of(*each) for name, each in self.said(db, subjects).items()}
+
+    def said(self, db: Session, subjects: Collection[str]) -> dict[str, Said]:
+        """Weights that are stale are worked out afresh."""
         query = select(Site.name, Site.said, Site.due, Site.allowance)
-        known: dict[str, Facts] = {}
+        found = {}
         for name, said, due, allowance in db.execute(query.where(Site.name.in_(subjects))).all():
             if said is None or (due and due <= now()):
-                said = weighing.weigh(db, name, self.reader)
-            known[name] = weighing.facts_of(said, allowance)
-        return known
+                said = self.weigh(db, name)
+            found[name] = Said(said, allowance)
+        return found
+
+    def weigh(self, db: Session, site: str) -> dict[str, Any]:
+        """The notes since any appeal, and whether they condemn the site with no listing's help."""
+        allowance = db.scalar(select(Site.allowance).filter_by(name=site))
+        said = weighing.weigh(db, site, self.reader, _upheld_at(allowance))
+        if "hearing" in said:
+            with suppress(AskanceError):  # It was filed under other rules.
+                known = weighing.facts_of(said) | {"listings": []}
+                report = self.checker.check_offline(self.checker.address(site), known)
+                said["condemns"] = report.verdict is Verdict.LIKELY_SCAM
+        return said
 
     def _recall(self, addresses: Sequence[Address]) -> list[Facts]:
         with self.database.session() as db:
@@ -150,8 +183,17 @@ def record(report: Report, subject: str) -> dict[str, Any]:
     }
 
 
+def _upheld_at(allowance: dict[str, Any] | None) -> datetime | None:
+    if not allowance:
+        return None
+    # The first release kept only the host's day.
+    moment = allowance.get("upheld") or f"{allowance['date']}T23:59:59"
+    return datetime.fromisoformat(moment).astimezone(UTC)
+
+
 def _for_the_public(report: Report) -> Report:
     """Without what the host's files and its own name servers could give away."""
+    report = for_visitors(report)
     if isinstance(report, MessageReport):
         return replace(report, links=[*map(_for_the_public, report.links)])
     failed = [name for name in _LOCAL_FILES if report.sources.get(name) is Status.FAILED]

@@ -12,7 +12,7 @@ from typing import Any
 from sqlalchemy import delete, func, select, union, update
 from sqlalchemy.orm import Session
 
-from askance.community import audit, background, standing, weighing
+from askance.community import audit, background, standing
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.sites import Address, Report, Verdict
@@ -65,6 +65,11 @@ def vouch(db: Session, admin: Account | None, account: Account, vouched: bool = 
         audit.record(db, admin, "vouch" if vouched else "stop vouching", f"account {account.id}")
 
 
+def clear(db: Session, site: str, allowance: Mapping[str, Any]) -> None:
+    """Notes from now on count, even today's."""
+    set_allowance(db, site, {**allowance, "upheld": now().isoformat()})
+
+
 def set_allowance(db: Session, site: str, allowance: Mapping[str, Any] | None) -> None:
     evidence_changed(db, [site])
     db.execute(update(Site).filter_by(name=site).values(allowance=allowance and dict(allowance)))
@@ -81,7 +86,7 @@ def history(db: Session, site: str, before: int | None = None) -> Sequence[Score
 def settle(db: Session, scorer: Scorer, site: str) -> None:
     """Stores the weights, verdict and history of a site whose row is held. It looks nothing up."""
     standing.credit_first_report(db, site, scorer.reader.concepts)
-    said = weighing.weigh(db, site, scorer.reader)
+    said = scorer.weigh(db, site)
     row = update(Site).filter_by(name=site)
     db.execute(row.values(said=said, due=now() + GOOD_FOR, verdict=None))
     known = scorer.known(db, [site])[site]

@@ -7,6 +7,7 @@ A key is a line of text, known by its SHA-256:
     allow SCOPE HOST PAGE     an allowance, or an entry of an allowlist
     notes SUBJECT             condemned by members' notes
     appeal SUBJECT            cleared on appeal
+    excused SCOPE HOST PAGE   an entry from before an appeal, on a site that also has later ones
 
 The list is a line of JSON and then the sorted hashes of the `block` keys, which a long list cuts
 to four bytes. The other keys are few, and stand whole in the JSON. So a browser needs at most one
@@ -104,7 +105,7 @@ class Warnlist:
 
     def __init__(self, scorer: Scorer, knowledge: Knowledge) -> None:
         self._scorer, self._listings = scorer, Listings(knowledge)
-        self._by_notes: dict[tuple[str, int], bool] = {}  # For a site's name and revision.
+        self._keys: dict[tuple[str, int], list[str]] = {}  # For a site's name and revision.
         self.hosts = Download.of(orjson.dumps(knowledge.ownership.rules() | wrappers.rules()))
         self._version: Hashable = None
         self._head, self._read = b"", -float("inf")
@@ -118,7 +119,7 @@ class Warnlist:
         version = self._listings.version(), date.today()
         if version != self._version:
             self.hashed = Hashed(self._listings.snapshot(), version[1])
-            self._version, self._head = version, b""
+            self._version, self._head, self._keys = version, b"", {}
 
     def read_sites(self, db: Session) -> None:
         hashed = self.hashed
@@ -137,27 +138,29 @@ class Warnlist:
         self._read = time.monotonic()
 
     def _site_keys(self, db: Session) -> Iterator[str]:
-        cleared = select(Site.name, Site.allowance).where(Site.allowance.is_not(None))
-        for name, allowance in db.execute(cleared).all():
-            with suppress(AskanceError):  # It was filed under other rules.
-                listings = self._listings.snapshot().on_site(self._scorer.checker.address(name))
-                if not is_overtaken(cast(Allowance, allowance), listings):
-                    yield f"appeal {name}"
-        condemned = select(Site.name, Site.revision).filter_by(verdict=Verdict.LIKELY_SCAM)
-        self._by_notes = {
-            key: self._by_notes[key] if key in self._by_notes else self._is_by_notes(db, key[0])
-            for key in [(name, revision) for name, revision in db.execute(condemned)]
+        is_decided = Site.allowance.is_not(None) | (Site.verdict == Verdict.LIKELY_SCAM)
+        rows = db.execute(select(Site.name, Site.revision).where(is_decided))
+        sites = [(name, revision) for name, revision in rows]
+        self._keys = {
+            site: self._keys[site] if site in self._keys else [*self._keys_of(db, site[0])]
+            for site in sites
         }
-        yield from (f"notes {name}" for (name, _), is_so in self._by_notes.items() if is_so)
+        return chain.from_iterable(self._keys.values())
 
-    def _is_by_notes(self, db: Session, subject: str) -> bool:
-        """A verdict may be a listing's, which need not cover the whole site, and may not last."""
-        checker, known = self._scorer.checker, self._scorer.known(db, [subject]).get(subject, {})
-        try:
-            report = checker.check_offline(checker.address(subject), {**known, "listings": []})
-        except AskanceError:  # It was filed under other rules.
-            return False
-        return report.verdict is Verdict.LIKELY_SCAM
+    def _keys_of(self, db: Session, subject: str) -> Iterator[str]:
+        for said, allowance in self._scorer.said(db, [subject]).values():
+            if said.get("condemns"):
+                yield f"notes {subject}"
+            elif allowance:
+                with suppress(AskanceError):  # It was filed under other rules.
+                    yield from self._appeal_keys(subject, cast(Allowance, allowance))
+
+    def _appeal_keys(self, subject: str, allowance: Allowance) -> set[str]:
+        charges = list(self._listings.snapshot().on_site(self._scorer.checker.address(subject)))
+        later = {_key("excused", entry) for entry, of in charges if is_overtaken(allowance, [of])}
+        if not later:
+            return {f"appeal {subject}"}
+        return {_key("excused", entry) for entry, _ in charges} - later
 
 
 def _allowed(lists: Snapshot) -> Iterator[Entry]:

@@ -6,7 +6,7 @@ crowd in can change what an established member's voice weighs.
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from sqlalchemy import Row, desc, func, select
@@ -35,15 +35,17 @@ _COMPARED = 600  # Characters of each note, in the search for copies.
 _DOUBTING_RATINGS = 3
 
 
-def weigh(db: Session, site: str, reader: ConceptReader) -> dict[str, Any]:
-    """What members say of a site, as JSON for `facts_of`."""
-    established, unproven = _latest_notes(db, site, True), _latest_notes(db, site, False)
+def weigh(
+    db: Session, site: str, reader: ConceptReader, since: datetime | None = None
+) -> dict[str, Any]:
+    """What members say of a site, as JSON for `facts_of`. Notes up to `since` are excused."""
+    established, unproven = (_latest_notes(db, site, each, since) for each in (True, False))
     records = standing.records(db, {note.author_id for note in unproven})
     weights = {
         note.author_id: standing.unproven_weight(note.joined, records.get(note.author_id, 0))
         for note in unproven
     }
-    proven, others = _voices(established, reader, {}), _voices(unproven, reader, weights)
+    proven, others = _voices(established, reader), _voices(unproven, reader, weights)
     calmed = map(_believed, _without_bursts(proven, BURST_ESTABLISHED))
     voices = [*calmed, *_capped(_without_bursts(others, BURST_UNPROVEN))]
     in_bursts = sum(max(n - BURST_ESTABLISHED, 0) for n in Counter(map(_wave, proven)).values())
@@ -61,15 +63,20 @@ def weigh(db: Session, site: str, reader: ConceptReader) -> dict[str, Any]:
 
 
 def facts_of(said: Mapping[str, Any], allowance: Mapping[str, Any] | None = None) -> Facts:
-    facts = as_facts({**said, "allowed": allowance or None, "hearing": None})
+    """An appeal ends for as long as the notes that came after it condemn the site."""
+    standing_appeal = None if said.get("condemns") else allowance
+    facts = as_facts({**said, "allowed": standing_appeal, "hearing": None, "condemns": None})
     if read := said.get("hearing"):  # As databases hold it.
         facts["read_notes"] = ReadComments(**read | {"voices": [Voice(*v) for v in read["voices"]]})
     return facts
 
 
-def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any]]:
+def _latest_notes(
+    db: Session, site: str, established: bool, since: datetime | None
+) -> Sequence[Row[Any]]:
     """The last few notes of each of the latest writers, the oldest first."""
-    is_public = Note.site == site, ~Note.private, ~Note.hidden
+    is_public = [Note.site == site, ~Note.private, ~Note.hidden]
+    is_public += [Note.created > since] if since else []
     is_established = standing.established()
     last = select(Note.author_id, func.max(Note.id).label("id")).where(*is_public)
     writers = last.group_by(Note.author_id).order_by(desc("id")).subquery()
@@ -96,9 +103,9 @@ def _latest_notes(db: Session, site: str, established: bool) -> Sequence[Row[Any
 
 
 def _voices(
-    notes: Sequence[Row[Any]], reader: ConceptReader, weights: Mapping[int, float]
+    notes: Sequence[Row[Any]], reader: ConceptReader, weights: Mapping[int, float] | None = None
 ) -> list[tuple[date, Voice]]:
-    """Each voice with its day."""
+    """Each voice with its day. Writers are established, unless they have `weights`."""
     asserted: dict[Comment, dict[str, str]] = {}
     concepts = reader.concepts
     for note in notes:
@@ -108,11 +115,11 @@ def _voices(
         comment = Comment("", note.text, date=note.created.date(), author=str(note.author_id))
         asserted.setdefault(comment, {}).update(quotes)
     voices, today = [], now().date()
-    for group in group_by_voice(list(asserted)):
+    for group in group_by_voice(list(asserted), known_authors=weights is None):
         quotes = {name: quote for each in group[::-1] for name, quote in asserted[each].items()}
         day = max(comment.date or today for comment in group)
         voice = voice_of(quotes, concepts, (today - day).days)
-        weight = max(weights.get(int(comment.author), 1.0) for comment in group)
+        weight = max(weights[int(comment.author)] for comment in group) if weights else 1.0
         voices.append((day, voice._replace(weight=voice.weight * weight)))
     return voices
 

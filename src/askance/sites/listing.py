@@ -22,6 +22,7 @@ class Listing(TypedDict):
     covers: bool  # False if it concerns only another page or host of the same site.
     page_only: NotRequired[bool]  # True if it covers no longer address, even of a front page.
     lasting: NotRequired[bool]  # True if it holds until it is removed, and does not fade.
+    undated: NotRequired[bool]  # True if a feed gave no date, and `date` is the feed's own.
     doubted: NotRequired[bool]  # True if a feed names all of a well-known site: no direct evidence.
     reason: NotRequired[str]  # Only of the user's own block.
 
@@ -36,6 +37,7 @@ class Allowance(TypedDict):
     # Only on an upheld appeal: the source and entry of each listing that then had no date of its
     # own. Such a listing is dated anew whenever its list is fetched.
     undated: NotRequired[list[list[str]]]
+    upheld: NotRequired[str]  # The appeal's moment. Later notes count.
 
 
 def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
@@ -46,6 +48,8 @@ def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
     if listing["source"] == OWN_BLOCKS:
         return False
     is_known = [listing["source"], listing["entry"]] in allowance.get("undated", ())
+    if listing.get("lasting") or listing.get("undated"):  # It may be from later that day.
+        return is_known or listing["date"] < allowance["date"]
     return is_known or listing["date"] <= allowance["date"]
 
 

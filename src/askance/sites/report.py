@@ -52,9 +52,11 @@ class Reason(StrEnum):
     MAILBOX = "mailbox"
     UNREAD = "unread"
     MIXED = "mixed"
+    DOUBTS = "doubts"
     TOO_LITTLE = "too-little"
     LISTS_UNREAD = "lists-unread"
     ALLOWED = "allowed"
+    CLEARED = "cleared"
     ESTABLISHED = "established"
     # Of a message.
     BAD_LINK = "bad-link"

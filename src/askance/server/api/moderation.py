@@ -6,13 +6,15 @@ from typing import Annotated
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
 
-from askance.community import appeals, moderation
+from askance.community import allowances, appeals, moderation
 from askance.community.moderation import Act
 from askance.community.posts import Kind
+from askance.community.scorer import Scorer
 from askance.server.access import Before, Db, Id, Member, Moderator, Scoring, SignedIn, database_of
 from askance.server.api.replies import Name, Paged, Reply, Written
+from askance.store.paging import Page
 from askance.store.tables.base import LARGEST_ID
-from askance.store.tables.moderation import Outcome
+from askance.store.tables.moderation import Appeal, Outcome
 
 router = APIRouter(tags=["moderation"])
 
@@ -90,6 +92,7 @@ class AppealReply(Reply):
     reason: str
     created: datetime
     decided: datetime | None
+    obstacle: str = Field("", description="Why upholding it does not clear the site, if so.")
 
 
 class ClearedSites(Reply):
@@ -102,6 +105,8 @@ class AuditReply(Reply):
     actor: Name | None
     action: str
     target: str
+    site: str | None
+    member: Name | None
     reason: str
     created: datetime
 
@@ -118,12 +123,14 @@ def lodge_appeal(
 ) -> AppealReply:
     appeals.APPEALS.spend(database_of(request), str(member.id))
     appeal = appeals.lodge(db, scorer, member, body.site, body.statement, body.proof)
-    return AppealReply.model_validate(appeal)
+    return _appeal_reply(db, scorer, appeal)
 
 
 @router.get("/appeals")
-def own_appeals(db: Db, account: SignedIn, before: Before = None) -> Paged[AppealReply]:
-    return Paged[AppealReply].model_validate(appeals.of_owner(db, account, before))
+def own_appeals(
+    db: Db, account: SignedIn, scorer: Scoring, before: Before = None
+) -> Paged[AppealReply]:
+    return _appeal_replies(db, scorer, appeals.of_owner(db, account, before))
 
 
 @router.get("/moderation/reports")
@@ -159,18 +166,24 @@ def suspend_or_reinstate(db: Db, moderator: Moderator, body: Suspension) -> None
 
 
 @router.get("/moderation/appeals")
-def waiting_appeals(db: Db, moderator: Moderator, before: Before = None) -> Paged[AppealReply]:
-    return Paged[AppealReply].model_validate(appeals.waiting(db, before))
+def waiting_appeals(
+    db: Db, moderator: Moderator, scorer: Scoring, before: Before = None
+) -> Paged[AppealReply]:
+    return _appeal_replies(db, scorer, appeals.waiting(db, before))
 
 
 @router.post("/moderation/appeals/{appeal_id}")
-def decide_appeal(db: Db, moderator: Moderator, appeal_id: Id, body: Decision) -> AppealReply:
-    return AppealReply.model_validate(appeals.decide(db, moderator, appeal_id, **dict(body)))
+def decide_appeal(
+    db: Db, moderator: Moderator, scorer: Scoring, appeal_id: Id, body: Decision
+) -> AppealReply:
+    return _appeal_reply(db, scorer, appeals.decide(db, moderator, appeal_id, **dict(body)))
 
 
 @router.get("/moderation/cleared")
-def cleared_sites(db: Db, moderator: Moderator, before: str | None = None) -> ClearedSites:
-    return ClearedSites.model_validate(appeals.cleared(db, before))
+def cleared_sites(
+    db: Db, moderator: Moderator, scorer: Scoring, before: str | None = None
+) -> ClearedSites:
+    return ClearedSites.model_validate(appeals.cleared(db, scorer, before))
 
 
 @router.post("/moderation/withdrawals", status_code=204)
@@ -181,3 +194,13 @@ def withdraw_allowance(db: Db, moderator: Moderator, scorer: Scoring, body: With
 @router.get("/moderation/audit")
 def audit_trail(db: Db, moderator: Moderator, before: Before = None) -> Paged[AuditReply]:
     return Paged[AuditReply].model_validate(moderation.trail(db, before))
+
+
+def _appeal_reply(db: Db, scorer: Scorer, appeal: Appeal) -> AppealReply:
+    obstacle = allowances.obstacle(db, scorer, appeal)
+    return AppealReply.model_validate(appeal).model_copy(update={"obstacle": obstacle})
+
+
+def _appeal_replies(db: Db, scorer: Scorer, page: Page[Appeal]) -> Paged[AppealReply]:
+    items = [_appeal_reply(db, scorer, appeal) for appeal in page.items]
+    return Paged[AppealReply](items=items, next=page.next)

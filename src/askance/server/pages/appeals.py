@@ -1,8 +1,10 @@
 """Lodging an appeal, deciding it, and withdrawing one that was upheld."""
 
+from functools import partial
+
 from fastapi import APIRouter, Request, Response
 
-from askance.community import appeals
+from askance.community import allowances, appeals
 from askance.errors import AskanceError
 from askance.server.access import (
     Before,
@@ -35,7 +37,14 @@ def appeal_page(
     except AskanceError as refusal:  # Said now, before the statement is written.
         error = refusal
     page = render(
-        request, "moderation/appeal.html", error, site=site, own=own, statement="", proof=""
+        request,
+        "moderation/appeal.html",
+        error,
+        site=site,
+        own=own,
+        obstacle=partial(allowances.obstacle, db, scorer),
+        statement="",
+        proof="",
     )
     page.status_code = 200  # Nothing was sent yet.
     return page
@@ -61,6 +70,7 @@ def appeal_form(
             "moderation/appeal.html",
             error,
             own=appeals.of_owner(db, member),
+            obstacle=partial(allowances.obstacle, db, scorer),
             site=site,
             statement=statement,
             proof=proof,
@@ -73,6 +83,7 @@ def decision_form(
     request: Request,
     db: Db,
     moderator: Moderator,
+    scorer: Scoring,
     appeal_id: Id,
     reason: Typed = "",
     uphold: Typed = "",
@@ -88,6 +99,7 @@ def decision_form(
             "moderation/decision.html",
             error,
             appeal=appeal,
+            obstacle=partial(allowances.obstacle, db, scorer),
             reason=reason,
             confirmed=confirmed,
         )
@@ -95,8 +107,10 @@ def decision_form(
 
 
 @router.get("/moderation/cleared")
-def cleared_page(request: Request, db: Db, moderator: Moderator, before: str = "") -> Response:
-    sites = appeals.cleared(db, before)
+def cleared_page(
+    request: Request, db: Db, moderator: Moderator, scorer: Scoring, before: str = ""
+) -> Response:
+    sites = appeals.cleared(db, scorer, before)
     return render(request, "moderation/cleared.html", sites=sites, site="", reason="")
 
 
@@ -116,7 +130,7 @@ def withdrawal_form(
             request,
             "moderation/cleared.html",
             error,
-            sites=appeals.cleared(db),
+            sites=appeals.cleared(db, scorer),
             site=site,
             reason=reason,
         )

@@ -1,12 +1,13 @@
 """Reporting a text, the moderators' queue, and the audit trail."""
 
+from functools import partial
 from typing import Annotated
 from urllib.parse import urlencode
 
 from fastapi import APIRouter, Form, Request, Response
 from sqlalchemy.orm import Session
 
-from askance.community import appeals, moderation, posts
+from askance.community import allowances, appeals, moderation, posts
 from askance.community.moderation import Act
 from askance.community.posts import Kind
 from askance.errors import AskanceError
@@ -59,6 +60,7 @@ def queue_page(
     request: Request,
     db: Db,
     moderator: Moderator,
+    scorer: Scoring,
     before: Before = None,
     appeals_before: Before = None,
     bursts_before: Before = None,
@@ -68,6 +70,7 @@ def queue_page(
         "moderation/queue.html",
         cases=moderation.reported(db, moderator, before),
         appeals=appeals.waiting(db, appeals_before),
+        obstacle=partial(allowances.obstacle, db, scorer),
         bursts=moderation.bursts(db, bursts_before),
     )
 
@@ -148,7 +151,8 @@ def suspension_form(
 def audit_page(request: Request, db: Db, moderator: Moderator, before: Before = None) -> Response:
     trail = moderation.trail(db, before)
     names = moderation.members_in(db, trail.items)
-    return render(request, "moderation/audit.html", trail=trail, names=names)
+    posts_left = moderation.posts_left(db, trail.items)
+    return render(request, "moderation/audit.html", trail=trail, names=names, posts_left=posts_left)
 
 
 def _suspensions(

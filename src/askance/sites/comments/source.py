@@ -1,6 +1,7 @@
 """What visitors say of a site: their comments, read as concepts and tallied by voice."""
 
 import datetime
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,8 @@ from askance.sites.facts import Facts
 from askance.sites.sources import Answer, Reach, Status
 from askance.text.copies import copy_groups
 
+FEW_WORDS = 12
+_WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")  # Chinese has no spaces.
 _NO_AUTHOR = {"", "anonymous", "anon", "guest", "customer", "unknown", "[deleted]"}
 _NOT_FOUND = Answer(Status.NOT_FOUND)
 _NONE_GIVEN = Answer(Status.NO_DATA, reason="none were given")
@@ -121,9 +124,16 @@ class Comments:
         return voice_of(quotes, self.reader.concepts, age, pleased)
 
 
-def group_by_voice(comments: list[Comment]) -> list[list[Comment]]:
-    """Comments that share an author or nearly the same text, directly or through others."""
-    leaders = copy_groups([comment.text or comment.title for comment in comments])
+def group_by_voice(comments: list[Comment], *, known_authors: bool = False) -> list[list[Comment]]:
+    """Comments that share an author or nearly the same text, directly or through others.
+
+    `known_authors` are known to be different people, who may well choose the same few words.
+    """
+    texts = [comment.text or comment.title for comment in comments]
+    leaders = list(range(len(texts)))
+    compared = [at for at in leaders if not (known_authors and _is_brief(texts[at]))]
+    for at, first in zip(compared, copy_groups([texts[at] for at in compared]), strict=True):
+        leaders[at] = compared[first]
 
     def leader(index: int) -> int:
         while leaders[index] != index:
@@ -139,3 +149,7 @@ def group_by_voice(comments: list[Comment]) -> list[list[Comment]]:
     for index, comment in enumerate(comments):
         groups[leader(index)].append(comment)
     return list(groups.values())
+
+
+def _is_brief(text: str) -> bool:
+    return len(_WORD.findall(text)) <= FEW_WORDS

@@ -9,6 +9,7 @@ from askance.errors import AskanceError
 from askance.sites.checker import Checker
 from askance.sites.enforcement.requests import check_requests, list_failure, reason
 from askance.sites.report import Report, Verdict
+from askance.sites.scoring.visitors import for_visitors
 
 REMEMBER_SECONDS, RETRY_SECONDS = 60, 30
 MOST_REMEMBERED, LONGEST_REMEMBERED = 50_000, 500
@@ -89,7 +90,7 @@ class Gate:
         if trouble := next(filter(None, map(list_failure, results)), None):
             self._warn_sparingly(trouble)
         return [
-            Block(result.site, result.verdict, reason(result))
+            Block(result.site, result.verdict, reason(for_visitors(result)))
             if isinstance(result, Report) and result.verdict in self._blocked
             else None
             for result in results

@@ -26,6 +26,7 @@ class Entry(NamedTuple):
     is_exception: bool = False  # It lifts other entries of its own list.
     day: str = ""  # Its own date, if the list gives one.
     lasting: bool = False  # Undated, on a list of the user's own: it holds until it is removed.
+    is_undated: bool = False  # Its `day` is its list's.
 
     @property
     def is_ip(self) -> bool:

@@ -9,9 +9,8 @@ from typing import Any, NamedTuple
 
 from askance.errors import AskanceError
 
-EDITION = (
-    1  # Rises when the same content would give other entries, so that an update reads it anew.
-)
+# Rises when the same content would give other entries, so that an update reads it anew.
+EDITION = 2
 
 
 class Layout(NamedTuple):

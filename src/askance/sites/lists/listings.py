@@ -37,9 +37,14 @@ from askance.sites.sources import Answer, Reach, Status
 # Hosts are spelt backward, so that all of a site's entries lie together.
 LAYOUT = Layout("host, page, scope, is_exception", "day", "day = '' DESC, day DESC")
 OWN_ALLOWANCES = "your allowances"
+NO_LISTS = "none yet; see `askance lists`"
 _ZONES = ("rpz", "dnsmasq", "unbound")
 _MOST_NEIGHBOURS = 50
-_NO_LISTS = Answer(Status.NO_DATA, reason="none yet; see `askance lists`")
+_WITHIN = (
+    "SELECT * FROM entries WHERE (host = ?1 OR host > ?1 || '.' AND host < ?1 || '/') "
+    "AND substr(page, 1, length(?2)) = ?2"
+)
+_NO_LISTS = Answer(Status.NO_DATA, reason=NO_LISTS)
 _UNLISTED = Answer(Status.NOT_FOUND)
 
 
@@ -119,13 +124,12 @@ class IndexedList:
 
     def undated(self, name: str, page: str = "") -> list[Entry]:
         """The entries at or below a name, and a page of it, that have no date of their own."""
-        rows = self._index.query(
-            "SELECT * FROM entries WHERE (host = ?1 OR host > ?1 || '.' AND host < ?1 || '/') "
-            "AND day = '' AND substr(page, 1, length(?2)) = ?2 LIMIT 1000",
-            name[::-1],
-            page,
-        )
+        rows = self._index.query(f"{_WITHIN} AND day = '' LIMIT 1000", name[::-1], page)
         return list(map(self._entry, rows))
+
+    def within(self, name: str, page: str = "") -> list[Entry]:
+        """All the entries at or below a name, and a page of it."""
+        return list(map(self._entry, self._index.query(_WITHIN, name[::-1], page)))
 
     def threat_of(self, entry: Entry) -> Threat:
         return self.threat
@@ -139,12 +143,15 @@ class IndexedList:
             listing["page_only"] = True
         if entry.lasting:
             listing["lasting"] = True
+        elif entry.is_undated:
+            listing["undated"] = True
         return listing
 
     def _entry(self, row: Any) -> Entry:
         host, page, scope, is_exception, day = row
         lasting = not (day or self.is_feed)
-        entry = Entry(host[::-1], page, scope, bool(is_exception), day or self._copy.fresh, lasting)
+        dating = day or self._copy.fresh, lasting, not day
+        entry = Entry(host[::-1], page, scope, bool(is_exception), *dating)
         return respelt(entry) if page and self._index.is_outdated else entry
 
 
@@ -166,14 +173,14 @@ class OwnBlocks(IndexedList):
         return []
 
     def concerned(self, roots: str) -> set[int]:
-        return {place for place, name in enumerate(json.loads(roots)) if self._within(name[::-1])}
+        return {place for place, name in enumerate(json.loads(roots)) if self.within(name[::-1])}
 
     def covering(self, address: Address) -> list[Entry]:
         page = page_of(address)
-        return [entry for entry in self._within(root(address)) if covers(entry, address, page)]
+        return [entry for entry in self.within(root(address)) if covers(entry, address, page)]
 
     def below(self, name: str) -> list[Entry]:
-        return self._within(name)[:_MOST_NEIGHBOURS]
+        return self.within(name)[:_MOST_NEIGHBOURS]
 
     def undated(self, name: str, page: str = "") -> list[Entry]:
         return []
@@ -187,9 +194,9 @@ class OwnBlocks(IndexedList):
         listing["reason"] = self._notes[entry]["reason"]
         return listing
 
-    def _within(self, name: str) -> list[Entry]:
+    def within(self, name: str, page: str = "") -> list[Entry]:
         start, end = (bisect_left(self._sorted, name[::-1] + mark, key=_backward) for mark in "./")
-        return self._sorted[start:end]
+        return [entry for entry in self._sorted[start:end] if entry.page.startswith(page)]
 
 
 class Snapshot:
@@ -271,10 +278,11 @@ class Snapshot:
                 return Allowance(source=each.name, entry=str(entry), reason=reason, date=entry.day)
         return None
 
-    def on_site(self, address: Address) -> Iterator[Listing]:
-        """A few of each list's entries for an address's subject, each as it covers its own page."""
+    def on_site(self, address: Address) -> Iterator[tuple[Entry, Listing]]:
+        """Each list's charges against an address's subject, each as it covers its own page."""
+        page = page_of(address) if "/" in address.subject else ""
         for each in self.blocklists:
-            near = [*each.covering(address), *each.below(root(address))]
+            near = [*each.covering(address), *each.within(root(address), page)]
             doubted = self.doubted(each, near)
             for entry in near:
                 if (
@@ -282,7 +290,7 @@ class Snapshot:
                     and entry not in doubted
                     and entry.sample(self._ownership).subject == address.subject
                 ):
-                    yield each.listing(entry, covers=True)
+                    yield entry, each.listing(entry, covers=True)
 
     def _own_allowances(self, address: Address) -> list[tuple[Entry, Allowance]]:
         hosts = suffixes(address.host) or [address.host]

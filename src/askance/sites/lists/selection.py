@@ -1,14 +1,16 @@
-"""Choosing what an export blocks: current listings, less allowances and exceptions."""
+"""Choosing what an export blocks: current listings, less allowances, exceptions and appeals."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from datetime import date
 from typing import NamedTuple
 
-from askance.sites.address import Address
+from askance.errors import AskanceError
+from askance.sites.address import ANONYMOUS, Address
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.ownership import suffixes
-from askance.sites.listing import CURRENT, Threat, strength
+from askance.sites.listing import CURRENT, Allowance, Threat, appeal_excuses, strength
 from askance.sites.lists.entries import (
     HOST,
     TREE,
@@ -17,6 +19,7 @@ from askance.sites.lists.entries import (
     bare,
     extends,
     is_shared,
+    parse_entry,
 )
 from askance.sites.lists.listings import IndexedList, Listings
 
@@ -30,9 +33,20 @@ class Block(NamedTuple):
 
 
 class Selection:
-    """`blocks` are to be blocked, and `holes` lie within them and are not."""
+    """`blocks` are to be blocked, and `holes` lie within them and are not.
 
-    def __init__(self, knowledge: Knowledge, today: date, verdicts: Iterable[Entry] = ()) -> None:
+    `cleared` and `condemned` are the subjects that SmartNotes has decided on.
+    """
+
+    def __init__(
+        self,
+        knowledge: Knowledge,
+        today: date,
+        verdicts: Iterable[Entry] = (),
+        cleared: Mapping[str, Allowance] = {},
+        condemned: Iterable[str] = (),
+    ) -> None:
+        self._cleared, self._cleared_hosts = cleared, {name.partition("/")[0] for name in cleared}
         self._ownership, self._today = knowledge.ownership, today
         self._lists = Listings(knowledge).snapshot()
         self.left_out: Counter[str] = Counter()
@@ -50,6 +64,9 @@ class Selection:
                     self._consider(Block(entry, blocklist.name, threat), blocklist)
         for entry in verdicts:
             self._consider(Block(entry, "verdicts", "scam"), None)
+        for subject in condemned:
+            with suppress(AskanceError):  # It was filed under other rules.
+                self._consider(Block(self._entry_for(subject), "members' notes", "scam"), None)
         self.holes = list(self._holes())
 
     def _consider(self, block: Block, blocklist: IndexedList | None) -> None:
@@ -58,12 +75,27 @@ class Selection:
             self.left_out["listed only for spam"] += 1
         elif not self._is_current(entry):
             self.left_out["faded"] += 1
+        elif self._is_excused(entry, blocklist):
+            self.left_out["cleared on appeal"] += 1
         elif not (scope := self._unopened(entry, blocklist)) & TREE:
             self.left_out["allowed"] += 1
         elif not (scope := self._unshared(entry._replace(scope=scope))) & TREE:
             self.left_out["shared hosts"] += 1
         else:
             self.blocks.append(block._replace(entry=entry._replace(scope=scope)))
+
+    def _entry_for(self, subject: str) -> Entry:
+        entry = parse_entry(subject, self._ownership)._replace(day=str(self._today))
+        is_one_link = entry.sample(self._ownership).kind in ANONYMOUS
+        return entry._replace(scope=HOST | VERBATIM) if is_one_link else entry
+
+    def _is_excused(self, entry: Entry, blocklist: IndexedList | None) -> bool:
+        """A saved verdict always is, since `check` knows of no appeal, however late it runs."""
+        if not self._cleared or self._cleared_hosts.isdisjoint([entry.host, *suffixes(entry.host)]):
+            return False
+        if not (allowance := self._cleared.get(entry.sample(self._ownership).subject)):
+            return False
+        return not blocklist or appeal_excuses(allowance, blocklist.listing(entry, covers=True))
 
     def _unopened(self, entry: Entry, blocklist: IndexedList | None) -> int:
         """The entry's scope, less the parts that are allowed or that its own list lifts."""

@@ -20,6 +20,7 @@ SEVERAL_REPORTS = 2.5  # Three voices, allowing them some months of fading.
 NEW_DAYS, OLD_DAYS = 365, 730
 DOUBTFUL_NAME = 1.0  # Log-odds.
 MORE_THAN_NEW = 0.6  # Log-odds. More than any one weak sign, such as having no mail server.
+TAKES_A_SIDE = 0.3  # Log-odds.
 
 _SCOPES = dict.fromkeys([Reason.PAGE_LISTED, Reason.DESTINATION], Scope.ADDRESS)
 _SCOPES |= dict.fromkeys([Reason.REPORTED, Reason.COMPLAINTS], Scope.SITE)
@@ -37,7 +38,7 @@ class Ruling(NamedTuple):
         return _SCOPES.get(self.reason, Scope.PREFIX)
 
 
-_MIXED = Ruling(Verdict.UNKNOWN, Reason.MIXED)
+_TOO_LITTLE = Ruling(Verdict.UNKNOWN, Reason.TOO_LITTLE)
 
 
 def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) -> Ruling:
@@ -53,12 +54,14 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
         if score >= VERY_HIGH and several and "allowed" not in facts:
             return Ruling(Verdict.LIKELY_SCAM, Reason.REPORTED)
         return Ruling(Verdict.SUSPICIOUS, Reason.COMPLAINTS)
-    if "allowed" in facts:
-        allowed = Ruling(Verdict.LOW_RISK, Reason.ALLOWED)
-        return _nothing_to_judge(case) or (allowed if score <= LOW else _MIXED)
+    if allowance := facts.get("allowed"):
+        reason = Reason.CLEARED if "undated" in allowance else Reason.ALLOWED
+        in_spite = Ruling(Verdict.UNKNOWN, Reason.MIXED)  # Only complaints outweigh an allowance.
+        allowed = Ruling(Verdict.LOW_RISK, reason) if score <= LOW else in_spite
+        return _nothing_to_judge(case) or allowed
     if "own_organisation" in facts:  # Unless there is a sign that it has been broken into.
         is_doubted = reports or "listings" in facts or facts.get("guest") is Guest.FOLDER
-        return _MIXED if is_doubted else _on_established_site(case, Reason.OWN)
+        return _in_doubt(evidence) if is_doubted else _on_established_site(case, Reason.OWN)
     if shown := page_reason(facts, evidence, score >= HIGH):
         return Ruling(Verdict.SUSPICIOUS, *shown)
     if score >= HIGH and "imitates" in facts:
@@ -77,15 +80,18 @@ def rule(case: Case, score: float, evidence: Sequence[Evidence], today: date) ->
         return Ruling(Verdict.UNKNOWN, Reason.LOOKALIKE, {"site": facts["imitates"]})
     tier = facts.get("popularity", Tier.OBSCURE)
     if tier is Tier.OBSCURE and (age or 0) < OLD_DAYS:
-        return _MIXED if reports else Ruling(Verdict.UNKNOWN, Reason.TOO_LITTLE)
+        return _in_doubt(evidence) if reports else _TOO_LITTLE
     if _casts_doubt(facts, tier) or _weight_of("listings", evidence) >= 1:
-        return _MIXED
+        return _in_doubt(evidence)
     # A site that is on one list only may be a free host, or be listed for its victims' visits.
     may_be_tenant = tier is Tier.LISTED and lure_words(address.subdomain)
     if ("guest" in facts or may_be_tenant) and not address.onward:
         return Ruling(Verdict.UNKNOWN, Reason.GUEST, {"site": address.site})
     is_doubtful = tier not in ESTABLISHED and _weight_of("name", evidence) >= DOUBTFUL_NAME
-    return _MIXED if score > LOW or is_doubtful else _on_established_site(case, Reason.ESTABLISHED)
+    if score <= LOW and not is_doubtful:
+        return _on_established_site(case, Reason.ESTABLISHED)
+    is_accused = any(e.weight >= TAKES_A_SIDE for e in evidence if e.feature != "popularity")
+    return _in_doubt(evidence) if is_accused or reports else _TOO_LITTLE
 
 
 def on_unread_page(ruling: Ruling, facts: Facts) -> Ruling:
@@ -93,6 +99,12 @@ def on_unread_page(ruling: Ruling, facts: Facts) -> Ruling:
     if ruling.reason is Reason.ESTABLISHED and facts.get("popularity") not in ESTABLISHED:
         return Ruling(Verdict.UNKNOWN, Reason.UNREAD)
     return ruling
+
+
+def _in_doubt(evidence: Sequence[Evidence]) -> Ruling:
+    """Something speaks against the site. A plain name, which anyone can have, is no defence."""
+    is_defended = any(item.weight <= -TAKES_A_SIDE for item in evidence if item.family != "name")
+    return Ruling(Verdict.UNKNOWN, Reason.MIXED if is_defended else Reason.DOUBTS)
 
 
 def _on_established_site(case: Case, reason: Reason) -> Ruling:

@@ -117,12 +117,14 @@ _SENTENCES = {
         "Enter no passwords or card details unless you went there yourself.",
     ),
     Reason.MIXED: ("The evidence points both ways.", _LOOK_FIRST),
+    Reason.DOUBTS: ("Something speaks against this site, but too little to go by.", _LOOK_FIRST),
     Reason.TOO_LITTLE: ("Too little is known about this site.", _LOOK_FIRST),
     Reason.LISTS_UNREAD: (
         "Little speaks against it, but the blocklists could not be read.",
         "Check it again once they are mended.",
     ),
     Reason.ALLOWED: ("Your own lists allow this site.", "Take the usual care."),
+    Reason.CLEARED: ("The moderators have cleared this site on appeal.", "Take the usual care."),
     Reason.ESTABLISHED: (
         "This is an established site, and little speaks against it.",
         "Take the usual care: even an honest site can be hacked or sell badly.",

@@ -74,10 +74,13 @@ class AuditEntry(Table):
     __table_args__ = NEVER_REUSED
 
     id: Mapped[Key]
-    actor_id: Mapped[Mentioned]
+    actor_id: Mapped[Mentioned] = mapped_column()
     action: Mapped[str]
     target: Mapped[str]  # Such as "note 12". An id and not a name, so that erasure leaves none.
+    site: Mapped[str | None]  # What that text or appeal was about,
+    member_id: Mapped[Mentioned] = mapped_column(info=WITHHELD)  # and who wrote it.
     reason: Mapped[str] = mapped_column(default="")
     created: Mapped[Created]
 
-    actor: Mapped[Account | None] = relationship()
+    actor: Mapped[Account | None] = relationship(foreign_keys=actor_id)
+    member: Mapped[Account | None] = relationship(foreign_keys=member_id)

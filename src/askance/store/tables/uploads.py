@@ -19,6 +19,7 @@ class Upload(Table):
     rows: Mapped[int]
     has_ids: Mapped[bool]
     facts: Mapped[list[str]] = mapped_column(JSON)  # The columns that are taken as known.
+    columns: Mapped[list[str]] = mapped_column(JSON, server_default="[]")  # Passed to the result.
     notices: Mapped[list[str]] = mapped_column(JSON, server_default="[]")
     created: Mapped[Created]
     expires: Mapped[datetime] = mapped_column(index=True)

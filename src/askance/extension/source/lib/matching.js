@@ -70,11 +70,13 @@ async function matchOne(address, list, shard) {
   if ((await isInHead(`appeal ${subject}`)) || (await inHead("allow")).length) return ALLOWED;
   if (await isInHead(`notes ${subject}`)) return { by: "notes" };
 
-  const candidates = entries.map((entry) => ["block", entry]);
+  const excused = await inHead("excused");
+  const charged = entries.filter((entry) => !excused.includes(entry));
+  const candidates = charged.map((entry) => ["block", entry]);
   for (const [number, isZone] of list.zones.entries()) {
     const lifts = (await inHead(`lift-${number}`)).map(closeness);
     const stands = (entry) => lifts.every((lift) => isZone && closeness(entry) > lift);
-    candidates.push(...entries.filter(stands).map((entry) => [`block-${number}`, entry]));
+    candidates.push(...charged.filter(stands).map((entry) => [`block-${number}`, entry]));
   }
   const hashes = await Promise.all(candidates.map((candidate) => hashOf(keyOf(...candidate))));
   for (const [at, hash] of hashes.entries()) {
