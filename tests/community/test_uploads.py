@@ -48,9 +48,10 @@ def test_every_format_gives_the_same_rows():
 
 def test_a_named_column_ids_and_facts():
     data = f"id,Shop,created,employees\n7,a.example,{date(2020, 1, 31)},3\n".encode()
-    *sheet, [notice] = read_sheet("sites", data, "shop", {"created": "date"})
+    *sheet, [notice], columns = read_sheet("sites", data, "shop", {"created": "date"})
     record = {"text": "a.example", "known": {"created": "2020-01-31"}, "id": "7"}
-    assert sheet == [[record], True, ["created"]]
+    record["kept"] = {"created": "2020-01-31", "employees": "3"}
+    assert sheet == [[record], True, ["created"]] and columns == ["created", "employees"]
     assert notice.startswith("Passed over: employees.")
 
 

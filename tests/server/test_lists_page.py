@@ -1,3 +1,5 @@
+import csv
+import io
 import subprocess
 import sys
 import time
@@ -10,6 +12,10 @@ TABLE = 'id,url,created\n=1+1,paypa1.example,\n2,a.example,2001-02-03\n3,"@SUM(1
 def upload(client, headers, text, **fields):
     files = {"file": ("sites.csv", text.encode())}
     return client.post("/lists", headers=headers, files=files, data=fields, follow_redirects=False)
+
+
+def rows_of(data):
+    return list(csv.DictReader(io.StringIO(data.decode("utf-8-sig"))))
 
 
 def finished(client, headers, text, **fields):
@@ -26,11 +32,11 @@ def finished(client, headers, text, **fields):
 def test_the_download_is_what_the_command_line_writes(client, browsing, tmp_path):
     (tmp_path / "sites.csv").write_text(TABLE)
     command = ["-m", "askance", "check", "--offline", "--input", "sites.csv", "--out", "out.csv"]
-    subprocess.run([sys.executable, *command], cwd=tmp_path, check=True)
+    subprocess.run([sys.executable, *command, "--keep", "created"], cwd=tmp_path, check=True)
     ann = browsing("ann")
     path = finished(client, ann, TABLE)
     download = client.get(f"{path}/results.csv", headers=ann).content
-    assert download == (tmp_path / "out.csv").read_bytes()
+    assert rows_of(download) == rows_of((tmp_path / "out.csv").read_bytes())
     assert b"\n'=1+1," in download
     assert "Passed over: created" in client.get(path, headers=ann).text
     assert b"low-risk" not in download

@@ -44,9 +44,12 @@ def check_next_part(database: Database, check_all: CheckAll) -> bool:
         tries = db.scalar(claim.returning(UploadPart.tries))
     if not tries:  # Another worker was quicker.
         return True
-    queries = [Problem(**r) if "error" in r else Query(**r) for r in part.records]
+    queries = list(map(_query, part.records))
     results = map(_given_up, queries) if tries > MOST_TRIES else check_all(queries)
-    records = list(map(_kept, results))
+    records = [
+        row.get("kept", {}) | _kept(result)
+        for row, result in zip(part.records, results, strict=True)
+    ]
     outcomes = Counter(record["verdict"] for record in records)
     with database.transaction() as db:
         db.execute(_change(part).values(done=True, records=records, outcomes=outcomes))
@@ -59,6 +62,11 @@ def _change(part: UploadPart) -> Update:
         .filter_by(upload_id=part.upload_id, position=part.position, done=False)
         .execution_options(synchronize_session=False)
     )
+
+
+def _query(record: dict[str, Any]) -> Query | Problem:
+    fields = {name: value for name, value in record.items() if name != "kept"}
+    return Problem(**fields) if "error" in fields else Query(**fields)
 
 
 def _given_up(query: Query | Problem) -> Problem:

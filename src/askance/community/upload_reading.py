@@ -2,9 +2,9 @@
 
 import io
 import warnings
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import ExitStack
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from askance.community import confined
@@ -14,9 +14,10 @@ from askance.files.tables import explaining
 from askance.sites import Problem, Query
 from askance.sites.enforcement.access_log import is_log
 from askance.sites.facts import ValueType
-from askance.sites.inputs import open_sites
+from askance.sites.inputs import KeptColumns, open_sites
 
 MOST_ROWS, LONGEST_ROW, LARGEST_UNPACKED = 10_000, 4000, 100 * 2**20
+MOST_KEPT_TEXT = 20_000_000
 _ELSEWHERE = "Split it, or use `askance check --input`."
 
 
@@ -25,6 +26,7 @@ class Sheet(NamedTuple):
     has_ids: bool
     facts: list[str]
     notices: list[str]  # Of whatever was passed over.
+    columns: Sequence[str] = ()  # The member's others. A record has their cells in `kept`.
 
 
 def read_sheet(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -> Sheet:
@@ -39,15 +41,26 @@ def _read(name: str, data: bytes, column: str, types: Mapping[str, ValueType]) -
     with warnings.catch_warnings(record=True, action="ignore") as warned:
         warnings.simplefilter("always", AskanceWarning)
         with open_sites(name, types, column=column, file=io.BytesIO(data)) as sites:
-            records = list(map(_record, islice(sites.queries(), MOST_ROWS + 1)))
+            site_column = sites.table.require(*sites.site_columns)
+            others = [name for name in sites.table.columns if name not in (site_column, "html")]
+            kept, size = KeptColumns(others), 0
+            records = []
+            for query in islice(sites.queries(kept.noting(sites.table)), MOST_ROWS + 1):
+                cells = {name: str(c) for name, c in kept.added_to({}).items() if c is not None}
+                records.append(_record(query) | ({"kept": cells} if cells else {}))
+                if (size := size + sum(map(len, chain(*cells.items())))) > MOST_KEPT_TEXT:
+                    raise AskanceError(
+                        f"The other columns of {name} hold over {MOST_KEPT_TEXT:,} characters. "
+                        f"{_ELSEWHERE}"
+                    )
     if not records:
         raise AskanceError(f"{name} has no rows.")
     if len(records) > MOST_ROWS:
         raise AskanceError(f"{name} has over {MOST_ROWS:,} rows, which is the limit. {_ELSEWHERE}")
     notices = [str(warning.message)[:LONGEST_ROW] for warning in warned]
-    if others := ", ".join(sites.passed_over):
-        notices.append(f"Passed over: {others}. If that is about the sites, name it on uploading.")
-    return Sheet(records, "id" in sites.table.columns, list(sites.facts), notices)
+    if unused := ", ".join(sites.passed_over):
+        notices.append(f"Passed over: {unused}. If that is about the sites, name it on uploading.")
+    return Sheet(records, "id" in sites.table.columns, list(sites.facts), notices, list(kept.names))
 
 
 def _look_inside(data: bytes) -> None:

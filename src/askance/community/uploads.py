@@ -31,6 +31,7 @@ def add(db: Session, owner: Account, name: str, sheet: Sheet) -> Upload:
         rows=len(sheet.records),
         has_ids=sheet.has_ids,
         facts=sheet.facts,
+        columns=list(sheet.columns),
         notices=sheet.notices,
         expires=now() + timedelta(days=KEPT_DAYS),
     )
@@ -79,7 +80,7 @@ def results(db: Session, upload: Upload) -> list[dict[str, Any]]:
 def as_csv(db: Session, upload: Upload) -> bytes:
     if len(records := results(db, upload)) < upload.rows:
         raise Conflict("The list is still being checked.")
-    return csv_file(["id"] * upload.has_ids + [*CSV_COLUMNS], records)
+    return csv_file(["id"] * upload.has_ids + [*CSV_COLUMNS, *upload.columns], records)
 
 
 def _owned(owner: Account) -> Select[Upload]:

@@ -52,6 +52,7 @@ class Wanted(NamedTuple):
     prose: bool
     marks: Set[str]
     avoid: Set[str]
+    links: Set[str] = frozenset()
 
 
 @lru_cache(maxsize=4096)

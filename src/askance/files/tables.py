@@ -117,6 +117,7 @@ def open_table(
     expect: Sequence[str] = (),
     marks: Sequence[str] = (),
     avoid: Sequence[str] = (),
+    links: Sequence[str] = (),
     plain: str | None = None,
     prose: bool = False,
     date_order: DateOrder | None = None,
@@ -129,6 +130,7 @@ def open_table(
     are `prose`, commas and # are part of them. `file` is the source, if it is open already.
     Of a workbook, each sheet is read that has one of the columns in `marks`, or else most of the
     known columns of the first. Those with a column in `avoid` are read only for want of others.
+    In the columns in `links`, a hyperlink is read as its target, and its words go to `NAME_label`.
     """
     from_stdin = str(source) == "-"
     name = "standard input" if from_stdin else str(source)
@@ -142,8 +144,8 @@ def open_table(
             )
             size = 0 if from_stdin or not path.is_file() else path.stat().st_size
             raw = Peeked(file)
-            marked, avoided = (set(map(column_name, each)) for each in (marks, avoid))
-            contents = read_contents(file, raw, stack, Wanted(known, plain, prose, marked, avoided))
+            named = (set(map(column_name, each)) for each in (marks, avoid, links))
+            contents = read_contents(file, raw, stack, Wanted(known, plain, prose, *named))
             table = Table(name, contents, raw, size, date_order)
             if not table.columns:
                 damage = next((f"{row.place}: {row.error}." for row in table), None)

@@ -8,11 +8,13 @@ from collections.abc import Iterator, Set
 from functools import partial
 from itertools import chain, islice, pairwise
 from typing import IO, Any, NamedTuple
+from xml.etree.ElementTree import ParseError
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from askance.errors import AskanceError
 from askance.files.headers import TOP_ROWS, expected_header, extent, find_header, is_comment
+from askance.files.hyperlinks import column_number, targets
 from askance.files.rows import Contents, Row, Wanted, column_names, typed_cells
 
 LARGEST_EXPANSION = 1_000_000_000
@@ -21,7 +23,16 @@ MOST_CELLS = 50_000_000
 _FILLED_CELL = re.compile(rb' r="([A-Z]{1,7})(\d{1,10})"[^<>/]*>')
 _SHARED_CELL = re.compile(rb' t="s"[^<>]*><v>(\d{1,10})<')
 _SHARED_TEXTS = "xl/sharedStrings.xml"
-_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError)
+_DAMAGE = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    RuntimeError,
+    ValueError,
+    KeyError,
+    ParseError,
+)
 
 
 class _Sheet(NamedTuple):
@@ -40,8 +51,13 @@ def read_workbook(file: IO[bytes], wanted: Wanted) -> Contents:
         visible = (
             e.name for e in workbook.sheets_metadata if e.visible == SheetVisibleEnum.Visible
         )
-        loaded = (workbook.get_sheet_by_name(name, load_merged_cells=False) for name in visible)
-        sheets = [sheet for each in loaded if (sheet := _read_sheet(each, wanted))]
+        with zipfile.ZipFile(file) as archive:
+            has_links = bool(wanted.links) and "xl/workbook.xml" in archive.namelist()
+            load = partial(
+                workbook.get_sheet_by_name, load_merged_cells=False, load_hyperlinks=has_links
+            )
+            read = (_read_sheet(load(n), wanted, archive if has_links else None) for n in visible)
+            sheets = list(filter(None, read))
     except _DAMAGE as error:
         raise AskanceError("this workbook is damaged or cut off.") from error
     if not sheets:
@@ -115,15 +131,13 @@ def _area(sheet: IO[bytes]) -> int:
         if cells := _FILLED_CELL.findall(chunk):
             letters, numbers = map(set, zip(*cells, strict=True))
             height = max(height, *map(int, numbers))
-            width = max(width, *map(_column_number, letters))
+            width = max(width, *(column_number(each.decode()) for each in letters))
     return height * width
 
 
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _read_sheet(sheet: CalamineSheet, wanted: Wanted) -> _Sheet | None:
+def _read_sheet(
+    sheet: CalamineSheet, wanted: Wanted, archive: zipfile.ZipFile | None
+) -> _Sheet | None:
     expect, plain = wanted.expect, wanted.plain
     grid = _filled_rows(sheet)
     start = list(islice(grid, TOP_ROWS))
@@ -133,7 +147,7 @@ def _read_sheet(sheet: CalamineSheet, wanted: Wanted) -> _Sheet | None:
         return None
     found = expected_header(top, expect) is not None
     if plain and not found and sheet.width == 1:
-        columns = [plain]
+        columns, header_line = [plain], 0
         items = ((line, row[-1]) for line, row in chain(start, grid))
         rows = (
             Row(line, typed_cells([(plain, item)]))
@@ -142,13 +156,34 @@ def _read_sheet(sheet: CalamineSheet, wanted: Wanted) -> _Sheet | None:
         )
     else:
         names = column_names(top[position])
-        columns = names[: extent(top[position])]
+        columns, header_line = names[: extent(top[position])], start[position][0]
         rows = (
             Row(line, typed_cells(zip(names, row, strict=True)))
             for line, row in chain(start[position + 1 :], grid)
         )
     known = expect & {*columns} if found else set()
+    left = sheet.start[1] if sheet.start else 0
+    linked = {left + at: name for at, name in enumerate(columns) if name in wanted.links}
+    if archive and linked and (leads := targets(archive, sheet, linked)):
+        by_line = {row.line: row for row in rows}
+        for (index, column), target in leads.items():
+            if (line := index + 1) > header_line:
+                row = by_line.get(line) or Row(line, {})  # A formula may have no saved result.
+                by_line[line] = _followed(row, linked[column], target)
+        rows = (by_line[line] for line in sorted(by_line))
+        filled = {name for row in by_line.values() for name in row.cells}
+        columns += sorted(filled & {f"{name}_label" for name in linked.values()} - {*columns})
     return _Sheet(sheet.name, columns, rows, sheet.total_height + 1, known)
+
+
+def _followed(row: Row, column: str, target: str | None) -> Row:
+    if target is None:
+        return row._replace(error="its HYPERLINK formula cannot be followed; paste the address")
+    label = str(row.cells.get(column, ""))
+    if target.removesuffix("/") in (label, f"http://{label}", f"https://{label}"):
+        return row
+    labelled = typed_cells([(f"{column}_label", label)])
+    return row._replace(cells=labelled | row.cells | {column: target.strip()})
 
 
 def _filled_rows(sheet: CalamineSheet) -> Iterator[tuple[int, list[Any]]]:

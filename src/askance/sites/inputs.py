@@ -82,7 +82,7 @@ def open_sites(
     site_columns = [column_name(column)] if column else SITE_COLUMNS
     with open_table(
         source, expect=[*site_columns, *(COLUMNS | dict(facts))], marks=site_columns, avoid=avoid,
-        plain=column or "domain", date_order=date_order, file=file,
+        plain=column or "domain", links=site_columns, date_order=date_order, file=file,
     ) as table:  # fmt: skip
         table.require(*site_columns)
         taken = {name: facts[name] for name in table.columns if name in facts}
