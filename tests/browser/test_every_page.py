@@ -39,7 +39,8 @@ PAGES = [
     "/moderation/members",
     "/moderation/posts/note/{note}",
 ]
-LABELLING = ["/workbench", "/workbench/answers", "/workbench/change"]  # See test_workbench_keys.
+# See test_workbench_keys.
+LABELLING = ["/workbench", "/workbench/answers", "/workbench/change", "/workbench/concepts"]
 SIFTING = ["/sift"]  # See test_ticking_topics.
 REVIEWING = ["/watch", "/watch/alerts/1", "/watch/people/p", "/watch/trail"]  # See test_reviewing.
 # Redirects and files.

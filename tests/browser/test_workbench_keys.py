@@ -37,3 +37,11 @@ def test_labelling_by_keyboard_alone(service, visit):
     page.get_by_role("link", name="Change").click()
     expect(page.locator("#question .notice")).to_contain_text("unusual")
     assert_usable(page)
+
+    page.goto("/workbench")
+    page.get_by_role("link", name="Rename a concept").click()
+    page.get_by_label("Concept", exact=True).select_option("unusual")
+    assert_usable(page)
+    page.get_by_label("New name").fill("odd parcel")
+    page.get_by_role("button", name="Rename").click()
+    expect(page.locator("main li", has_text="odd parcel")).to_contain_text("in 1 answer")

@@ -54,6 +54,9 @@ class Workbench:
             Journal(answers, textless=self.on_notes)  # A wrong file is refused now.
         named = (*(lexicon.concepts for lexicon in self._lexicons), *filter(None, self._labels))
         self._concepts = list(dict.fromkeys(chain(*named)))
+        # Other concepts, and the weights of notes, refer to those of files by name.
+        self.fixed = {name for lexicon in self._lexicons[: len(files)] for name in lexicon.concepts}
+        self._names = self._concepts  # As the answers now call them.
         self._legend, self._lock = Legend(self._texts), threading.Lock()
         self._fitted: Session | AskanceError | None = None
         self._fitted_to: Legend | None = None
@@ -63,7 +66,11 @@ class Workbench:
         """The answers, less any about notes that are no longer public."""
         legend = self._public_notes(db) if self.on_notes else self._legend
         journal = Journal(self.path, legend, by=f"account {account.id}", textless=self.on_notes)
-        journal.respell(self._concepts)
+        journal.respell(names := self._given(journal))
+        with self._lock:
+            if names != self._names:  # The topics suggest concepts under their old names.
+                self._names, self._fitted, self._fitted_to = names, None, None
+                self._rests_until = 0.0
         return journal
 
     def answers_of(self, db: Db, account: Account) -> list[dict[str, Any]]:
@@ -71,7 +78,7 @@ class Workbench:
 
     def concepts(self, journal: Journal) -> list[str]:
         used = (name for answer in journal.history for name in answer.concepts or ())
-        return list(dict.fromkeys([*self._concepts, *used]))
+        return list(dict.fromkeys([*self._given(journal), *used]))
 
     def session(self, *, hurry: bool = False) -> tuple[Session | None, bool]:
         """The latest topics, if any, and whether newer ones are being fitted. It never waits, since
@@ -80,13 +87,16 @@ class Workbench:
             is_due = hurry or time.monotonic() >= self._rests_until
             if self._fitted_to is not self._legend and is_due and not self._is_fitting:
                 self._is_fitting = True
-                work = self._texts, self._legend
+                work = self._texts, self._legend, self._names
                 threading.Thread(target=self._fit, args=work, daemon=True).start()
             if not isinstance(self._fitted, AskanceError):
                 return self._fitted, self._is_fitting
             if self._is_fitting:
                 return None, True
             raise AskanceError(str(self._fitted))
+
+    def _given(self, journal: Journal) -> list[str]:
+        return list(dict.fromkeys(map(journal.renamed, self._concepts)))
 
     def _public_notes(self, db: Db) -> Legend:
         public = select(Note.text).where(~Note.private, ~Note.hidden)
@@ -96,7 +106,7 @@ class Workbench:
                 self._texts, self._legend = texts, Legend(texts)
             return self._legend
 
-    def _fit(self, texts: list[str], legend: Legend) -> None:
+    def _fit(self, texts: list[str], legend: Legend, names: list[str]) -> None:
         fitted: Session | AskanceError
         try:
             fitted = Session(texts, Journal(self.path, legend), self._lexicons, self._labels)
@@ -107,5 +117,7 @@ class Workbench:
             fitted = AskanceError("The service's log has the cause.")
         rest = _SECONDS_BETWEEN_FITS if isinstance(fitted, Session) else 0
         with self._lock:
-            self._fitted, self._fitted_to = fitted, legend
-            self._is_fitting, self._rests_until = False, time.monotonic() + rest
+            self._is_fitting = False
+            if names == self._names:
+                self._fitted, self._fitted_to = fitted, legend
+                self._rests_until = time.monotonic() + rest

@@ -63,6 +63,7 @@ class Journal:
         self._spelling: dict[str, str] = {}
         self._kept: dict[int, Answer] = {}  # As in the file, less those undone.
         self._legible: dict[int, Answer] = {}
+        self._renames: list[tuple[str, str]] = []
         self._lines = 0
         self.refresh()
         # Another terminal's later answers have the same `by`, and are not for this one to undo.
@@ -147,6 +148,17 @@ class Journal:
             self._write({"undo": last.line})
         return last
 
+    def rename(self, old: str, new: str) -> None:
+        """In every answer so far. If `new` is in use, the two concepts become one."""
+        with self._alone():
+            self._write({"rename": [old, new], "by": self.by})
+
+    def renamed(self, name: str) -> str:
+        """What a concept that was given at the start is called now."""
+        for old, new in self._renames:
+            name = new if label_key(name) == label_key(old) else name
+        return name
+
     def refresh(self) -> None:
         """Take in what others have written."""
         if self.path.exists():
@@ -220,6 +232,14 @@ class Journal:
             del self._kept[undone]
             self._legible.pop(undone, None)
             return
+        if "rename" in event:
+            old, new = map(str, event["rename"])
+            self._renames.append((old, new))
+            self._kept, self._legible = (
+                {at: _renamed(answer, old, new) for at, answer in answers.items()}
+                for answers in (self._kept, self._legible)
+            )
+            return
         answer = self._kept[line] = Answer(**event, line=line)
         if answer.relevance not in RELEVANCE:
             raise ValueError(answer.relevance)
@@ -239,3 +259,11 @@ class Journal:
     def _spelled(self, answer: Answer) -> Answer:
         names = answer.concepts and [self._spelling.get(label_key(c), c) for c in answer.concepts]
         return answer._replace(concepts=names)
+
+
+def _renamed(answer: Answer, old: str, new: str) -> Answer:
+    def mended(names: Sequence[str] | None) -> Sequence[str] | None:
+        changed = (new if label_key(name) == label_key(old) else name for name in names or ())
+        return names and list(dict.fromkeys(changed))
+
+    return answer._replace(concepts=mended(answer.concepts), suggested=mended(answer.suggested))

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
+from askance.concepts.labelling.inputs import renamed
 from askance.concepts.labelling.journal import Answer, Journal
 from askance.concepts.learning import selection
 from askance.concepts.learning.fitting import enough_rows, study
@@ -55,7 +56,7 @@ class Session:
     ) -> None:
         """`documents` and `topics` name strategies. With None, no topic is asked about."""
         self.journal, self._strategies = journal, (documents, topics)
-        given = labels or [None] * len(texts)
+        lexicons, given = renamed(journal, lexicons, labels or [None] * len(texts))
         rows = enough_rows(given, seed)
         self._texts, self._given = [texts[row] for row in rows], [given[row] for row in rows]
         self._start = Knowledge([], self._given, hints=np.zeros((len(rows), 0), bool))

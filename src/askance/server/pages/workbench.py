@@ -4,6 +4,7 @@ The labelling library is imported on first use: it brings in scikit-learn and Nu
 that only checks sites never needs.
 """
 
+from collections import Counter
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 from urllib.parse import urlencode
 
@@ -12,7 +13,7 @@ from pydantic import BaseModel, Field
 
 from askance.errors import AskanceError, Conflict, NotFound
 from askance.files.documents import label_key
-from askance.server.access import Db, Expert
+from askance.server.access import Db, Expert, Typed
 from askance.server.rendering import render, see
 from askance.store.texts import typed
 
@@ -113,7 +114,10 @@ def workbench(view: Viewing) -> Response:
 def answer_in_workbench(view: Viewing, reply: Annotated[Reply, Form()]) -> Response:
     question = _asked(view.journal, reply)
     try:
-        concepts = _chosen(reply, view.bench.concepts(view.journal))
+        known = view.bench.concepts(view.journal)
+        # Somebody may have renamed one since the form was shown.
+        reply.concept = [c if c in known else view.journal.renamed(c) for c in reply.concept]
+        concepts = _chosen(reply, known)
         misfits = [word for word in reply.word if word in reply.misfit]
         answer = question.answered(concepts, relevance=reply.relevance, misfits=misfits)
         view.journal.add(answer, reply.seen)
@@ -150,6 +154,38 @@ def change_answer(view: Viewing, line: int) -> Response:
     return view.show(Session.again(answer)._replace(suggested=()))
 
 
+@router.get("/concepts")
+def concepts_page(view: Viewing) -> Response:
+    return _concepts(view)
+
+
+@router.post("/concepts")
+def rename_in_workbench(view: Viewing, old: Typed = "", new: Typed = "") -> Response:
+    known = view.bench.concepts(view.journal)
+    try:
+        name = _name(new)
+        if old in view.bench.fixed:
+            raise AskanceError(f"A file defines {old!r}, so it keeps its name.")
+        others = {label_key(each): each for each in known if each != old}
+        if old in known:
+            view.journal.rename(old, others.get(label_key(name), name))
+        elif label_key(view.journal.renamed(old)) != label_key(name):  # Or it was sent twice.
+            raise Conflict("That concept has been renamed meanwhile, or is no longer used.")
+    except AskanceError as error:
+        return _concepts(view, error, old, new)
+    return see(f"/workbench/concepts{view.query}")
+
+
+def _concepts(
+    view: WorkbenchView, error: AskanceError | None = None, old: str = "", new: str = ""
+) -> Response:
+    uses = Counter(name for answer in view.journal.answers for name in answer.concepts or ())
+    return render(
+        view.request, "workbench/concepts.html", error,
+        view=view, concepts=view.bench.concepts(view.journal), uses=uses, old=old, new=new,
+    )  # fmt: skip
+
+
 def _asked(journal: "Journal", reply: Reply) -> "Question":
     """The question that the form showed."""
     from askance.concepts.labelling import Answer, Session, digest
@@ -171,11 +207,18 @@ def _chosen(reply: Reply, known: list[str]) -> list[str] | None:
     spelling, names = {label_key(name): name for name in known}, []
     for written in filter(str.strip, [*reply.concept, *reply.new.replace(";", ",").split(",")]):
         if (key := label_key(written)) not in spelling:
-            name = " ".join(typed(written, "A concept's name", _LONGEST_NAME).split())
-            if key in ("none", "") or key.isdecimal():
-                raise AskanceError(f"A concept cannot be called {name!r}.")
-            spelling[key] = name
+            spelling[key] = _name(written)
         names.append(spelling[key])
     if not names:
         raise AskanceError("Choose a concept, or answer None.")
     return list(dict.fromkeys(names))
+
+
+def _name(written: str) -> str:
+    name, key = (
+        " ".join(typed(written, "A concept's name", _LONGEST_NAME).split()),
+        label_key(written),
+    )
+    if key in ("none", "") or key.isdecimal() or not {",", ";"}.isdisjoint(name):
+        raise AskanceError(f"A concept cannot be called {name!r}.")
+    return name
