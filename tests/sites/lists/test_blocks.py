@@ -7,7 +7,7 @@ import pytest
 
 from askance.community.warnlist import Hashed
 from askance.errors import AskanceError
-from askance.sites import Checker, cluster
+from askance.sites import Checker, workers
 from askance.sites.enforcement.gate import Gate
 from askance.sites.lists import registry
 from askance.sites.lists.cautions import block_cautions, cautions
@@ -109,7 +109,7 @@ def test_a_block_reaches_all_that_enforces(lists, tmp_path):
     export(selection, "stix", tmp_path / "out.json")
     indicator = json.loads((tmp_path / "out.json").read_text())["objects"][0]
     assert indicator["labels"] == ["malware"] and "valid_until" not in indicator
-    assert b"bad.example" in cluster._own_files()["lists/lists.json"]
+    assert b"bad.example" in workers._own_files()["lists/lists.json"]
     hashes = Hashed(lists.source.snapshot(), date.today()).records()
     lists.keeper.withdraw("bad.example")
     lists.add("bad.example\n")
