@@ -9,6 +9,7 @@ from typing import Any
 from typer.main import get_command
 
 from askance.cli import app
+from askance.cli.commands import help_row
 
 _OPENING = """# Commands
 
@@ -41,7 +42,7 @@ def _index_row(name: str, command: Any) -> str:
 
 def _section(name: str, command: Any) -> str:
     context = command.context_class(command, info_name=name)
-    records = filter(None, (param.get_help_record(context) for param in command.params))
+    records = filter(None, (help_row(param, context) for param in command.params))
     rows = [f"| `{_cell(usage)}` | {_cell(meaning)} |" for usage, meaning in records]
     table = ["| Takes | Meaning |", "|---|---|", *rows, ""] if rows else []
     return "\n".join([f"## {name}", "", _help(command), "", *table])

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 
 import askance
 from askance.errors import AskanceError
-from askance.topics import LDA
+from askance.topics import LDA, training
 from askance.topics.quality import coherence
 from askance.topics.sampling.sampler import Plan
 from tests.topics.planted import THEMES, planted, themes_found
@@ -131,3 +131,13 @@ print(len(sampling.dense.sample_block.stats.cache_hits))
     for hits in ["0", "1"][: 1 + has_home]:
         printed = subprocess.check_output([sys.executable, "-c", program], env=env, text=True)
         assert printed.split() == [str(package / "topics/sampling/__init__.py"), "2", hits]
+
+
+def test_a_large_corpus_settles_with_alpha_back_at_its_best(monkeypatch):
+    counts, _ = generated(450)
+    usual = LDA(5).fit(counts)
+    monkeypatch.setattr(training, "_BRISK_FROM", 1000)
+    brisk = LDA(5).fit(counts)
+    assert brisk.settled_ and brisk.state_.history[0][0] == 5
+    assert sorted(brisk.alpha_) == pytest.approx(sorted(usual.alpha_), rel=0.25)
+    assert brisk.log_likelihood_ == pytest.approx(usual.log_likelihood_, abs=0.02)

@@ -52,7 +52,7 @@ class Command(TyperCommand):
         sections = defaultdict(list)
         for param in self.get_params(ctx):
             usual = f"{param.param_type_name.title()}s"
-            if row := param.get_help_record(ctx):
+            if row := help_row(param, ctx):
                 sections[getattr(param, "rich_help_panel", None) or usual].append(row)
         for heading, rows in sections.items():
             with formatter.section(heading):
@@ -69,6 +69,13 @@ class Command(TyperCommand):
             for each in given if isinstance(given, list | tuple) else [given]:
                 if isinstance(each, str | Path) and exists(each):
                     yield Path(each)
+
+
+def help_row(param: Any, ctx: Any) -> tuple[str, str] | None:
+    """Less the Python type that Typer puts after an argument."""
+    row = param.get_help_record(ctx)
+    is_argument = row and param.param_type_name == "argument"
+    return (row[0].partition(" <")[0], row[1]) if is_argument else row
 
 
 def editing(parameter: str) -> type[Command]:

@@ -5,7 +5,7 @@ import zlib
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
-from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, ZipInfo
+from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 
 from numpy.lib.format import read_array, write_array
 from numpy.typing import NDArray
@@ -29,10 +29,16 @@ def save_model(path: Path, kind: str, model: Stored) -> None:
     header = {"format": FORMAT, "kind": kind, "settings": model.settings}
     if len(text := json.dumps(header, indent=1, allow_nan=False)) > LARGEST_HEADER:
         raise AskanceError(f"The model has more than {LARGEST_HEADER >> 20} MiB of settings.")
-    with writing(path), replacing(path) as draft, ZipFile(draft, "w") as archive:
-        archive.writestr(_member(_HEADER), text)
+    with (
+        writing(path),
+        replacing(path) as draft,
+        ZipFile(draft, "w", ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        # Unlike `writestr`, `open` gives no timestamp, so one model always gives the same bytes.
+        with archive.open(_HEADER, "w") as member:
+            member.write(text.encode())
         for name, array in model.arrays.items():
-            with archive.open(_member(f"{name}.npy"), "w", force_zip64=True) as member:
+            with archive.open(f"{name}.npy", "w", force_zip64=True) as member:
                 write_array(member, array, allow_pickle=False)
 
 
@@ -63,10 +69,3 @@ def load_model(path: Path, kind: str) -> Stored:
         raise AskanceError(f"{path} is damaged, or too large for this machine's memory.") from error
     except _DAMAGE as error:
         raise AskanceError(f"{path} is not an Askance model, or it is damaged.") from error
-
-
-def _member(name: str) -> ZipInfo:
-    """An entry with no timestamp, so that one model always gives the same bytes."""
-    member = ZipInfo(name)
-    member.compress_type = ZIP_DEFLATED
-    return member

@@ -13,10 +13,26 @@ from askance.topics.sampling.tables import EXCLUDED
 from askance.topics.state import State
 
 MAX_SWEEPS = 2_000
-_CHECK_EVERY = 10
-_BURN_IN = 50  # Sweeps before the priors are first optimised.
 _FEWEST_TO_OPTIMISE = 100  # Tokens a topic. With fewer, the priors would empty some topics.
-_WINDOW, _TOLERANCE = 5, 0.005  # Checks; nats a token.
+_TOLERANCE = 1e-4  # Nats a token, for each sweep.
+
+
+class _Pace(NamedTuple):
+    """In sweeps."""
+
+    check_every: int
+    burn_in: int  # Before the priors are first optimised.
+    window: int
+    sharpened: int = 0  # With alpha at half of its best.
+    flattered: int = 0  # By that, so that their scores say nothing of settling.
+
+
+_USUAL = _Pace(check_every=10, burn_in=50, window=50)
+# Alpha and the documents' mixtures follow each other down for hundreds of sweeps. Halving alpha
+# for a while brings both there sooner. It can cost a little held-out likelihood, so a corpus that
+# is quick to sample goes without.
+_BRISK = _Pace(check_every=5, burn_in=5, window=20, sharpened=55, flattered=80)
+_BRISK_FROM = 1_000_000  # Tokens.
 
 
 class Progress(NamedTuple):
@@ -44,36 +60,44 @@ def train(state: State, schedule: Schedule) -> None:
     # A random start lets labels and seeds claim their topics. Otherwise the first sweep draws
     # each token from the topics so far, which spares it a document spread over hundreds.
     scatter = not state.sweeps and priors.is_guided()
+    can_optimise = len(state.corpus.words) >= _FEWEST_TO_OPTIMISE * len(state.ids)
+    pace = _USUAL
     if not state.sweeps and annealing.is_needed(state):
         annealing.initialise(state, schedule.sweeps, schedule.threads)
+        is_free = can_optimise and schedule.optimise_alpha and not (scatter or schedule.sweeps)
+        if is_free and len(state.corpus.words) >= _BRISK_FROM:
+            pace = _BRISK
         scatter = False
     tokens = state.corpus, state.assignments
-    can_optimise = len(state.corpus.words) >= _FEWEST_TO_OPTIMISE * len(state.ids)
     with Sampler(*tokens, priors, state.seed, threads=schedule.threads, scatter=scatter) as sampler:
         for sweep in range(1, limit + 1):
             sampler.sweep(state.sweeps + 1)
             state.sweeps += 1
-            if sweep % _CHECK_EVERY == 0 or sweep == limit:
+            if sweep % pace.check_every == 0 or sweep == limit:
                 likelihood = Likelihood(*tokens, sampler.word_counts, priors)
-                if can_optimise and state.sweeps >= min(_BURN_IN, limit / 2):
+                if can_optimise and state.sweeps >= min(pace.burn_in, limit / 2):
                     if schedule.optimise_alpha:
                         likelihood.optimise_alpha()
                     if schedule.optimise_beta:
                         likelihood.optimise_beta()
-                    sampler.refresh_priors()
                 scores.append(likelihood.per_token())
                 state.history.append((state.sweeps, scores[-1]))
-                state.settled = has_settled(scores)
+                if sweep <= pace.sharpened:
+                    priors.alpha = priors.alpha / 2
+                sampler.refresh_priors()
+                state.settled = has_settled(scores, pace)
             if schedule.on_sweep:
                 schedule.on_sweep(Progress(sweep, schedule.sweeps, scores[-1] if scores else None))
             if state.settled and schedule.sweeps is None:
                 break
 
 
-def has_settled(scores: list[float]) -> bool:
+def has_settled(scores: list[float], pace: _Pace = _USUAL) -> bool:
     """Whether the latest window of scores is hardly better than the one before."""
-    recent, earlier = scores[-_WINDOW:], scores[-2 * _WINDOW : -_WINDOW]
-    return len(earlier) == _WINDOW and bool(np.mean(recent) - np.mean(earlier) < _TOLERANCE)
+    scores, checks = scores[pace.flattered // pace.check_every :], pace.window // pace.check_every
+    recent, earlier = scores[-checks:], scores[-2 * checks : -checks]
+    least = _TOLERANCE * pace.window
+    return len(earlier) == checks and bool(np.mean(recent) - np.mean(earlier) < least)
 
 
 def log_likelihood(state: State) -> float:
