@@ -30,6 +30,7 @@ from benchmarks.topic_peers import (
 
 FIXED = {"alpha": ALPHA, "beta": BETA, "threads": THREADS}
 SEEDS = (1, 2, 3)
+CORPORA = {"Reddit": "reddit_posts", "Stack Exchange": "stackexchange_posts", "Reuters": "reuters"}
 
 
 def log_likelihood(corpus, assignments, topics):
@@ -41,31 +42,42 @@ def log_likelihood(corpus, assignments, topics):
     return Likelihood(corpus, assignments, counts, priors).per_token()
 
 
-def sampling():
-    corpus, rows = Vocabulary().extend(texts(read_rows("20ng"))), []
-    for topics, sweeps, seeds in [(20, 100, SEEDS), (100, 100, SEEDS), (1000, 50, SEEDS[:1])]:
-        probe = LDA(topics, sweeps=sweeps, **FIXED).fit(corpus)  # Untimed, to guess the sweeps.
-        checked, curve = np.transpose(probe.state_.history)
-        for peer, run in [("tomotopy", run_tomotopy), ("MALLET", run_mallet)]:
+def race(peer, run, corpora):
+    rows = []
+    for name, data in corpora.items():
+        corpus = Vocabulary().extend(texts(read_rows(data)))
+        for topics, sweeps, seeds in [(20, 100, SEEDS), (100, 100, SEEDS), (1000, 50, SEEDS[:1])]:
+            LDA(topics, sweeps=1, **FIXED).fit(corpus)  # This loads the kernels.
+            whole, probe = timed(LDA(topics, sweeps=sweeps, **FIXED).fit, corpus)
+            checked, curve = np.transpose(probe.state_.history)
             runs = [run(corpus, topics, sweeps, seed) for seed in seeds]
             theirs = np.mean([seconds for seconds, _ in runs])
             goal = np.mean([log_likelihood(corpus, assigned, topics) for _, assigned in runs])
             for needed in count(int(np.interp(goal, curve, checked)) + 2, 4):
                 models = [LDA(topics, sweeps=needed, random_state=s, **FIXED) for s in seeds]
                 ours = np.mean([timed(model.fit, corpus)[0] for model in models])
-                if (reached := np.mean([model.log_likelihood_ for model in models])) >= goal:
+                if np.mean([model.log_likelihood_ for model in models]) >= goal:
                     break
             rows.append(
                 [
+                    f"{name}, {len(corpus.words):,} tokens",
                     f"{topics:,}",
-                    f"{peer}: {theirs:.1f} s, {sweeps} sweeps, {goal:.3f}",
-                    f"{ours:.1f} s, {needed} sweeps, {reached:.3f}",
+                    f"{theirs:.1f} s, {sweeps} sweeps, {goal:.3f}",
+                    f"{ours:.2f} s, {needed} sweeps",
                     f"{theirs / ours:.1f}×",
-                    "2.5×" if topics == 1000 else "3×",
+                    f"{theirs / whole:.1f}×",
                 ]
             )
-    title = f"Time to a peer's log-likelihood a token, on {len(corpus.words):,} tokens"
-    print_table(title, ["Topics", "Peer", "Askance", "As fast", "Target"], rows)
+    header = ["Corpus", "Topics", peer, "Askance, to that likelihood", "As fast", "Sweep for sweep"]
+    print_table(f"Time to {peer}'s log-likelihood a token", header, rows)
+
+
+def sampling():
+    race("tomotopy", run_tomotopy, CORPORA)
+
+
+def mallet():
+    race("MALLET", run_mallet, {"Reuters": "reuters"})
 
 
 def labelled():
@@ -181,4 +193,4 @@ def _accuracy(shares, truth):
 
 
 if __name__ == "__main__":
-    run_parts(sampling, labelled, scaling, pairs)
+    run_parts(sampling, mallet, labelled, scaling, pairs)
