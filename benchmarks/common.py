@@ -49,6 +49,10 @@ def newsgroup_pairs():
     return {name: (texts(rows), [row["label"] for row in rows]) for name, rows in pairs.items()}
 
 
+def command(*arguments):
+    return [sys.executable, "-m", "askance", *map(str, arguments)]
+
+
 def run_parts(*parts):
     """Those named on the command line, or else all."""
     for part in parts:

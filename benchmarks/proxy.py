@@ -12,8 +12,7 @@ from pathlib import Path
 import numpy as np
 
 from askance.store.cache import Cache
-from benchmarks.check_speed import command
-from benchmarks.common import print_table, read_rows
+from benchmarks.common import command, print_table, read_rows
 
 RATE, REQUESTS, LISTED = 5000, 30_000, 100_000
 NEW_SHARE, PLAIN_HTTP_SHARE = 0.1, 0.1
