@@ -8,7 +8,7 @@ from askance.community import accounts
 from askance.store.tables.accounts import Credential
 from askance.store.tables.notes import Note
 from tests.browser.usable import assert_usable
-from tests.serving import on_two_workers
+from tests.serving import on_two_workers, session_secret
 from tests.watched import USER, raise_alert
 
 HALF, PASSWORD = "This is a scam. My order never arrived, and", "seven made-up herons wade"
@@ -179,3 +179,13 @@ def test_a_draft_is_not_shown_to_the_next_member(visit, service):
     sign_in(page, "successor")
     expect(page.locator("#text")).to_be_empty()
     assert HALF not in page.evaluate("JSON.stringify(sessionStorage)")
+
+
+def test_a_question_outlasts_the_search_for_an_expert(visit, service):
+    session_secret(service.database, "sage", "expert")
+    page = visit("/ask?site=asked.example", "member")
+    page.get_by_label("Your question").fill("Is it real?")
+    page.get_by_role("link", name="See the experts").click()
+    page.get_by_role("link", name="Ask sage").click()
+    for field, value in {"site": "asked.example", "text": "Is it real?", "to": "sage"}.items():
+        expect(page.locator(f"main [name={field}]")).to_have_value(value)

@@ -10,7 +10,8 @@ from threading import Event
 
 import httpx
 import psutil
-from sqlalchemy import select
+import pytest
+from sqlalchemy import select, text
 
 from askance.store.tables.notes import Note
 from tests.clusters import wait_for
@@ -74,3 +75,18 @@ def test_no_acknowledged_note_is_lost_when_a_worker_is_killed(database, database
     counted = re.search(r'_count\{method="POST",route="\w+",status="201"\} (\d+)', metrics)
     assert len(acknowledged) - WRITERS <= int(counted[1]) <= len(stored)
     assert "example" not in metrics
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+def test_a_kept_check_outlasts_its_connection(client, database):
+    def score():
+        return client.get("/api/v1/check?site=shop.example").raise_for_status().json()["score"]
+
+    before = score()
+    assert score() == before
+    with database.transaction() as db:
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        db.execute(text(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}"))
+    note = {"site": "shop.example", "text": "It is a scam."}
+    client.post("/api/v1/notes", json=note, headers=bearer(database, "ada", "expert"))
+    assert score() > before

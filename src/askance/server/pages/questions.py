@@ -131,10 +131,13 @@ def helpful_form(db: Db, member: Member, answer_id: Id, helpful: Typed = "") -> 
 
 
 @router.get("/experts")
-def experts_page(request: Request, db: Db, records: Records, before: Before = None) -> Response:
+def experts_page(
+    request: Request, db: Db, records: Records, site: str = "", before: Before = None
+) -> Response:
     return render(
         request,
         "questions/experts.html",
+        site=site,  # Of a question that is being written.
         found=records.by_concept(db),
         appointed=experts.appointed(db, before),
     )

@@ -56,7 +56,8 @@ function restore(form, fields) {
     const values = restoredValues(form, control.name);
     const isBox = control.matches("[type=checkbox], [type=radio]");
     const [property, wanted] = isBox ? ["checked", values.includes(control.value)] : ["value", values[0]];
-    if (wanted === undefined || control[property] === wanted) continue;
+    const isGivenByLink = wanted === "" && control.matches("input"); // Such as the expert to ask.
+    if (wanted === undefined || isGivenByLink || control[property] === wanted) continue;
     control[property] = wanted;
     isChanged = true;
   }
