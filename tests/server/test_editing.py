@@ -103,6 +103,42 @@ def test_an_edit_does_not_escape_a_report(client, ann, browsing):
     assert report() == 409
 
 
+@sqlite_only
+@pytest.mark.parametrize(
+    ("written", "edits", "earns"),
+    [
+        ({}, [{"text": f"{CHARGE} It was in May."}], True),
+        ({"text": PRAISE}, [{"text": CHARGE}], False),
+        ({"text": PRAISE}, [{"concepts": ["phishing"]}], False),
+        ({"private": True}, [{"private": False}], False),
+        ({}, [{"private": True}, {"private": False}], False),
+    ],
+)
+def test_an_edit_earns_no_standing(client, ann, browsing, written, edits, earns):
+    bob, sites = browsing("bob"), [SITE, "other.example"]
+    for site in sites:
+        note = write(client, bob, **{"site": site} | written)
+        write(client, ann, site=site)
+        for changes in edits:
+            edit(client, bob, note, **changes).raise_for_status()
+    assert client.get(f"{API}/standing", headers=bob).json()["record"] == 2 * earns
+    assert ("bob" in client.get(f"{API}/experts").text) == earns
+
+
+@sqlite_only
+def test_edits_do_not_overturn_an_upheld_appeal(client, browsing):
+    writers = [browsing(name, "expert") for name in ("ann", "bob", "cy")]
+    notes = [write(client, who, TWO_CHARGES) for who in writers]
+    assert check(client)["verdict"] == "likely-scam"
+    appeal = post(client, browsing("owner"), "/appeals", site=SITE, statement="Mine.").json()["id"]
+    upheld = {"uphold": True, "ownership_confirmed": True, "reason": "Seen"}
+    post(client, browsing("mod", "moderator"), f"/moderation/appeals/{appeal}", **upheld)
+    for who, note in zip(writers, notes, strict=True):
+        for changes in {"private": True}, {"text": f"{TWO_CHARGES} Again.", "private": False}:
+            edit(client, who, note, **changes).raise_for_status()
+    assert check(client)["verdict"] != "likely-scam"
+
+
 def test_edits_at_once_leave_the_score_in_step(client, ann):
     before, note = check(client)["score"], write(client, ann)
     changes = [{"private": bool(n % 2), "text": f"{CHARGE} Number {n}."} for n in range(8)]

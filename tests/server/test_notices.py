@@ -68,7 +68,7 @@ def test_each_is_told_of_what_others_did_and_led_to_it(client, ann, mod, browsin
 
 
 @sqlite_only
-def test_a_notice_is_read_once_seen_and_goes_with_its_post(client, database, ann, mod, browsing):
+def test_a_notice_is_read_once_seen_and_goes_with_its_post(client, database, ann, mod):
     def unread():
         return sum(not each["read"] for each in items(client, ann, "/notices"))
 
@@ -91,6 +91,12 @@ def test_a_notice_is_read_once_seen_and_goes_with_its_post(client, database, ann
         db.execute(update(Notice).where(Notice.answer_id == hidden + 1).values(created=old))
         notices.expire(db)
     assert len(events(client, ann)) == 2
+    client.put(f"{API}/answers/{hidden + 1}/helpful", json={"helpful": True}, headers=ann)
+    assert events(client, mod) == ["helped"]
+    post(
+        client, mod, "/moderation/actions", kind="question", id=question, action="hide", reason="No"
+    )
+    assert not events(client, mod)
 
 
 @sqlite_only
@@ -210,6 +216,7 @@ def test_export_backup_and_erasure_cover_them(mails, database, ann, mod, tmp_pat
         ("mail.example:25", None, URL, "--smtp must be like"),
         ("smtp://u:hunter2@mail.example:port", None, URL, "--smtp must be like"),
         ("smtp+plain://u:hunter2@mail.example", None, URL, "would show the password"),
+        ("smtp://u:hunter2%C3%A9@mail.example", None, URL, "must be ASCII"),
         ("smtp://mail.example", None, None, "needs --url"),
         ("smtp://mail.example", "nobody", URL, "--mail-from must be like"),
     ],

@@ -80,6 +80,8 @@ class Server:
             raise AskanceError("--smtp must be like smtp://USER:PASSWORD@mail.example:587.")
         if self._url.scheme == "smtp+plain" and self._url.username:
             raise AskanceError("smtp+plain would show the password. Use smtp or smtps.")
+        if not unquote(self._url.netloc).isascii():  # smtplib would fail at each mail.
+            raise AskanceError("The name, password and host in --smtp must be ASCII.")
 
     def send(self, message: EmailMessage, name: str) -> None:
         """`name` is the domain to greet it with, in place of this machine's own name."""

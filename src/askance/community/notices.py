@@ -55,6 +55,8 @@ def of_account(db: Session, member: Account, event: Event, reason: str = "") -> 
 def withdraw(db: Session, post: Post) -> None:
     """Nobody but its writer is left with a link to what has gone out of view."""
     is_about = Notice.__table__.c[f"{Kind.of(post)}_id"] == post.id
+    if isinstance(post, Question):
+        is_about |= Notice.answer_id.in_(select(Answer.id).filter_by(question_id=post.id))
     db.execute(delete(Notice).where(is_about, Notice.account_id != post.author_id))
 
 
