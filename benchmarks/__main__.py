@@ -3,7 +3,7 @@
 import subprocess
 import sys
 
-ALL = """sites messages addresses pages commands lists proxy manipulation service topics
+ALL = """sites messages addresses pages commands interfaces lists proxy manipulation service topics
 comments concepts thesis sift sift_run mentions searches platt gazetteer assignments alerts
 logs growth""".split()
 
