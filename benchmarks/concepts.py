@@ -195,7 +195,7 @@ def rare_seeds():
             each.append(
                 [score(truth, found) for score in (precision_score, recall_score, f1_score)]
             )
-    table = [[name, *np.mean(each, axis=0)] for name, each in scores.items()]
+    table = [[name, *map("{:.3f}".format, np.mean(each, axis=0))] for name, each in scores.items()]
     print_table("Twelve tags with rare seeds", ["Concept", "Precision", "Recall", "F1"], table)
 
 

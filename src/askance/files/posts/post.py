@@ -84,6 +84,7 @@ def cell_at(cells: Cells, name: str) -> Any:
 def first_value(cells: Cells, names: Iterable[str], default: Any = "") -> Any:
     """The first of these cells that holds a single value, as opposed to a list or an object."""
     for name in names:
-        if (value := cell_at(cells, name)) is not None and not isinstance(value, dict | list):
+        value = cell_at(cells, name) if "." in name else cells.get(name)
+        if value is not None and type(value) not in (dict, list):
             return value
     return default

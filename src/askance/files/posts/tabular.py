@@ -23,7 +23,7 @@ from askance.files.times import parse_time
 from askance.files.values import DateOrder, is_missing
 
 _T = TypeVar("_T")
-_ISO = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.+Z-]+)?\Z")
+_ISO = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+(Z|[-+]\d\d:\d\d)?)?\Z")
 _ROW_BYTES = 200  # What a row costs beside its text, so that empty rows fill a chunk too.
 # A record may lie under one of these keys: in X's archive, its API and Jira's.
 _WRAPPERS = ("tweet", "like", "data", "fields")
@@ -115,9 +115,7 @@ def _parts(
 
 
 def _size(row: tuple[Any, ...]) -> int:
-    return _ROW_BYTES + sum(
-        [len(cell if type(cell) is str else str(cell)) for cell in row[1].values()]
-    )
+    return _ROW_BYTES + sum(map(len, map(str, row[1].values())))
 
 
 def _posts(
@@ -157,9 +155,9 @@ def _posts(
 
 def _text(cells: Cells, names: Iterable[str]) -> str:
     for name in names:
+        if type(cell := cells.get(name)) is str:
+            return cell
         if (cell := cell_at(cells, name)) is not None:
-            if type(cell) is str:
-                return cell
             is_rich = isinstance(cell, dict) or (type(cell) is list and dict in map(type, cell))
             return (is_rich and rich_text(cell).strip()) or str(cell)
     return ""
@@ -199,14 +197,15 @@ def _expanded(cells: Cells, included: dict[tuple[str, str], Cells]) -> Cells:
 
 def _date(cell: Any, order: DateOrder | None) -> str | None:
     """In ISO 8601. None for what is no date, or could be either of two."""
+    if type(cell) is str and _ISO.match(cell):
+        return cell
     if is_missing(cell):
         return ""
     if isinstance(cell, datetime.date):
         return cell.isoformat()
     if isinstance(cell, str) and cell[4:5] == "-":
         with suppress(ValueError):
-            written = datetime.datetime.fromisoformat(cell).isoformat()
-            return cell if _ISO.match(cell) else written
+            return datetime.datetime.fromisoformat(cell).isoformat()
     try:
         moment = parse_time(cell, order)
     except AskanceError:
