@@ -77,6 +77,7 @@ def draw_over_time(axes: Axes, starts: Sequence[date], values: Sequence[float | 
     axes.xaxis.set_major_locator(marks := dates.AutoDateLocator(minticks=3, maxticks=8))  # type: ignore[no-untyped-call]
     axes.xaxis.set_major_formatter(dates.ConciseDateFormatter(marks))  # type: ignore[no-untyped-call]
     axes.update_datalim([(0, 0)], updatex=False)
+    axes.autoscale_view()
     axes.grid(axis="y", alpha=0.3)
 
 

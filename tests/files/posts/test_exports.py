@@ -1,6 +1,7 @@
 """Exports of chats, tweets and tickets, laid out as their makers write them. All are made up."""
 
 import gzip
+import io
 import json
 import pickle
 import tracemalloc
@@ -145,6 +146,20 @@ def test_the_replies_of_the_api_of_x(read):
     assert parts(read(f"{json.dumps(page)}\n" * 2)) == expected * 2
     stream = [json.dumps({"data": each, "includes": includes}) + "\n" for each in (long, repost)]
     assert parts(read("".join(stream))) == expected
+
+
+def test_what_a_reply_includes_is_not_repeated_for_each_tweet(tmp_path):
+    users = [{"id": str(n), "username": f"user{n}"} for n in range(500)]
+    tweets = [{"id": user["id"], "author_id": user["id"], "text": "Tea"} for user in users]
+    (path := tmp_path / "page").write_text(
+        json.dumps({"data": tweets, "includes": {"users": users}})
+    )
+    with open_posts(path) as posts:
+        [chunk] = posts.chunks()
+    pickler = pickle.Pickler(content := io.BytesIO())
+    pickler.fast = True  # As a run's journal does it.
+    pickler.dump(chunk)
+    assert content.tell() < 3 * path.stat().st_size and chunk.posts()[-1].author == "user499"
 
 
 def test_the_archive_of_x(tmp_path):

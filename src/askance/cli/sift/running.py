@@ -140,9 +140,10 @@ def _sheet_row(record: dict[str, Any]) -> dict[str, Any]:
 
 
 def _table_row(record: dict[str, Any]) -> dict[str, Any]:
-    whole = record.get("error") or f"{record.get('title', '')} {record['text']}"
+    whole = record.get("error") or f"{record.get('title') or ''} {record['text'] or ''}"
+    place = f"{record['source']}:{record.get('line', 1)}"
     return record | {
-        "post": str(record.get("id", f"{record['source']}:{record.get('line', 1)}")),
+        "post": place if record.get("id") is None else str(record["id"]),
         "score": f"{record['score']:.3f}" if "score" in record else "error",
         "words": ", ".join(record.get("words", ())),
         "text": opening(whole, _OPENING),

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
+from itertools import groupby
 from typing import Any, TypeVar
 
 from askance.errors import AskanceError
@@ -55,12 +56,17 @@ def table_parts(
     if has_titles_alone(table, layout) and "." not in layout.text[0]:
         rows = with_titles_alone(table, rows, [*layout.forum, *layout.title, *layout.author])
     plain = ((row.reference, row.cells, row.error) for row in rows)  # A Row is slow to pickle.
-    return _parts(partial(_posts, origin, layout), plain, _size)
+    return (
+        Part(partial(_posts, origin, layout, batch), size) for batch, size in _batches(plain, _size)
+    )
 
 
 def enclosed_parts(origin: Origin, layout: Layout, records: Iterable[Enclosed]) -> Iterator[Part]:
-    parse = partial(_enclosed_posts, origin, layout)
-    return _parts(parse, records, lambda record: _ROW_BYTES + len(record.source))
+    for batch, size in _batches(records, lambda record: _ROW_BYTES + len(record.source)):
+        # A digest of the part would otherwise go through an envelope again for each record.
+        groups = [list(group) for _, group in groupby(batch, lambda record: id(record.envelope))]
+        packed = [(group[0].envelope, [record[:2] for record in group]) for group in groups]
+        yield Part(partial(_enclosed_posts, origin, layout, packed), size)
 
 
 def json_lines_posts(
@@ -87,16 +93,16 @@ def enclosed_rows(records: Iterable[Enclosed]) -> Iterator[Row]:
 
 
 def _enclosed_posts(
-    origin: Origin, layout: Layout, records: list[Enclosed], counts: Counter[str]
+    origin: Origin,
+    layout: Layout,
+    packed: list[tuple[Cells, list[tuple[int, str]]]],
+    counts: Counter[str],
 ) -> Iterator[Post]:
+    records = (Enclosed(*record, envelope) for envelope, own in packed for record in own)
     return _posts(origin, layout, enclosed_rows(records), counts)
 
 
-def _parts(
-    parse: Callable[[list[_T], Counter[str]], Iterable[Post]],
-    rows: Iterable[_T],
-    size_of: Callable[[_T], int],
-) -> Iterator[Part]:
+def _batches(rows: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[tuple[list[_T], int]]:
     """If reading fails, the rows before the failure still come out."""
     batch: list[_T] = []
     size, failure = 0, None
@@ -104,12 +110,12 @@ def _parts(
         for row in rows:
             batch.append(row)
             if (size := size + size_of(row)) >= CHUNK_BYTES:
-                yield Part(partial(parse, batch), size)
+                yield batch, size
                 batch, size = [], 0
     except AskanceError as error:
         failure = error
     if batch:
-        yield Part(partial(parse, batch), size)
+        yield batch, size
     if failure:
         raise failure
 
