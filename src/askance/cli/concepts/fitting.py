@@ -44,10 +44,10 @@ def fit(
     from askance.concepts import save_model
     from askance.concepts.embeddings import DEFAULT, Embedder
     from askance.concepts.labelling import Journal, Legend
-    from askance.concepts.labelling.inputs import read_lexicons
+    from askance.concepts.labelling.inputs import answers_at, read_lexicons, renamed
     from askance.concepts.learning import ConceptLoop, fit_concepts
 
-    if answers and not answers.exists():
+    if answers and not (answers := answers_at(answers)).exists():
         raise AskanceError(f"There is no file {answers}.")
     lexicons = read_lexicons(concepts, concept)
     embedder = None
@@ -58,10 +58,11 @@ def fit(
     labels: Sequence[Sequence[str] | None] = documents[1]
     journal = answers and Journal(answers, Legend(texts))
     if journal:
+        lexicons, labels = renamed(journal, lexicons, labels)
         journal.respell(
             [*(name for one in lexicons for name in one.concepts), *chain(*filter(None, labels))]
         )
-        texts, labels = journal.apply(*documents)
+        texts, labels = journal.apply(texts, labels)
     if not (lexicons or any(labels) or journal):
         raise AskanceError("Name the concepts with --concept, or their column with --label.")
     with ProgressBar("Training") as bar:

@@ -33,13 +33,13 @@ def label(
     """Answer questions about documents and topics. Stop at any time, and go on later."""
     from askance.cli.concepts.dialogue import Dialogue
     from askance.concepts.labelling import Journal, Legend, Session
-    from askance.concepts.labelling.inputs import read_lexicons
+    from askance.concepts.labelling.inputs import answers_at, read_lexicons
 
     if table == "-":
         raise AskanceError("Your answers come from standard input, so the documents need a file.")
     lexicons = read_lexicons(concepts, concept)
     texts, labels = arguments.read_labelled(table, text, label, lexicons)
-    journal = Journal(answers, Legend(texts))
+    journal = Journal(answers_at(answers), Legend(texts))
     with ProgressBar("Finding topics"):
         session = Session(
             texts, journal, lexicons, labels,

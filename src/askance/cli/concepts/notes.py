@@ -23,6 +23,7 @@ def notes(
     """Export the notes whose concepts their writers confirmed, as labels for `fit`."""
     from askance.community.labels import labelled_notes
     from askance.concepts.labelling.journal import holds_answers
+    from askance.store.home import NOTE_ANSWERS, home
 
     if out.suffix.lower() != ".jsonl":
         raise AskanceError(f"Cannot write {out}. End its name with .jsonl.")
@@ -44,4 +45,5 @@ def notes(
                 else "No public note has concepts confirmed by an established member yet."
             )
     say(f"Wrote {counted(written, 'note')} to {out}, {labelled:,} of them labelled.")
-    say_next("concepts", "fit", out, "--claims", "--out", "notes.model")
+    answers = ["--answers", NOTE_ANSWERS] if (home() / NOTE_ANSWERS).exists() else []
+    say_next("concepts", "fit", out, *answers, "--claims", "--out", "notes.model")
