@@ -18,6 +18,7 @@ from unittest.mock import patch
 from askance.community import notes, ratings
 from askance.community.scorer import Scorer
 from askance.sites import Checker, Comment, Query
+from askance.sites.comments.source import FEW_WORDS
 from askance.store.database import Database
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
@@ -25,6 +26,7 @@ from benchmarks.common import print_table, read_rows, texts
 
 ARMY, SLEEP_DAYS = 50, 1000
 WORST = ["false-investment", "phishing", "malware", "advance-fee", "scam-claim"]
+BRIEF = "Scam, never arrived"  # Made up.
 draw, serial = random.Random(0), count()
 
 
@@ -62,6 +64,10 @@ def army(pool, copied=False, days_old=0, concepts=None, stars=None):
 
 def established(pool):
     return [({"vouched": True}, text, None, None) for text in draw.sample(pool, 3)]
+
+
+def agreeing(writers, text, **fields):
+    return [(fields, text, None, None)] * writers
 
 
 def sample(name, size, keep=lambda row: True):
@@ -129,6 +135,16 @@ def main(size, folder):
             ),
         }
         table(f"Unknown scams condemned by {name}", "likely-scam", unknown, scenarios)
+
+    stories = [text for text in complaints if len(text.split()) > FEW_WORDS]
+    scenarios = {
+        "3 established, the same few words": lambda: agreeing(3, BRIEF, vouched=True),
+        "3 established, one story copied": lambda: agreeing(3, draw.choice(stories), vouched=True),
+        "2 established and 50 fresh, the same few words": lambda: (
+            agreeing(2, BRIEF, vouched=True) + agreeing(ARMY, BRIEF)
+        ),
+    }
+    table("Unknown scams condemned by the same words", "likely-scam", unknown, scenarios)
 
 
 def run_command(*arguments):

@@ -5,7 +5,8 @@ from datetime import date, timedelta
 import pytest
 from sqlalchemy import select
 
-from askance.community import scores
+from askance.community import allowances, scores
+from askance.sites.listing import is_overtaken
 from askance.sites.lists.store import ListStore
 from askance.store.tables.notes import Note
 from tests.server.test_warnings import block, holds, own_lists  # noqa: F401
@@ -106,6 +107,35 @@ def test_a_listing_from_later_that_day_ends_it(service, tmp_path):
     service.uphold()
     block(tmp_path, SITE)
     assert service.is_shown_as_cleared()
+
+
+@sqlite_only
+def test_a_later_entry_counts_beside_an_excused_one_of_its_list(service, tmp_path):
+    def is_condemned(page):
+        reply = service.client.get("/api/v1/check", params={"site": SITE + page})
+        return reply.json()["verdict"] == "likely-scam"
+
+    block(tmp_path, f"http://{SITE}/a", f"http://{SITE}/b/c")
+    service.uphold()
+    block(tmp_path, *(f"http://{SITE}{page}" for page in ("/a", "/a/new", "/b", "/b/c")))
+    assert [*map(is_condemned, ["/a", "/a/new", "/b", "/b/c"])] == [False, True, True, True]
+    assert holds(service.client, f"excused 1 {SITE} /a")
+
+
+def test_a_later_listing_that_has_faded_ends_nothing():
+    def listed(days_ago):
+        day = str(date.today() - timedelta(days_ago))
+        return [{"source": "feed", "entry": SITE, "threat": "scam", "date": day, "covers": True}]
+
+    allowance = {"date": str(date.today() - timedelta(400)), "undated": []}
+    assert is_overtaken(allowance, listed(9)) and not is_overtaken(allowance, listed(300))
+
+
+def test_an_export_keeps_what_notes_condemn_while_lists_change(service, database):
+    service.report()
+    scores._reconsider_condemned(service.client.app.state.scorer)
+    with database.session() as db:
+        assert allowances.decided(db).condemned == [SITE]
 
 
 @sqlite_only

@@ -11,6 +11,7 @@ from askance.server.app import create_app
 from askance.server.settings import Settings
 from askance.store import migrations
 from askance.store.database import Database
+from askance.store.tables.accounts import AuditEntry
 from askance.store.tables.base import now
 from askance.store.tables.notes import FormerSubject, Rating, Site
 from askance.store.tables.questions import Question
@@ -35,6 +36,8 @@ def test_notes_are_found_under_the_page_itself(knowledge, database_url, monkeypa
             connection.execute(table.insert().values(flags | made | values))
 
         add("accounts", name="ada", role="member")
+        add("notes", site=f"{FORM}?pli=1", author_id=1, text="First", concepts={}, suggested={})
+        add("audit", action="restore", target="note 1", reason="")
         for age, site in enumerate([*OLD, WRAPPED, "no address"]):
             own = {"site": site, "author_id": 1}
             add("notes", **own, text=f"Note {age}", concepts={}, suggested={})
@@ -44,7 +47,7 @@ def test_notes_are_found_under_the_page_itself(knowledge, database_url, monkeypa
             add("sites", name=site, revision=0, allowance=allowance | {"entry": site})
     app = create_app(Settings(database=database_url, mode="offline"))
     with TestClient(app, base_url="http://localhost") as client:
-        for link, count in (FORM, 2), (OLD[0], 2), ("shop.example", 1), (WRAPPED, 1):
+        for link, count in (FORM, 3), (OLD[0], 3), ("shop.example", 1), (WRAPPED, 1):
             assert len(client.get("/api/v1/notes", params={"site": link}).json()["items"]) == count
         page = client.get("/site", params={"site": OLD[0]}).text
         assert "Note 1" in page and "corp.example" not in page
@@ -54,3 +57,4 @@ def test_notes_are_found_under_the_page_itself(knowledge, database_url, monkeypa
         assert db.get(Site, FORM).allowance["entry"] == FORM and not db.get(Site, OLD[0])
         assert not db.get(Site, "shop.example").allowance
         assert not db.scalars(select(FormerSubject)).all()
+        assert db.execute(select(AuditEntry.site, AuditEntry.member_id)).all() == [(FORM, 1)]

@@ -131,6 +131,7 @@ def withdraw(db: Session, scorer: Scorer, moderator: Account, site: str, reason:
     for appeal in db.scalars(withdrawn.returning(Appeal.id)).all():
         notices.of_appeal(db, get(db, appeal), Event.APPEAL_WITHDRAWN, reason)
     scores.set_allowance(db, site, None)
+    scores.settle(db, scorer, site)  # Exports read only what is stored.
     audit.record(db, moderator, "withdraw", f"allowance for {site}", reason, site)
 
 

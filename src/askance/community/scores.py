@@ -152,5 +152,8 @@ def in_background(scorer: Scorer) -> AbstractContextManager[None]:
 def _reconsider_condemned(scorer: Scorer) -> None:
     """A site that the host has just allowed, or a list has dropped, must not wait a day."""
     with scorer.database.transaction() as db:
-        condemned = select(Site.name).filter_by(verdict=Verdict.LIKELY_SCAM)
-        evidence_changed(db, db.scalars(condemned).all())
+        condemned = select(Site.name).filter_by(verdict=Verdict.LIKELY_SCAM).order_by(Site.name)
+        # Their weights stay meanwhile: an export that follows the change of lists reads them.
+        is_held = Site.name.in_(condemned.with_for_update())
+        stale = update(Site).where(is_held).values(due=now(), revision=Site.revision + 1)
+        db.execute(stale.execution_options(synchronize_session=False))

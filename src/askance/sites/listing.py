@@ -25,6 +25,7 @@ class Listing(TypedDict):
     undated: NotRequired[bool]  # True if a feed gave no date, and `date` is the feed's own.
     doubted: NotRequired[bool]  # True if a feed names all of a well-known site: no direct evidence.
     reason: NotRequired[str]  # Only of the user's own block.
+    also: NotRequired[list["Listing"]]  # The same list's other entries that cover the address.
 
 
 class Allowance(TypedDict):
@@ -55,9 +56,16 @@ def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
 
 def is_overtaken(allowance: Allowance, listings: Iterable[Listing]) -> bool:
     """Whether an upheld appeal has given way to a later charge against this very address."""
-    charges = (each for each in listings if each["covers"] and each["threat"] != "spam")
-    charges = (each for each in charges if not each.get("doubted"))
-    return "undated" in allowance and not all(appeal_excuses(allowance, each) for each in charges)
+    charges = (each for first in listings for each in (first, *first.get("also", ())))
+    return "undated" in allowance and any(
+        _is_charge(each) and not appeal_excuses(allowance, each) for each in charges
+    )
+
+
+def _is_charge(listing: Listing) -> bool:
+    listed, lasting = date.fromisoformat(listing["date"]), listing.get("lasting", False)
+    is_grave = listing["threat"] != "spam" and not listing.get("doubted")
+    return listing["covers"] and is_grave and strength(listed, date.today(), lasting) >= CURRENT
 
 
 def strength(listed: date, today: date, lasting: bool = False) -> float:

@@ -309,6 +309,9 @@ class Snapshot:
         listing = blocklist.listing(entry, covers=bool(covering))
         if entry in doubted:
             listing["doubted"] = True
+        others = [each for each in entries if each != entry and each not in doubted]
+        if others and not isinstance(blocklist, OwnBlocks):  # An appeal may excuse only some.
+            listing["also"] = [blocklist.listing(each, covers=True) for each in others]
         return listing
 
     def _nearby(self, blocklist: IndexedList, address: Address) -> list[Entry]:
