@@ -104,7 +104,9 @@ def test_the_backup_restores_whole(knowledge, stored, database, database_url, tm
         assert [answer.by, answer.concepts] == recorded["answer"]
 
 
-@pytest.mark.parametrize("name", ["sift-format-1.model", "sift-paper-format-1.model"])
+@pytest.mark.parametrize(
+    "name", ["sift-format-1.model", "sift-paper-format-1.model", "sift-answers.model"]
+)
 def test_a_detector_scores_as_it_did(name):
     model, recorded = sift.load_model(FIXTURES / name), RECORDED[name]
     assert model.forums_ == recorded["forums"]

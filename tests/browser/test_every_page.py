@@ -41,10 +41,18 @@ PAGES = [
 ]
 # See test_workbench_keys.
 LABELLING = ["/workbench", "/workbench/answers", "/workbench/change", "/workbench/concepts"]
-SIFTING = ["/sift"]  # See test_ticking_topics.
+SIFTING = ["/sift", "/sift/results"]  # See test_ticking_topics.
 REVIEWING = ["/watch", "/watch/alerts/1", "/watch/people/p", "/watch/trail"]  # See test_reviewing.
 # Redirects and files.
-NOT_PAGES = ("/openid", "/callback", "/progress", "/results.csv", "/mail", "/notes/{note_id}")
+NOT_PAGES = (
+    "/openid",
+    "/callback",
+    "/progress",
+    "/results.csv",
+    "/detector.model",
+    "/mail",
+    "/notes/{note_id}",
+)
 
 
 @pytest.fixture(scope="module")

@@ -15,6 +15,9 @@ from tests.sift.planted_forums import planted
 @pytest.fixture(scope="module")
 def service(tmp_path_factory, knowledge):
     folder, found = tmp_path_factory.mktemp("sift"), sift.explore(planted())
+    rows = [f"{post.forum},{post.text}" for post in planted()]
+    (folder / "posts.csv").write_text("\n".join(["forum,text", *rows]))
+    found.arguments = [str(folder / "posts.csv")]
     sift.save_exploration(found, folder / "saved")
     path = str(folder / "askance.db")
     with (
@@ -40,3 +43,18 @@ def test_ticking_topics_shows_the_forums_and_the_command(visit, service, scripts
     expect(page.locator(".mixed")).to_contain_text("technology")
     if scripts:
         assert_usable(page)
+
+
+def test_marking_results_ends_with_a_detector(visit, service):
+    page = visit("/sift", "expert")
+    page.get_by_label("two or three of its words").fill("malware exploit")
+    page.get_by_role("button", name="Find posts").click()
+    page.get_by_label("Wrong").first.check()
+    page.get_by_label("Right").last.check()
+    page.get_by_role("button", name="Save and retrain").click()
+    expect(page.get_by_role("status")).to_contain_text("Retrained on 2 answers")
+    assert_usable(page)
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download the detector").click()
+    expect(page.locator("pre")).to_contain_text(download.value.suggested_filename)
+    assert len(sift.load_model(download.value.path()).scorers_[0].answers) == 2

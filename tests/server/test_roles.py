@@ -40,7 +40,8 @@ LEAST = {
         GET /notes/#/edit, POST /notes/#/edit""",
     "expert": """
         GET /workbench, GET /workbench/answers, POST /workbench/answers, POST /workbench/undo,
-        GET /workbench/change, GET /sift""",
+        GET /workbench/change, GET /sift, GET /sift/results, POST /sift/answers,
+        GET /sift/detector.model""",
     "moderator": """
         GET /moderation, GET /moderation/hidden, GET /moderation/burst, GET /moderation/audit,
         GET /moderation/posts/note/#, POST /moderation/posts/note/#, GET /moderation/members,

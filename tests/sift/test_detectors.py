@@ -122,6 +122,13 @@ def test_wrong_labels_do_not_make_it_timid():
     assert np.median(scores[forums != "security"]) < 0.1
 
 
+def test_sure_scores_are_still_in_order():
+    texts, forums = made_up(count=600)
+    scores = Detector().fit(texts, {"a": forums == "security"}).scores(texts)[:, 0]
+    best = np.sort(scores)[-50:]
+    assert best.max() < 0.999 and len(set(best.round(6))) > 45
+
+
 def test_adapting_learns_the_targets_own_words():
     new = {"security": "ransomware", "cooking": "risotto", "sport": "wicket"}
     target, _ = made_up(words={forum: [*WORDS[forum], new[forum]] for forum in WORDS})

@@ -4,7 +4,7 @@ import unicodedata
 import numpy as np
 import pytest
 
-from askance.sift.lexicon import Lexicon, split
+from askance.sift.lexicon import MOST_COUNTED, USE, Lexicon, split
 
 PIECES = [*"abcABC019 _-.'\n\x00\x7féÉ’ßİ\xad\u0301\ud800😀вВ安全漏洞กินकि", "ﬁ", "keys", "Key", " "]
 
@@ -40,6 +40,13 @@ def test_the_kernel_agrees_with_plain_python(seed):
         here = found.rows == row
         assert found.terms[here].tolist() == list(first_spellings)
         assert lexicon.words[found.words[here]].tolist() == list(first_spellings.values())
+
+
+def test_a_word_counts_for_more_in_a_title_early_or_again():
+    filler = " word" * 300
+    texts = [f"key\n{filler}", f"key{filler}", f"{filler} key key", f"{filler} key", "key " * 999]
+    found = Lexicon(["key"], np.array([0])).find(texts)
+    assert found.counts.tolist() == [6 * USE, 3 * USE, 2 * USE, USE, MOST_COUNTED]
 
 
 def test_inflections_share_a_term_and_stop_words_have_none():

@@ -7,7 +7,7 @@ from askance.errors import AskanceError, AskanceWarning
 from askance.files.posts import Post
 from askance.sift import Plan, Subject, choose
 from askance.sift.sampling import Sample
-from tests.sift.planted_forums import planted
+from tests.sift.planted_forums import WORDS, planted
 
 SECURITY = {"NetSec", "ciphers", "malware"}
 ABOUT = Subject(about="Malware, exploits")
@@ -79,10 +79,21 @@ def test_one_lacking_word_is_named(found):
         assert set(choose(found, Subject(about="malware zebra")).on("in")) == SECURITY
 
 
-@pytest.mark.parametrize(("forum", "message"), [("", "names its forum"), ("a", "Only one forum")])
-def test_forums_are_needed(forum, message):
-    with pytest.raises(AskanceError, match=message):
-        sift.explore([post._replace(forum=forum) for post in planted(2)])
+@pytest.mark.parametrize("forum", ["", "a"])
+@pytest.mark.parametrize("options", [{"paper": True}, {"by": "forums"}, {"top": 2}])
+def test_forums_are_needed_to_be_the_labels(forum, options):
+    with pytest.raises(AskanceError, match="two or more"):
+        sift.train([post._replace(forum=forum) for post in planted(2)], ABOUT, **options)
+
+
+def test_topics_need_no_forums(tmp_path):
+    posts = [post._replace(forum="") for post in planted()]
+    sift.save_exploration(sift.explore(posts), tmp_path / "saved")
+    found = sift.load_exploration(tmp_path / "saved")
+    id = max(found.topics, key=lambda t: t.share * ("oven" in t.words)).id
+    model = sift.train(posts, Subject(topics=[id]), exploration=found)
+    assert model.predict([WORDS["food"], WORDS["films"]]).tolist() == [1, 0]
+    assert found.records()[0]["concentration"] == {}
 
 
 def test_a_saved_exploration_chooses_the_same(found, tmp_path):

@@ -2,6 +2,7 @@
 
 from abc import abstractmethod
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from askance.errors import AskanceError
 from askance.estimators import Classifier
 from askance.files.models import Stored
+from askance.store.jit import hot
 
 # For each subject, one value a text: 1 in, 0 out, -1 left out. A lone subject needs no name.
 Labels = Mapping[str, ArrayLike] | ArrayLike
@@ -90,18 +92,30 @@ class BaseDetector(Classifier):
 
 
 def strongest(
-    words: NDArray[Any], pulls: NDArray[Any], rows: NDArray[Any], count: int
+    spellings: NDArray[Any], words: NDArray[Any], pulls: NDArray[Any], offsets: NDArray[Any]
 ) -> list[list[str]]:
-    """For each of `count` rows, its words of greatest pull. None is slight beside the first."""
-    order = np.flatnonzero(pulls > 0)
-    order = order[np.lexsort((-pulls[order], rows[order]))]
-    first = np.searchsorted(rows[order], np.arange(count))[rows[order]]
-    order = order[
-        (np.arange(len(order)) - first < WORDS) & (pulls[order] > pulls[order[first]] / 5)
-    ]
-    ends = np.searchsorted(rows[order], np.arange(count + 1)).tolist()
-    kept = words[order].tolist()
-    return [kept[ends[row] : ends[row + 1]] for row in range(count)]
+    """For each text, its words of greatest pull. None is slight beside the first."""
+    chosen, ends = np.empty(WORDS * len(offsets), np.int64), np.zeros(len(offsets), np.int64)
+    _choose_words(words, pulls, offsets, chosen, ends)
+    kept = spellings[chosen[: ends[-1]]].tolist()
+    return [kept[start:end] for start, end in pairwise(ends.tolist())]
+
+
+@hot
+def _choose_words(words: Any, pulls: Any, offsets: Any, chosen: Any, ends: Any) -> None:
+    """Each pull that is chosen becomes 0."""
+    total = 0
+    for row in range(len(offsets) - 1):
+        own, least = pulls[offsets[row] : offsets[row + 1]], 0.0
+        for _ in range(WORDS):
+            best, most = -1, least
+            for place, pull in enumerate(own):
+                best, most = place if pull > most else best, max(pull, most)
+            if best < 0:
+                break
+            chosen[total], own[best] = words[offsets[row] + best], 0
+            total, least = total + 1, max(least, most / 5)
+        ends[row + 1] = total
 
 
 def _sides(labels: NDArray[Any], forums: Sequence[str] | None) -> dict[str, list[str]]:

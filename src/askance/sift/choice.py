@@ -24,11 +24,22 @@ _ROUNDS = 3  # Of bringing in forums. With no limit, a subject could drift throu
 _ALIKE, _HALF_ALIKE, _AKIN = 0.7, 0.5, 0.17
 # The leading forum's concentration, its lead on most others, and the words' share of its posts.
 _LEAST_PEAK, _LEAST_LEAD, _LEAST_USE = 0.1, 4, 0.002
+NO_FORUMS = (
+    "Forums can be the labels only if the posts name two or more, each with several posts. Name "
+    "their column with --forum, or give the subject by --about or --examples alone."
+)
+
+
+class Unconcentrated(AskanceError):
+    """The subject does not divide the forums."""
 
 
 @dataclass(frozen=True)
 class Subject:
-    """Given by one of `about`, `topics` and `forums`. The last two fields overrule the choice."""
+    """Given by `topics`, by `forums`, or by the words `about` it and the texts of `examples`.
+
+    The forums that are `out` or `ignored` overrule the choice.
+    """
 
     name: str = "subject"
     about: str = ""
@@ -36,6 +47,7 @@ class Subject:
     forums: Sequence[str] = ()
     out: Sequence[str] = ()
     ignored: Sequence[str] = ()
+    examples: Sequence[str] = ()
 
 
 class Placed(NamedTuple):
@@ -48,12 +60,21 @@ class Choice(NamedTuple):
     subject: str
     topics: list[int]
     forums: list[Placed]  # Most concentrated first.
+    by: Literal["forums", "posts"] = "forums"  # What served as labels,
+    reason: str = ""  # and why.
+    words: Sequence[str] = ()  # Those that the detector weighs most, if it learned by posts.
+    matching: float | None = None  # And the share of the posts that it matches.
+    lacking: Sequence[str] = ()  # The subject's words that no post uses.
 
     def on(self, side: Side) -> list[str]:
         return [placed.forum for placed in self.forums if placed.side == side]
 
     def sides(self) -> dict[str, list[str]]:
         return {side: self.on(side) for side in SIDES if side != "ignored" or self.on(side)}
+
+    def explanation(self) -> str:
+        source = "whole forums" if self.by == "forums" else "the posts most like it"
+        return f"Learned from {source}{f', since {self.reason}' * bool(self.reason)}."
 
     def record(self) -> dict[str, Any]:
         shares = {placed.forum: placed.concentration for placed in self.forums}
@@ -62,6 +83,10 @@ class Choice(NamedTuple):
             "topics": self.topics,
             **self.sides(),
             "concentration": shares,
+            "by": self.by,
+            "reason": self.reason,
+            "words": list(self.words),
+            "matching": self.matching,
         }
 
 
@@ -71,7 +96,9 @@ def choose(
     """`paper` counts mixed forums as out. `top` ignores all but the first few that are in."""
     if sum(map(bool, (subject.about, subject.topics, subject.forums))) != 1:
         raise AskanceError(f"Give {subject.name!r} by one of words, topics and forums.")
-    named = _named_sides(exploration, subject)
+    if not exploration.has_forums:
+        raise AskanceError(NO_FORUMS)
+    named = named_sides([*exploration.forums, *exploration.unsampled], subject)
     inside = np.array([named.get(forum) == "in" for forum in exploration.forums])
     if subject.forums:
         topics = concentration.topics_of_forums(exploration, inside)
@@ -91,7 +118,7 @@ def choose(
     if top:
         sides |= dict.fromkeys([f for f in ranked if sides[f] == "in"][top:], "ignored")
     if "out" not in sides.values():
-        raise AskanceError(
+        raise Unconcentrated(
             f"No forum is left outside {subject.name!r}. Add posts about other things, or name "
             "the forums that are out with --not."
         )
@@ -114,7 +141,7 @@ def _strength(
     in_passing = words and exploration.usage[[leader]][:, words].sum() < _LEAST_USE
     if in_passing or not (eligible[leader] and leads):
         what = repr(subject.about) if words else f"topic {', '.join(map(str, topics))}"
-        raise AskanceError(
+        raise Unconcentrated(
             f"No forum concentrates {what}, so none can stand for it. Try "
             f"{'more telling words' if words else 'other topics'}, or name forums with --in."
         )
@@ -135,8 +162,8 @@ def _divide(
     return inside, (alike >= _AKIN) | (strength >= _SOME)
 
 
-def _named_sides(exploration: Exploration, subject: Subject) -> dict[str, Side]:
-    known = {forum_key(name): name for name in (*exploration.forums, *exploration.unsampled)}
+def named_sides(forums: Iterable[str], subject: Subject) -> dict[str, Side]:
+    known = {forum_key(name): name for name in forums if name}
     given: dict[Side, Sequence[str]] = {
         "in": subject.forums,
         "out": subject.out,
@@ -165,4 +192,5 @@ def _find_forums(entries: Iterable[str], known: dict[str, str]) -> Iterable[str]
             near = [known[each] for each in get_close_matches(key, known, 3)]
             hint = f"Did you mean {' or '.join(near)}?"
             some = f"The forums include {', '.join(list(known.values())[:10])}."
+            some = some if known else "No post names its forum."
             raise AskanceError(f"There is no forum {entry.strip()!r}. {hint if near else some}")

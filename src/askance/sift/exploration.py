@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -11,7 +12,8 @@ from numpy.typing import NDArray
 from askance.errors import AskanceError
 from askance.files import models
 from askance.files.posts import Post
-from askance.sift.sampling import Sample
+from askance.sift.sampling import NO_POSTS, Sample
+from askance.sift.storage import unused_path
 from askance.text.rules import TextRules
 
 if TYPE_CHECKING:  # `sift run` imports this module, and must not wait for SciPy.
@@ -21,7 +23,7 @@ if TYPE_CHECKING:  # `sift run` imports this module, and must not wait for SciPy
 
 _KIND = "sift exploration"
 _READ = 800  # Characters of a post. With more, a few wordy forums would take most of the topics.
-_SWEEPS, _WORDS, _TYPICAL = 200, 10, 3
+_SWEEPS, _WORDS, _TYPICAL, _STANDING = 200, 10, 3, 4
 _ENOUGH = 10  # Posts, below which a forum's concentration is mostly chance.
 _LISTS = "forums", "unsampled", "arguments"
 _ARRAYS = "sampled", "concentration", "word_counts"
@@ -32,7 +34,7 @@ _SPARSE = "data", "indices", "indptr"
 class Plan:
     """With the same posts and the same plan, topic ids mean the same."""
 
-    topics: int | None = None  # By default, it grows with the number of forums.
+    topics: int | None = None  # By default, it grows with the number of forums, or else of posts.
     sample: int = 60_000
     seed: int = 0
     language: str | None = "english"
@@ -64,8 +66,13 @@ class Exploration:
     arguments: list[str] = field(default_factory=list)  # That name the input to `sift train`.
 
     @property
+    def has_forums(self) -> bool:
+        """If not, all the posts are in one forum with no name."""
+        return len(self.forums) > 1
+
+    @property
     def well_sampled(self) -> NDArray[np.bool_]:
-        return np.asarray(self.sampled >= min(_ENOUGH, np.sort(self.sampled)[-2]))
+        return np.asarray(self.sampled >= min(_ENOUGH, *np.sort(self.sampled)[-2:]))
 
     def concentration_of(self, topics: Sequence[int]) -> NDArray[np.float64]:
         """Each forum's concentration of these topics together."""
@@ -79,14 +86,13 @@ class Exploration:
         """The paper's Figure 2: forums by their concentration, the well sampled ones first."""
         values = self.concentration_of(topics)
         order = np.lexsort((-values, ~self.well_sampled))
-        return [(self.forums[row], float(values[row])) for row in order]
+        return [(self.forums[row], float(values[row])) for row in order if self.has_forums]
 
     def summary(self) -> str:
         left = f" {len(self.unsampled):,} more forums are too small for the sample."
-        return (
-            f"{len(self.topics)} topics, from {self.sampled.sum():,} posts of "
-            f"{len(self.forums):,} forums.{left * bool(self.unsampled)}"
-        )
+        forums = f" of {len(self.forums):,} forums" * self.has_forums
+        posts = f"{self.sampled.sum():,} posts{forums}"
+        return f"{len(self.topics)} topics, from {posts}.{left * bool(self.unsampled)}"
 
     def records(self) -> list[dict[str, Any]]:
         return [
@@ -98,14 +104,34 @@ class Exploration:
             for topic in self.topics
         ]
 
-    def command(self, saved_as: Path | None, *subject: str) -> list[str]:
-        """The command line that trains on these same topics."""
+    def source(self) -> tuple[list[str], dict[str, Any]]:
+        """The files that were explored, and the columns that were named."""
+        files = list(takewhile(lambda word: not word.startswith("--"), self.arguments))
+        flags = self.arguments[len(files) :]
+        return files, {flag[2:]: name for flag, name in zip(flags[::2], flags[1::2], strict=True)}
+
+    def words_of(self, topics: Sequence[int]) -> str:
+        """What stands for these topics where no forum can."""
+        self.concentration_of(topics)  # Which refuses unknown ids.
+        return " ".join(word for id in topics for word in self.topics[id].words[:_STANDING])
+
+    def command(self, saved_as: Path | None, name: str, *subject: str) -> list[str]:
+        """The command line that trains on these same topics, into a new file called `name`."""
         flags = {"topics": "-k", "sample": "--sample", "seed": "--seed", "language": "--language"}
         changed = [item for item in asdict(self.plan).items() if item not in asdict(Plan()).items()]
         same = [word for name, value in changed for word in (flags[name], str(value).lower())]
         same = ["--exploration", str(saved_as)] if saved_as else same
         files = self.arguments or ["FILE"]
-        return ["askance", "sift", "train", *files, *same, *subject, "--out", "subject.model"]
+        return [
+            "askance",
+            "sift",
+            "train",
+            *files,
+            *same,
+            *subject,
+            "--out",
+            str(unused_path(name)),
+        ]
 
 
 def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Exploration:
@@ -117,11 +143,15 @@ def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Explora
     rules = TextRules(plan.language)
     sample = posts if isinstance(posts, Sample) else Sample(plan.sample, plan.seed).extend(posts)
     by_forum = {sample.names[key]: texts for key, texts in sample.texts().items() if key}
-    _check_forums(list(by_forum), sample)
+    if not sample.has_forums:
+        by_forum = {"": [post.text for post in sample.posts()]}
+    if not sample.counts:
+        raise AskanceError(NO_POSTS)
     texts = [text[:_READ] for texts in by_forum.values() for text in texts]
     names = list(by_forum)
     rows = np.repeat(np.arange(len(names)), [len(texts) for texts in by_forum.values()])
-    count = plan.topics or int(np.clip(len(names) // 10 * 10 + 10, 10, 100))
+    groups = len(names) if sample.has_forums else int(np.sqrt(len(texts))) // 5
+    count = plan.topics or int(np.clip(groups // 10 * 10 + 10, 10, 100))
     model = LDA(count, sweeps=_SWEEPS, text_rules=rules, random_state=plan.seed).fit(texts)
 
     # Shares without the prior, which would lend every topic to a forum of short titles.
@@ -135,7 +165,6 @@ def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Explora
         return coo_array((weights, (owners, columns)), (len(names), width)).tocsr()[sampled > 0]
 
     forums = [name for name, posts_read in zip(names, sampled, strict=True) if posts_read]
-    _check_forums(forums, sample)
     assert model.reader_.vocabulary is not None
     topics = [
         ExploredTopic(
@@ -155,22 +184,8 @@ def explore(posts: Iterable[Post] | Sample, plan: Plan | None = None) -> Explora
         model.reader_.vocabulary,
         state.word_counts().astype(np.float32),
         mean_shares(state.corpus.words, state.word_count),
-        sorted(set(sample.names.values()) - {*forums, ""}),
+        sorted(set(sample.names.values()) - {*forums, ""}) if sample.has_forums else [],
     )
-
-
-def _check_forums(forums: list[str], sample: Sample) -> None:
-    if not (sample.counts or sample.homeless):
-        raise AskanceError("There are no posts with any text.")
-    if not forums:
-        raise AskanceError("No post names its forum. Name the column that does with --forum.")
-    if len(forums) == 1:
-        raise AskanceError(
-            f"Only one forum, {forums[0]}, has posts to learn from. Forums are the labels, so add "
-            "posts from forums about other things."
-        )
-    if len(sample.counts) == sample.counts.total() > _ENOUGH:
-        raise AskanceError("Every post is in a forum of its own. Is --forum the right column?")
 
 
 def save_exploration(exploration: Exploration, path: str | Path) -> None:
@@ -199,19 +214,21 @@ def load_exploration(path: str | Path) -> Exploration:
         shape = len(settings["forums"]), len(settings["terms"])
         usage = csr_array(tuple(arrays[name] for name in _SPARSE), shape)
         usage.check_format(full_check=True)
+        # The terms already lack their stop words, and another language's list may have changed.
+        rules = TextRules(plan.language, None if plan.language in ("english", None) else ())
         found = Exploration(
             plan,
             [
                 ExploredTopic(id, share, words, [TypicalPost(*post) for post in posts])
                 for id, share, words, posts in settings["topics"]
             ],
-            vocabulary=Vocabulary(TextRules(plan.language), settings["terms"], settings["words"]),
+            vocabulary=Vocabulary(rules, settings["terms"], settings["words"]),
             usage=usage,
             **parts,
         )
         forums, topics = len(found.forums), len(found.topics)
         shapes = [(forums,), (forums, topics), (len(found.vocabulary), topics)]
-        if forums < 2 or shapes != [arrays[name].shape for name in _ARRAYS]:
+        if not forums or shapes != [arrays[name].shape for name in _ARRAYS]:
             raise ValueError("its arrays do not fit together")
     except (KeyError, TypeError, ValueError) as error:
         raise AskanceError(f"The exploration {path} is damaged: {error}.") from error

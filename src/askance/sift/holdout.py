@@ -22,6 +22,8 @@ def retrained(detector: SubjectDetector, posts: Iterable[Post], seed: int = 0) -
     """The model anew, with its own settings and forums, from the posts that are not held out."""
     model, subject = detector
     forums = [Placed(name, side, 0) for side in SIDES for name in detector.forums.get(side, ())]
+    if not detector.forums.get("in"):
+        raise AskanceError("--held-out is for a detector that was trained with forums as labels.")
     twin: Any = type(model)()
     vars(twin).update({key: value for key, value in vars(model).items() if key[-1] != "_"})
     usable = (post for post in posts if not is_held_out(post, seed))

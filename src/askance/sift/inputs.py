@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 
-from askance.errors import Warn, warn_user
+from askance.errors import AskanceError, Warn, warn_user
 from askance.files.posts import Post, open_posts
 
 Files = str | Path | Sequence[str | Path]
@@ -14,6 +14,27 @@ Opener = Callable[[Sequence[str], str, str, bool], AbstractContextManager[Iterab
 
 def names_of(files: Files) -> list[str]:
     return [str(files)] if isinstance(files, str | Path) else list(map(str, files))
+
+
+def as_posts(given: Iterable[Post | str]) -> Iterable[Post]:
+    """Texts as posts, to be read as often as they can. What is neither, such as NaN, is empty."""
+    if isinstance(given, str | Path) or hasattr(given, "columns"):
+        raise AskanceError(
+            "Give the posts' texts, as in frame['text']. For a file, use `open_posts`."
+        )
+    posts = _AsPosts(given)
+    return iter(posts) if isinstance(given, Iterator) else posts
+
+
+class _AsPosts:
+    def __init__(self, given: Iterable[Post | str]) -> None:
+        self._given = given
+
+    def __iter__(self) -> Iterator[Post]:
+        for each in self._given:
+            yield (
+                each if isinstance(each, Post) else Post(text=each if isinstance(each, str) else "")
+            )
 
 
 def reporting_damage(posts: Iterable[Post], warn: Warn = warn_user) -> Iterator[Post]:

@@ -62,9 +62,9 @@ class PaperDetector(BaseDetector):
         """The forest sees no words, so these are the ones that belong to the subject's topics."""
         counts = self.topics_.components_
         pulls = self.leanings_[subject_index] @ (counts / counts.sum(0))
-        rows, words = self.topics_.encode(texts).counts(len(pulls)).nonzero()
+        used = self.topics_.encode(texts).counts(len(pulls))
         spelled = np.array(self.topics_.vocabulary_, object)
-        return strongest(spelled[words], pulls[words], rows, len(texts))
+        return strongest(spelled, used.indices, pulls[used.indices], used.indptr)
 
     def to_stored(self) -> Stored:
         from askance.topics import storage

@@ -12,6 +12,7 @@ from askance.files.posts import Post
 
 LONGEST = 6_000  # Characters kept of a post.
 MOST_FORUMS = 2_000_000
+NO_POSTS = "There are no posts with any text."
 _FEWEST = 20  # Rather than keep fewer posts of each forum, drop the smallest forums.
 
 
@@ -20,18 +21,22 @@ def forum_key(name: str) -> str:
     return name.strip().casefold().strip("/").removeprefix("r/")
 
 
+def clipped(text: str) -> str:
+    """The part of a post that is trained on."""
+    return text[:LONGEST].strip()
+
+
 class Sample:
     """At most `size` distinct posts, shared as equally among forums as their sizes allow.
 
     A forum keeps the posts with the lowest hashes, so the order of reading does not matter
-    unless there are too many forums to keep.
+    unless there are too many forums to keep. The posts that name none count as one forum.
     """
 
     def __init__(self, size: int, seed: int = 0) -> None:
         self.size = size
         self.counts: Counter[str] = Counter()  # Posts offered, by each forum's key.
         self.names: dict[str, str] = {}  # As first spelled.
-        self.homeless = 0  # Posts that name no forum.
         self.is_whole = True  # So far, no post has had to go.
         self._salt = str(seed).encode()
         self._kept: dict[str, dict[bytes, str]] = {}
@@ -40,14 +45,11 @@ class Sample:
 
     def extend(self, posts: Iterable[Post]) -> Self:
         for post in posts:
-            if post.forum:
-                self.add(post.forum, post.document)
-            else:
-                self.homeless += bool(post.document)
+            self.add(post.forum, post.document)
         return self
 
     def add(self, forum: str, text: str) -> None:
-        if not (text := text[:LONGEST].strip()):
+        if not (text := clipped(text)):
             return
         key = forum_key(forum)
         self.counts[key] += 1
@@ -68,6 +70,16 @@ class Sample:
             key: [text for _, text in sorted(kept.items())]
             for key, kept in sorted(self._kept.items())
         }
+
+    @property
+    def has_forums(self) -> bool:
+        """Two or more, and not so many that each post has its own."""
+        counts = [count for key, count in self.counts.items() if key]
+        return len(counts) > 1 and (max(counts) > 1 or len(counts) <= _FEWEST // 2)
+
+    def posts(self) -> list[Post]:
+        kept = self.texts().items()
+        return [Post(text=text, forum=self.names[key]) for key, texts in kept for text in texts]
 
     def _trim(self) -> None:
         sizes = [len(kept) for kept in self._kept.values()]

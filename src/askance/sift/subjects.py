@@ -7,7 +7,7 @@ from typing import Any
 from askance.errors import AskanceError
 from askance.sift.choice import Subject
 
-_UNNAMED = "subject"
+UNNAMED = "subject"
 
 
 def subjects_of(
@@ -24,7 +24,7 @@ def subjects_of(
         *((name, {"topics": _ids(ids)}) for name, ids in _by_name(topics).items()),
         *((name, {"forums": forums}) for name, forums in _by_name(inside).items()),
     ]
-    names = [name or _UNNAMED for name, _ in given]
+    names = [name or UNNAMED for name, _ in given]
     if len(set(names)) < len(names):
         raise AskanceError(
             "Give a subject by just one of --about, --topics and --in. For several subjects, "
@@ -37,6 +37,11 @@ def subjects_of(
         Subject(name, out=out[""] + out[name], ignored=left[""] + left[name], **fields)
         for name, (_, fields) in zip(names, given, strict=True)
     ]
+
+
+def file_name_of(title: str) -> str:
+    """With no ending. It is safe in any path."""
+    return "_".join(re.findall(r"\w+", title.lower()))[:40] or UNNAMED
 
 
 def _named(entry: str) -> tuple[str, str]:

@@ -20,13 +20,13 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing, scratch_folder
 from askance.store.copying import copy_database
 from askance.store.database import Database, cause_of
-from askance.store.home import NOTE_ANSWERS, ORGANISATIONS, WATCH_KEY, home
+from askance.store.home import NOTE_ANSWERS, ORGANISATIONS, SIFT_ANSWERS, WATCH_KEY, home
 
 FORMAT = 1
 LARGEST_HEADER = 64 * 2**10
 # The rest of the home can be made again. A folder comes with the file whose lock guards it.
 _KEPT = {"lists": "lists/lock", "sources.json": None, NOTE_ANSWERS: None, WATCH_KEY: None}
-_KEPT[ORGANISATIONS] = None
+_KEPT |= {ORGANISATIONS: None, SIFT_ANSWERS: None}
 _DATABASE = "askance.db"  # In the archive.
 
 

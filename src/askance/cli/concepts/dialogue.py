@@ -2,12 +2,13 @@
 
 import re
 from contextlib import suppress
+from typing import Protocol
 
 from rich.console import Console
 from rich.padding import Padding
 from rich.text import Text
 
-from askance.concepts.labelling import Answer, Question, Session, learning_curve
+from askance.concepts.labelling import Answer, Journal, Question, Session, learning_curve
 from askance.concepts.learning.knowledge import RELEVANCE
 from askance.errors import AskanceError, Conflict
 from askance.files.documents import label_key
@@ -20,21 +21,32 @@ For a topic, add low or high, and any words that do not fit:  2 high -regards"""
 _SHOWN_CHARACTERS, _SHOWN_ANSWERS, _BAR = 800, 20, 30
 
 
+class Asking(Protocol):
+    journal: Journal
+
+    @property
+    def concepts(self) -> list[str]: ...
+
+    def next_question(self) -> Question | None: ...
+
+
 class Dialogue:
-    def __init__(self, session: Session) -> None:
+    keys = _KEYS
+
+    def __init__(self, session: Asking) -> None:
         self._session, self._journal = session, session.journal
         self._console = Console(highlight=False)
         self._console.width = min(self._console.width, 100)
 
     def run(self) -> None:
-        self._print(_KEYS, "dim")
+        self._print(self.keys, "dim")
         with suppress(EOFError, KeyboardInterrupt):
             question = self._session.next_question()
             while question:
                 self._show(question)
                 question = self._settle(question)
         self._print("")
-        self._show_curve()
+        self._show_progress()
 
     def _settle(self, question: Question) -> Question | None:
         """Take replies until one leads to another question."""
@@ -42,15 +54,15 @@ class Dialogue:
             try:
                 match reply.lower().split():
                     case [] | ["?" | "h" | "help"]:
-                        self._print(_KEYS, "dim")
+                        self._print(self.keys, "dim")
                     case ["m" | "more"]:
                         self._print(printable(question.text or ""))
                     case ["c" | "curve"]:
-                        self._show_curve()
+                        self._show_progress()
                     case ["r" | "review", *rest] if rest in ([], ["all"]):
                         self._show_answers(every=bool(rest))
                     case ["r" | "review", number]:
-                        return self._session.again(self._answer_numbered(number))
+                        return Session.again(self._answer_numbered(number))
                     case ["u" | "undo"]:
                         if not (undone := self._journal.undo()):
                             raise AskanceError(
@@ -60,16 +72,18 @@ class Dialogue:
                         return self._session.next_question()
                     case _:
                         self._journal.add(self._understand(reply, question))
-                        following = self._session.next_question()
-                        if not following:
-                            self._print("Nothing is left to ask.")
-                        return following
+                        return self._following()
             except Conflict as error:
                 self._print(f"{error} r lists the answers.", "yellow")
                 return self._session.next_question()
             except AskanceError as error:
                 self._print(printable(str(error)), "yellow")
         return None
+
+    def _following(self) -> Question | None:
+        if not (question := self._session.next_question()):
+            self._print("Nothing is left to ask.")
+        return question
 
     def _understand(self, reply: str, question: Question) -> Answer:
         if reply.lower() in ("s", "skip"):
@@ -138,12 +152,15 @@ class Dialogue:
             for document in topic.documents:
                 self._print(printable(document.excerpt), "dim", indent=4)
         elif text:
-            more = "… (m shows the rest)" * (len(text) > _SHOWN_CHARACTERS)
-            self._print(printable(text[:_SHOWN_CHARACTERS]) + more, indent=2)
+            self._show_text(text)
         listed = [f"{n} {name}" for n, name in self._numbered().items()] or self._session.concepts
         self._print(printable("   ".join(listed)) or "There are no concepts yet.", "cyan")
         if suggested:
             self._print(printable(f"Suggested: {', '.join(suggested)}"), "green")
+
+    def _show_text(self, text: str) -> None:
+        more = "… (m shows the rest)" * (len(text) > _SHOWN_CHARACTERS)
+        self._print(printable(text[:_SHOWN_CHARACTERS]) + more, indent=2)
 
     def _show_answers(self, *, every: bool) -> None:
         numbered = list(enumerate(self._journal.answers, 1))
@@ -151,7 +168,7 @@ class Dialogue:
             self._print(f"{number:4} {_summary(answer)}")
         self._print("r and a number changes that answer; r all lists every one.", "dim")
 
-    def _show_curve(self) -> None:
+    def _show_progress(self) -> None:
         points = learning_curve(self._journal)
         if not points:
             self._print("The learning curve needs about 15 labelled documents.", "dim")

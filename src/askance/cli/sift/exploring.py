@@ -42,7 +42,7 @@ def explore(
 ) -> None:
     """Show topics, their typical posts and the forums that concentrate them.
 
-    With a subject, show which forums `sift train` would take as in, mixed and out.
+    With a subject, show which forums `sift train --by forums` would take as in, mixed and out.
     """
     from askance import sift
     from askance.sift.exploration import plan_of
@@ -60,7 +60,7 @@ def explore(
     say(found.summary())
     if out:
         sift.save_exploration(found, out)
-        say(f"Saved {out}. To tick topics: askance serve --exploration {shlex.quote(str(out))}")
+        say(f"Saved {out}. For a browser: askance serve --exploration {shlex.quote(str(out))}")
     choices = [sift.choose(found, subject) for subject in wanted]
     if json:
         print_json([choice.record() for choice in choices] or found.records())
@@ -71,7 +71,7 @@ def explore(
         for topic in found.topics:
             _print_topic(found, topic.id)
             _print_chart(found.ranking([topic.id])[: show or _LEADERS], 1)
-        say(f"Next: {shlex.join(found.command(out or saved, '--topics', 'IDS'))}")
+        say(f"Next: {shlex.join(found.command(out or saved, 'subject', '--topics', 'IDS'))}")
 
 
 def _print_choice(found: "Exploration", choice: "Choice", most: int) -> None:
@@ -90,13 +90,13 @@ def _print_topic(found: "Exploration", id: int) -> None:
     topic = found.topics[id]
     print_line(f"Topic {id}  {topic.share:.1%}  {', '.join(topic.words)}", "bold")
     for post in topic.posts:
-        print_line(f"  [{post.forum}] {post.excerpt}", "dim")
+        print_line(f"  {f'[{post.forum}] ' * bool(post.forum)}{post.excerpt}", "dim")
 
 
 def _print_chart(rows: list[tuple[str, float]], full: float) -> None:
     from rich.cells import cell_len, set_cell_size
 
-    width = min(40, max(cell_len(label) for label, _ in rows))
+    width = min(40, max((cell_len(label) for label, _ in rows), default=0))
     for label, value in rows:
         print_line(f"  {set_cell_size(label, width)} {value:4.0%} {bar_of(value, full, _BAR)}")
     print_line("")

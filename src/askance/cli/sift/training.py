@@ -1,16 +1,19 @@
 """`askance sift train`"""
 
+import shlex
 from functools import partial
-from typing import TYPE_CHECKING, Annotated, Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Option
 
 from askance.cli import options
 from askance.cli.commands import taking
 from askance.cli.console import say
-from askance.cli.printing import print_json, print_line
+from askance.cli.printing import print_json, print_line, say_next
 from askance.cli.sift import subjects
 from askance.cli.sift.inputs import FILES, Forum, reading
+from askance.errors import AskanceError
 
 if TYPE_CHECKING:
     from askance.sift.choice import Choice, Subject
@@ -26,6 +29,16 @@ def train(
     forum: Forum = "forum",
     text: options.DocumentText = "text",
     wanted: list["Subject"],
+    examples: Annotated[
+        list[str] | None, Option(metavar="FILE", help="A subject, by a few of its posts.")
+    ] = None,
+    answers: Annotated[
+        Path | None, Option(metavar="FILE", help="From `askance sift label`, to learn from too.")
+    ] = None,
+    by: Annotated[
+        Literal["auto", "forums", "posts"],
+        Option(help="Learn from whole forums, or from the posts that use the subject's words."),
+    ] = "auto",
     adapt: Annotated[
         list[str] | None, Option(metavar="FILE", help="Unlabelled posts of the source to sift.")
     ] = None,
@@ -42,7 +55,7 @@ def train(
     settings: dict[str, Any],
     json: options.Json = False,
 ) -> None:
-    """Train a detector for a subject, with forums as its labels."""
+    """Train a detector for a subject, from a few words, example posts, topics or forums."""
     from askance import sift
     from askance.sift.training import train_detector
 
@@ -57,18 +70,37 @@ def train(
 
     model = train_detector(
         files, wanted, text=text, forum=forum, adapt=adapt or (), adapt_text=adapt_text,
-        exploration=found, paper=paper, top=top,
+        examples=_texts(examples, text) if examples else (), answers=answers,
+        exploration=found, by=by, paper=paper, top=top,
         on_choice=chosen, opener=partial(reading, "Reading"), **settings,
     )  # fmt: skip
     sift.save_model(model, out)
     if json:
         print_json(choice.record() for choice in choices)
     say(f"Saved {out}.")
+    if "-" not in files and not json:
+        columns = ["--text", text] * (text != "text")
+        say_next("sift", "run", str(out), *files, *columns, "--best", "20")
+        if not (paper or choices[1:]):
+            say(f"To improve it: askance sift label {shlex.join([str(out), *files, *columns])}")
+
+
+def _texts(files: list[str], text: str) -> list[str]:
+    with reading("Reading examples", files, text, "forum") as posts:
+        texts = [post.document for post in posts if post.has_text]
+    if not texts:
+        raise AskanceError("The examples have no posts with any text.")
+    return texts
 
 
 def _described(choice: "Choice") -> list[str]:
     topics = f" (topics {', '.join(map(str, choice.topics))})" if choice.topics else ""
-    lines = [f"{choice.subject}{topics}"]
+    lines = [f"{choice.subject}{topics}", f"  {choice.explanation()}"]
+    if choice.by == "posts":
+        lines += [
+            f"  words: {', '.join(choice.words)}",
+            f"  matches: {choice.matching:.2%} of the sample",
+        ]
     for side, forums in choice.sides().items():
         more = f", and {len(forums) - _NAMED:,} more" * (len(forums) > _NAMED)
         label = "mixed, so left out" if side == "mixed" else side
