@@ -1,9 +1,13 @@
 """Made-up documents, as scikit-learn, pandas and gensim hold them."""
 
+import subprocess
+import sys
+
 import numpy as np
 import pandas as pd
 import pytest
 from gensim.corpora import Dictionary, MmCorpus
+from sklearn import config_context
 from sklearn.base import clone
 from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.feature_selection import SelectKBest, chi2
@@ -53,6 +57,23 @@ def test_a_frame_of_counts_gives_its_headings():
     assert has_the_themes(LDA(4, id2word=vectorizer.vocabulary_).fit(counts))
     with pytest.raises(AskanceError, match="2 words are named"):
         LDA(4, id2word=["a", "b"]).fit(counts)
+
+
+def test_frames_come_out_wherever_scikit_learn_asks_for_them():
+    texts = pd.Series(TEXTS, range(100, 300))
+    pipeline = clone(make_pipeline(LDA(2, sweeps=2)).set_output(transform="pandas"))
+    assert pipeline.fit_transform(texts).index.equals(texts.index)
+    with config_context(transform_output="pandas", enable_metadata_routing=True):
+        shares = make_pipeline(LDA(2, sweeps=2)).fit_transform(iter(TEXTS))
+    assert (len(shares), list(shares)) == (200, ["topic 0", "topic 1"])
+
+
+def test_fitting_imports_none_of_the_slow_libraries():
+    program = (
+        "import sys, askance; askance.fit_topics(['tea pot', 'tea cup'], 2, sweeps=1).summary()\n"
+        "assert not {'sklearn', 'pandas', 'matplotlib'} & {*sys.modules}"
+    )
+    subprocess.run([sys.executable, "-c", program], check=True)
 
 
 def test_a_gensim_corpus_in_any_form(tmp_path):

@@ -8,7 +8,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import check_random_state
 
 from askance.errors import AskanceError, AskanceWarning
 from askance.estimators import keeping_earlier_fit
@@ -161,6 +160,8 @@ class TopicModel(FittedModel):
         if isinstance(seed, Integral) and int(seed) < 0:
             raise AskanceError(f"random_state cannot be negative, as {seed} is.")
         if not isinstance(seed, Integral):
+            from sklearn.utils import check_random_state
+
             seed = int(check_random_state(seed).randint(2**31))
         state = State(
             corpus,

@@ -8,7 +8,6 @@ from typing import Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.pipeline import Pipeline
 
 from askance.errors import AskanceError
 
@@ -72,10 +71,11 @@ def words_of_pipeline(step: object) -> list[str]:
     return []
 
 
-def _calling_pipelines() -> Iterator[Pipeline]:
+def _calling_pipelines() -> Iterator[Any]:
     frame = sys._getframe().f_back
     while frame:
-        is_theirs = frame.f_globals.get("__name__") == Pipeline.__module__
-        if is_theirs and isinstance(caller := frame.f_locals.get("self"), Pipeline):
+        if frame.f_globals.get("__name__") == "sklearn.pipeline" and isinstance(
+            caller := frame.f_locals.get("self"), frame.f_globals["Pipeline"]
+        ):
             yield caller
         frame = frame.f_back

@@ -1,14 +1,12 @@
 """What a fitted topic model can tell: of documents, of its topics, and of its own training."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, TransformerMixin
-from sklearn.exceptions import NotFittedError
 
-from askance.errors import AskanceError
+from askance.estimators import Transformer
 from askance.files.periods import Period
 from askance.files.values import DateOrder
 from askance.text.corpus import Corpus
@@ -20,11 +18,7 @@ from askance.topics.state import State
 from askance.topics.summaries import TopicsByGroup, TopicsOverTime, TopicSummary
 
 
-class NotFitted(AskanceError, NotFittedError):  # type: ignore[misc]
-    pass
-
-
-class FittedModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class FittedModel(Transformer):
     """The half of `TopicModel` that changes nothing."""
 
     threads: int | None
@@ -34,7 +28,8 @@ class FittedModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def transform(self, X: Any) -> NDArray[np.float64]:
         """Each document's topic shares. One with no evidence gets the prior's."""
-        return self._inferring().shares(self.encode(X), self.threads)
+        shares = self._inferring().shares(self.encode(X), self.threads)
+        return cast(NDArray[np.float64], self._as_asked(shares, X))
 
     def encode(self, X: Any) -> Corpus:
         """The tokens that count as evidence. A document of length 0 has none."""
@@ -127,6 +122,8 @@ class FittedModel(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def _fitted(self) -> State:
         if not hasattr(self, "state_"):
+            from askance.topics.unfitted import NotFitted
+
             raise NotFitted(f"This {type(self).__name__} has not been fitted. Call fit first.")
         return self.state_
 

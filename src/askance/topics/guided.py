@@ -6,7 +6,6 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from sklearn.utils import ClassifierTags
 
 from askance.errors import AskanceError
 from askance.topics import guidance
@@ -57,6 +56,8 @@ class LabelledModel(TopicModel):
         ]
 
     def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
         # Or cross-validation would not stratify, and could test on labels that it never saw.
         tags = super().__sklearn_tags__()
         tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
