@@ -183,6 +183,13 @@ def test_a_member_rates_writes_asks_and_answers(browser, service):
     assert browser.on_tab(page, "getTitle") == f"Askance: {popup.inner_text('#name')}"
 
     popup.fill("#note", f"{made_up.COMPLAINTS[0]} {MARKUP}")
+    popup.check("#private")
+    popup.fill("#question", "Half a ques")
+    popup.close()
+    popup = browser.popup(page)
+    expect(popup.locator("#question")).to_have_value("Half a ques")
+    expect(popup.locator("#private")).to_be_checked()
+    popup.uncheck("#private")
     expect(popup.locator(".chip").nth(1)).to_be_visible()
     popup.locator(".chip").first.press("Space")
     kept = popup.locator(".chip[aria-pressed=true]").count()
@@ -196,6 +203,9 @@ def test_a_member_rates_writes_asks_and_answers(browser, service):
     popup.get_by_label("Your answer").fill(f"No. {MARKUP}")
     popup.get_by_label("Your answer").press("Enter")
     expect(popup.locator(".answers")).to_contain_text(f"No. {MARKUP}")
+    popup = browser.popup(page)
+    expect(popup.locator(".answers")).to_contain_text("No.")
+    assert not popup.input_value("#note") and not popup.input_value("#question")
     assert not popup.locator(".posts img, .posts b").count()
     assert_usable(popup, popup.viewport_size, popup.viewport_size)
     options.get_by_role("button", name="Sign out").click()

@@ -1,3 +1,4 @@
+import { keepDraft } from "./lib/drafts.js";
 import { leastAddress, wholeAddress } from "./lib/matching.js";
 import { $, action, element, lookUp, say } from "./lib/page.js";
 import { visited } from "./lib/passes.js";
@@ -105,6 +106,7 @@ async function start() {
     $("full").focus();
   });
   $("check-page").onclick = action(() => checkPage(url));
+  view.keep = (form, name) => keepDraft(form, `${tab.id} draft ${name} ${server} ${least}`);
   offerQuestions(view);
   await Promise.all([show(least), view.token && offerNotes(view)]);
 }

@@ -21,7 +21,8 @@ export async function showRating(view) {
 }
 
 function post(item, ...more) {
-  const facts = [new Date(item.created).toLocaleDateString(), item.private && "private"].filter(Boolean);
+  const marks = [item.edited && "edited", item.private && "private"].filter(Boolean);
+  const facts = [new Date(item.created).toLocaleDateString(), ...marks];
   return element(
     "li",
     {},
@@ -54,16 +55,19 @@ export function showQuestions(view) {
     const onsubmit = action(async () => {
       const answer = await view.ask("POST", `/questions/${question.id}/answers`, { body: { text: text.value } });
       answers.append(post(answer));
-      text.value = "";
+      form.reset();
     });
     const row = element("div", { className: "row" }, text, element("button", {}, "Answer"));
+    const form = element("form", { onsubmit }, row);
+    view.keep(form, `answer-${question.id}`);
     const href = `${view.server}/questions/${question.id}`;
     const earlier = question.earlier_answers && element("a", { href, target: "_blank" }, "Earlier answers");
-    return post(question, earlier, answers, view.token && element("form", { onsubmit }, row));
+    return post(question, earlier, answers, view.token && form);
   });
 }
 
 export function offerQuestions(view) {
+  view.keep($("question-form"), "question");
   $("question-form").onsubmit = action(async () => {
     await view.ask("POST", "/questions", { body: { site: view.site, text: $("question").value } });
     $("question-form").reset();
@@ -130,4 +134,6 @@ export async function offerNotes(view) {
   for (const { id, label } of concepts) labels.set(id, label);
   $("add-concept").append(...concepts.map(({ id, label }) => new Option(label, id)));
   $("category").append(...categories.map(({ id, label }) => new Option(label, id)));
+  await view.keep($("note-form"), "note");
+  await readConcepts();
 }
