@@ -22,7 +22,7 @@ test: .venv-test/ready
 
 # Between them, these use every dependency.
 QUICK = tests/test_released.py tests/test_stored.py tests/files tests/text tests/store \
-	tests/parallel tests/encoder tests/concepts/test_fitting.py \
+	tests/parallel tests/encoder tests/topics/test_summaries.py tests/concepts/test_fitting.py \
 	tests/sites/test_pasted.py tests/sites/test_lookalikes.py tests/sites/lists tests/sites/online \
 	tests/watch/alerts tests/watch/knowledge tests/watch/searches/test_opensearch.py \
 	tests/server/test_accounts.py tests/server/test_durability.py tests/server/test_guards.py \

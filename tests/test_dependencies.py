@@ -1,6 +1,7 @@
 """The source relies on no package that is installed only because another one needs it."""
 
 import ast
+import subprocess
 import sys
 import tomllib
 from importlib.metadata import packages_distributions
@@ -40,3 +41,27 @@ def test_whatever_the_source_imports_is_declared():
 
 def test_each_dependency_has_a_lower_bound():
     assert [each.name for each in FOR_USERS if ">=" not in str(each.specifier)] == []
+
+
+def test_the_main_job_needs_no_extra_and_a_missing_one_is_named(knowledge, tmp_path):
+    extras = {canonicalize_name(each.name) for each in FOR_USERS[len(PROJECT["dependencies"]) :]}
+    absent = [
+        package
+        for package, distributions in packages_distributions().items()
+        if extras & set(map(canonicalize_name, distributions)) and package != "tests"
+    ]
+    program = f"import sys; sys.modules.update(dict.fromkeys({absent}))\n"
+    program += "from askance.cli import main; main()"
+
+    def run(line):
+        command = [sys.executable, "-c", program, *line.split()]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+
+    (tmp_path / "sites.parquet").write_bytes(b"PAR1")
+    assert "SUSPICIOUS" in run("check --offline paypa1.example").stdout
+    for line, extra in [
+        ("check --offline paypa1.example --out result.parquet", "parquet"),
+        ("check --offline --input sites.parquet", "parquet"),
+        ("topics sweep posts.csv --chart sweep.png", "plots"),
+    ]:
+        assert f'"askance[{extra}]"' in run(line).stderr

@@ -14,6 +14,7 @@ from datetime import date, time
 from decimal import Decimal
 from enum import Enum
 from functools import partial
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -21,7 +22,7 @@ from typing import IO, Any, Literal, NamedTuple
 
 import orjson
 
-from askance.errors import AskanceError
+from askance.errors import AskanceError, missing_extra
 from askance.files.atomic import check_writable, is_device, replacing, writing
 from askance.files.sheets import MOST_SHEET_ROWS, SheetFull, packed, write_parquet, write_xlsx
 from askance.files.terminal import TextTable, printable
@@ -60,6 +61,8 @@ class Writer(NamedTuple):
 def format_of(path: Path) -> Format:
     """The format that a file's extension asks for."""
     if format := _FORMATS.get(path.suffix.lower()):
+        if format == "parquet" and not find_spec("pyarrow"):  # Now, and not after a long run.
+            raise missing_extra("Parquet", "parquet")
         return format
     raise AskanceError(
         f"Cannot tell how to write {path}. End its name with .csv, .jsonl, .parquet, .xlsx or .txt."

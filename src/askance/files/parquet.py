@@ -4,11 +4,14 @@ import os
 from collections.abc import Iterator
 from typing import IO, Any
 
-import pyarrow
-import pyarrow.parquet
-
-from askance.errors import AskanceError
+from askance.errors import AskanceError, missing_extra
 from askance.files.rows import Contents, Row, column_names, typed_cells
+
+try:
+    import pyarrow
+    import pyarrow.parquet
+except ImportError:
+    raise missing_extra("Parquet", "parquet") from None
 
 # One long text, repeated, packs into almost nothing.
 MOST_EXPANSION, ALWAYS_UNPACKED = 1000, 128 << 20

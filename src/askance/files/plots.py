@@ -8,16 +8,20 @@ from datetime import date, timedelta
 from pathlib import Path
 from typing import Any
 
-import matplotlib
 import numpy as np
-from matplotlib import dates, figure
-from matplotlib.axes import Axes
 
-from askance.errors import AskanceError, warn_user
+from askance.errors import AskanceError, missing_extra, warn_user
 from askance.files.atomic import replacing, writing
 from askance.files.pages import render_page
 from askance.files.terminal import printable
 from askance.files.wording import opening
+
+try:
+    import matplotlib
+    from matplotlib import dates, figure
+    from matplotlib.axes import Axes
+except ImportError:
+    raise missing_extra("Plotting", "plots") from None
 
 BLUE, GREY = "#2268b0", "#8793a3"
 _FORMATS = (".png", ".svg", ".pdf", ".html", ".htm")

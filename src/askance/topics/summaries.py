@@ -39,8 +39,6 @@ class TopicSummary(list[Row]):
 
     def plot(self) -> "Figure":
         """Each topic's leading words, with bars for their probabilities."""
-        from matplotlib.ticker import MaxNLocator
-
         from askance.files import plots
 
         topics, title = _largest(self._topics, "Topics")
@@ -51,7 +49,7 @@ class TopicSummary(list[Row]):
                 axes.barh(places, topic.weights, color=plots.BLUE)
                 axes.set_yticks(places, [plots.caption(word, 20) for word in topic.words])
                 axes.set_title(f"{plots.caption(_heading(topic), 28)} ({topic.share:.0%})")
-                axes.xaxis.set_major_locator(MaxNLocator(3, steps=[1, 2, 5, 10]))
+                axes.locator_params("x", nbins=3, steps=[1, 2, 5, 10])
                 axes.xaxis.set_major_formatter(plots.percent)
             figure.supxlabel("A word's share of its topic", fontsize=9)
         return figure

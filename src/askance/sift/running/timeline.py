@@ -53,8 +53,6 @@ class Timeline(list[dict[str, Any]]):
 
     def plot(self) -> "Figure":
         """The matches, and their share of the posts, since a busy week has more of everything."""
-        from matplotlib.ticker import MaxNLocator
-
         from askance.files import plots
 
         names, title = [*self.series, "share", "posts"], f"Matches by {self.period}"
@@ -66,5 +64,5 @@ class Timeline(list[dict[str, Any]]):
                 if name == "share":
                     axes.yaxis.set_major_formatter(plots.percent)
                 else:
-                    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True, min_n_ticks=1))
+                    axes.locator_params("y", nbins=4, integer=True, min_n_ticks=1)
         return figure
