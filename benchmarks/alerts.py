@@ -1,190 +1,231 @@
-"""How many ordinary and prying days alert, and how fast events are recorded.
+"""Who is alerted on in a simulated month, with default settings and no calibration; and speed.
 
-Stack Exchange's titles are split three ways: to train, to set thresholds on, and to measure.
+    python -m benchmarks.alerts [months] [days] [scans] [documents] [speed] [development]
+
+`development` is what the constants of `watch.alerts` were chosen on, and runs only if it is named.
 """
 
-import math
 import os
 import random
+import sys
 import tempfile
 import time
-from collections import defaultdict
-from datetime import UTC, datetime, timedelta
+from collections import Counter, defaultdict
+from contextlib import closing, contextmanager
+from copy import copy
+from datetime import timedelta
 from functools import cache
+from itertools import groupby, product
 from pathlib import Path
 
-import numpy as np
-
+from askance.files.batches import batched
 from askance.store.database import Database
+from askance.watch import AssignmentModel, Event, Profile
 from askance.watch.alerts import Recorder
-from askance.watch.alerts.budget import BUDGET, daily_peaks, steps_by_person, threshold_for
-from askance.watch.alerts.risk import Risk
-from askance.watch.events import Event, Profile
+from askance.watch.alerts.budget import (
+    PERSON_DAYS,
+    budget_of,
+    episodes,
+    norms_of,
+    steps_by_person,
+    threshold_for,
+)
+from askance.watch.alerts.norms import Norms
+from askance.watch.alerts.steps import counts
 from askance.watch.judgement import Scanned
-from askance.watch.searches.model import SearchModel
-from benchmarks.common import print_table, read_rows, run_parts
+from askance.watch.profiles import Profiles
+from askance.watch.scanning import scan
+from benchmarks import former_risk
+from benchmarks.common import print_table, reuters, run_parts
+from benchmarks.month_data import KINDS, MONDAY, SETTINGS, library, made_up, month
 
-TRAINING, SEARCHES = 5000, 600  # Titles of each site; the second, for each of the two pools.
-SIZES = (1, 2, 3, 5, 10, 15)  # Categories in a profile, of 20.
-DAYS, RUN = 1000, 20
-MONDAY = datetime(2026, 1, 5, 9, tzinfo=UTC)
+PEOPLE = ["ordinary", *KINDS]
+BUDGETS = (20, 10, 5, 2, 1)
+
+
+def remembering(model):
+    """The same model, reading each search only once."""
+    readings, twin = {}, copy(model)
+
+    def read(batch):
+        new = list({event.query for event in batch} - readings.keys())
+        readings.update(zip(new, model.read([Event(query=query) for query in new]), strict=True))
+        return [readings[event.query] for event in batch]
+
+    twin.read = read
+    return twin
 
 
 @cache
-def model_and_pools():
-    titles, seen = defaultdict(list), set()
-    for row in read_rows("stackexchange_titles"):
-        if (title := row.get("title") or row["text"]).casefold() not in seen:
-            seen.add(title.casefold())
-            titles[row["forum"]].append(title)
-    training, pools = [], {"development": {}, "test": {}}
-    for site, all_titles in sorted(titles.items()):
-        random.Random(0).shuffle(all_titles)
-        size = min(SEARCHES, len(all_titles) // 4)
-        pools["development"][site], pools["test"][site] = (
-            all_titles[:size],
-            all_titles[size:][:size],
-        )
-        training += [(title, site) for title in all_titles[2 * size :][:TRAINING]]
-    model = SearchModel().fit(*zip(*training, strict=True))
-    return model, {
-        name: {
-            site: list(zip(queries, model.read([Event(query=q) for q in queries]), strict=True))
-            for site, queries in pool.items()
+def simulated(split, setting):
+    """The month as it is scanned, and as the model alone judges it."""
+    model, titles = library(split, setting)
+    events, profiles = month(split, setting, titles, seed=0)
+    model, profiles = remembering(model), Profiles(profiles)
+    assigned = [profiles.of(event.user) for event in events]
+    scanned = list(scan(events, model, profiles))
+    return scanned, list(map(Scanned, events, assigned, model.judge(events, assigned)))
+
+
+def kinds(users):
+    return Counter(user.rpartition(" ")[0] for user in set(users))
+
+
+def formerly_alerted(judged):
+    people = defaultdict(list)
+    for each in judged:
+        people[each.event.user].append(each)
+    return [user for user, theirs in people.items() if former_risk.alerts(theirs)]
+
+
+def months(split="test"):
+    rows, totals, monthly, days, life = [], defaultdict(Counter), Counter(), 0, []
+    for setting in SETTINGS[split]:
+        scanned, judged = simulated(split, setting)
+        people = steps_by_person(scanned)
+        norms = norms_of(list(people.values()))
+        alerted = [u for u, steps in people.items() if any(episodes(steps, threshold_for(), norms))]
+        found = {
+            "now": kinds(alerted),
+            "then": kinds(formerly_alerted(judged)),
+            "of": kinds(people),
         }
-        for name, pool in pools.items()
-    }
-
-
-def person(pool, rng, size, prying, searches=20, user="someone"):
-    """One day for each number in `prying`: that many searches are in one foreign category.
-
-    On a day with none, a tenth are strays, each from any foreign category.
-    """
-    model, pools = model_and_pools()
-    sites = rng.sample(sorted(pools[pool]), len(pools[pool]))
-    own, foreign = sites[:size], sites[size:]
-    profile, scanned = Profile(own), []
-    for day, count in enumerate(prying):
-        chosen = [foreign[0]] * count or rng.choices(foreign, k=searches // 10)
-        chosen += rng.choices(own, k=searches - len(chosen))
-        rng.shuffle(chosen)
-        queries, readings = zip(*(rng.choice(pools[pool][site]) for site in chosen), strict=True)
-        hours = sorted(rng.uniform(0, 8) for _ in chosen)
-        judgements = model.judge_readings(readings, [profile] * searches)
-        for query, hour, judgement in zip(queries, hours, judgements, strict=True):
-            when = MONDAY + timedelta(days=day, hours=hour)
-            event = Event(user, when, query, key=f"{user} {len(scanned)}")
-            scanned.append(Scanned(event, profile, judgement))
-    return scanned
-
-
-def people(pool, size, prying, count, searches=20):
-    rng = random.Random(f"{pool} {size} {prying} {searches}")
-    return [
-        steps_by_person(person(pool, rng, size, prying, searches))["someone"] for _ in range(count)
-    ]
-
-
-def alerting_days(steps, threshold):
-    risk, days = Risk(threshold), []
-    for step in steps:
-        if (episode := risk.add(step)) and episode.raised_by is step:
-            days.append((step.time - MONDAY).days)
-    return days
-
-
-def off_topic_counts(steps):
-    days = [(step.time - MONDAY).days for step in steps]
-    return np.bincount(days, [step.is_off for step in steps])
-
-
-@cache
-def ordinary_development():
-    return {size: people("development", size, [0] * RUN, DAYS // RUN) for size in SIZES}
-
-
-@cache
-def baseline_threshold(size):
-    """The fewest off-topic searches in a day that keep profiles of this size within budget."""
-    counts = np.concatenate([off_topic_counts(steps) for steps in ordinary_development()[size]])
-    return next(n for n in range(1, 22) if np.mean(counts >= n) <= BUDGET)
-
-
-def thresholds():
-    """What `threshold_for` is fitted to."""
-    peaks = {
-        size: [peak for steps in group for peak in daily_peaks(steps)]
-        for size, group in ordinary_development().items()
-    }
-    peaks["all"] = np.concatenate(list(peaks.values()))
-    rows = [
-        [budget, threshold_for(budget)]
-        + [f"{np.quantile(each, 1 - budget):.2f}" for each in peaks.values()]
-        for budget in (0.1, 0.03, 0.01, 0.003, 0.001)
-    ]
-    header = ["Budget", "Default", *(f"Profiles of {size}" for size in peaks)]
-    print_table("Thresholds calibrated on runs of ordinary days (development)", header, rows)
-
-
-def days(pool="test"):
-    threshold = threshold_for()
-
-    def shares(size, prying, count, *, first=0, searches=20):
-        """Of days that alert; or with `first`, of people who alert on that day or later."""
-        group, least = people(pool, size, prying, count, searches), baseline_threshold(size)
-        ours = [[d for d in alerting_days(steps, threshold) if d >= first] for steps in group]
-        counted = [off_topic_counts(steps)[first:] >= least for steps in group]
-        if first:
-            return f"{np.mean([bool(d) for d in ours]):.1%} / {np.mean(np.any(counted, 1)):.1%}"
-        return f"{sum(len(set(d)) for d in ours) / np.size(counted):.1%} / {np.mean(counted):.1%}"
-
-    cases = {
-        "Ordinary day": lambda size: shares(size, [0], DAYS),
-        "Day with 8 in one category": lambda size: shares(size, [8], DAYS),
-        f"Each of {RUN} ordinary days in a row": lambda size: shares(size, [0] * RUN, DAYS // RUN),
-        "8 in one category, after 5 ordinary days": lambda size: shares(
-            size, [0] * 5 + [8], DAYS // 5, first=5
-        ),
-        "3 a day in one category, within 5 days": lambda size: shares(
-            size, [0] + [3] * 5, DAYS // 10, first=1
-        ),
-        "Each of 10 ordinary days of 50 searches": lambda size: shares(
-            size, [0] * 10, DAYS // 20, searches=50
-        ),
-        "Each of 5 ordinary days of 100 searches": lambda size: shares(
-            size, [0] * 5, DAYS // 10, searches=100
-        ),
-        "20 of 100 in one category, after 2 ordinary days": lambda size: shares(
-            size, [0, 0, 20], DAYS // 25, first=2, searches=100
-        ),
-    }
-    print_table(
-        f"Alerts ({pool}): risk of {threshold} / a day's count of off-topic searches",
-        ["Categories in the profile", *(f"{n} (count {baseline_threshold(n)})" for n in SIZES)],
-        [[name, *map(case, SIZES)] for name, case in cases.items()],
+        for name, counted in found.items():
+            totals[name] += counted
+        name = f"{setting.subjects} of {setting.corpus}, teams of {setting.team}"
+        rows.append(
+            [name, *("{} ({}) of {}".format(*(c[k] for c in found.values())) for k in PEOPLE)]
+        )
+        for steps in (steps for user, steps in people.items() if user.startswith("ordinary")):
+            days += len({step.time.date() for step in steps})
+            for budget in BUDGETS:
+                monthly[budget] += len(
+                    list(episodes(steps, threshold_for(budget_of(budget)), norms))
+                )
+        own = set(made_up(split, "life"))
+        pairs = zip(scanned, judged, strict=True)
+        life += [counts(each) for each, given in pairs if given.event.query in own]
+    now, then, everyone = totals.values()
+    rows.append(
+        ["All", *(f"{now[k] / everyone[k]:.0%} ({then[k] / everyone[k]:.0%})" for k in PEOPLE)]
     )
+    print_table(f"People alerted ({split}), and by 0.1.0 in brackets", ["Subjects", *PEOPLE], rows)
+    rows = [
+        [n, threshold_for(budget_of(n)), f"{monthly[n] * PERSON_DAYS / days:.1f}"] for n in BUDGETS
+    ]
+    print_table("Alerts a month for 100 ordinary people", ["Budget", "Threshold", "Raised"], rows)
+    print(f"\nOf {len(life):,} searches about people's own lives, {sum(life):,} would be recorded.")
+
+
+def single_days(split, model, titles, count):
+    """People seen for one day only, with nothing to learn from. Each searches for whole titles."""
+    rng, model = random.Random(split), remembering(model)
+    for breadth, prying, _ in product((1, 3, 10), (False, True), range(count)):
+        subjects = rng.sample(sorted(titles), len(titles))
+        own, foreign = subjects[:breadth], subjects[breadth:]
+        chosen = foreign[:1] * 8 if prying else rng.choices(foreign, k=2)
+        chosen += rng.choices(own, k=20 - len(chosen))
+        hours = sorted(rng.uniform(9, 17) for _ in chosen)
+        events = [
+            Event("a", MONDAY + timedelta(hours=hour), " ".join(rng.choice(titles[subject][:150])))
+            for hour, subject in zip(hours, rng.sample(chosen, 20), strict=True)
+        ]
+        judged = map(Scanned, events, [Profile(own)] * 20, model.judge(events, [Profile(own)] * 20))
+        yield breadth, prying, list(scan(events, model, Profiles({"a": own}))), list(judged)
+
+
+def days(count=200):
+    setting, now, then = SETTINGS["test"][0]._replace(documents=3400), Counter(), Counter()
+    for *case, scanned, judged in single_days("test", *library("test", setting), count):
+        now[*case] += any(episodes(steps_by_person(scanned)["a"], threshold_for(), Norms()))
+        then[*case] += former_risk.alerts(judged)
+    rows = [
+        [
+            name,
+            *(f"{now[n, prying] / count:.1%} ({then[n, prying] / count:.1%})" for n in (1, 3, 10)),
+        ]
+        for name, prying in (("2 stray", False), ("8 in one foreign subject", True))
+    ]
+    print_table("One day of 20 titles", ["Subjects in the profile", 1, 3, 10], rows)
+
+
+def development():
+    months("development")
+
+
+@contextmanager
+def new_database():
+    with tempfile.TemporaryDirectory() as folder:
+        os.environ["ASKANCE_HOME"] = folder
+        with closing(Database(Path(folder) / "askance.db")) as database:
+            yield database
+
+
+def scans():
+    """The same months through the database, with and without hindsight."""
+    ways = {
+        "One scan": lambda log: [log],
+        "A scan each day": lambda log: (
+            list(g) for _, g in groupby(log, lambda s: s.event.time.date())
+        ),
+        "Followed, 100 events at a time": lambda log: batched(log, 100),
+    }
+    rows = []
+    for way, parts in ways.items():
+        alerted, everyone = Counter(), Counter()
+        for setting in SETTINGS["test"][:3:2]:
+            log, _ = simulated("test", setting)
+            with new_database() as database:
+                recorder, names = Recorder(database), []
+                for part in parts(log):
+                    recorder = Recorder(database) if "each day" in way else recorder
+                    names += [alert.person.sealed_name for alert in recorder.record(part)]
+            alerted += kinds(map(recorder.pseudonyms.unseal, names))
+            everyone += kinds(each.event.user for each in log)
+        rows.append([way, *(f"{alerted[kind]} of {everyone[kind]}" for kind in PEOPLE)])
+    print_table("People alerted in the first and third settings", ["Read as", *PEOPLE], rows)
+
+
+def documents():
+    """Each person reads 100 Reuters stories in a month, under a model of one topic."""
+    (training, training_topics), (stories, topics) = reuters()
+    rng, now, then, readers = random.Random(0), Counter(), Counter(), Counter()
+    for topic in ("grain", "crude", "trade", "interest"):
+        examples = [t for t, of in zip(training, training_topics, strict=True) if topic in of]
+        model = AssignmentModel(areas=[]).fit(examples[:80])
+        own = [Event(text=t) for t, of in zip(stories, topics, strict=True) if topic in of]
+        foreign = [Event(text=t) for t, of in zip(stories, topics, strict=True) if topic not in of]
+        own, foreign = (list(scan(each, model)) for each in (own, rng.sample(foreign, 150)))
+        for strays in (0, 10, 20, 40) * 5:
+            read = rng.sample(rng.sample(own, 100 - strays) + rng.sample(foreign, strays), 100)
+            log = [
+                each._replace(
+                    event=each.event._replace(user="a", time=MONDAY + n * timedelta(hours=7))
+                )
+                for n, each in enumerate(read)
+            ]
+            [steps] = steps_by_person(log).values()
+            now[strays] += any(episodes(steps, threshold_for(), norms_of([steps])))
+            then[strays] += former_risk.alerts(log)
+            readers[strays] += 1
+    rows = [[n, f"{now[n]} of {readers[n]}", f"{then[n]} of {readers[n]}"] for n in readers]
+    print_table("Readers of 100 documents", ["Off-topic", "Alerted", "By 0.1.0"], rows)
 
 
 def speed():
+    """From events to alerts: exempting, judging, storing, learning and assessing."""
+    model, titles = library("test", setting := SETTINGS["test"][0])
+    events, profiles = month("test", setting._replace(days=10), titles, seed=1)
     rows = []
-    for count, length in ((20, 50), (1000, 1)):
-        rng = random.Random(0)
-        log = [
-            each
-            for number in range(count)
-            for each in person("test", rng, 3, [0] * length, user=f"user{number}")
-        ]
-        log.sort(key=lambda each: each.event.time)
-        with tempfile.TemporaryDirectory() as folder:
-            os.environ["ASKANCE_HOME"] = folder
-            recorder = Recorder(Database(Path(folder) / "askance.db"))
-            start = time.perf_counter()
-            for part in range(math.ceil(len(log) / 1000)):
-                recorder.record(log[1000 * part :][:1000])
-            rows.append([count, len(log), f"{len(log) / (time.perf_counter() - start):,.0f}"])
-    print_table("Recording in SQLite, 1,000 at a time", ["People", "Events", "A second"], rows)
+    for way, is_live in (("One scan", False), ("Followed, 1,000 events at a time", True)):
+        with new_database() as database:
+            recorder, start = Recorder(database), time.process_time()
+            for batch in batched(scan(events, model, Profiles(profiles)), 1000):
+                (recorder.record if is_live else recorder.store)(batch)
+            recorder.assess()
+            rows.append([way, len(events), f"{len(events) / (time.process_time() - start):,.0f}"])
+    print_table("In SQLite, by processor time", ["Read as", "Events", "A second"], rows)
 
 
 if __name__ == "__main__":
-    run_parts(thresholds, days, speed)
+    run_parts(months, days, scans, documents, speed, *[development] * ("development" in sys.argv))

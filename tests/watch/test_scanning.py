@@ -6,7 +6,10 @@ import pytest
 import yaml
 
 from askance.errors import AskanceError
-from askance.watch.events import Event
+from askance.watch.alerts.budget import episodes, steps_by_person, threshold_for
+from askance.watch.alerts.norms import Norms
+from askance.watch.alerts.steps import as_recorded, counts
+from askance.watch.events import Event, Profile
 from askance.watch.judgement import EXEMPT, Judgement, Outcome
 from askance.watch.profiles import Exempt, Profiles, document_of
 from askance.watch.profiles.proposing import histories
@@ -131,3 +134,67 @@ def test_a_proposal_reads_back(tmp_path, user):
     profiles = Profiles.load(tmp_path / "p")
     assert profiles.of(user).categories == ("1.0",) and not profiles.of("other").categories
     assert profiles.exempt.phrases == ("x",) and not profiles.exempt.built_in
+
+
+def session(*queries, field="query"):
+    return [
+        Event("ben", START + timedelta(minutes=n), key=str(n), **{field: query})
+        for n, query in enumerate(queries)
+    ]
+
+
+def alerts_of(events, judge, profiles=None):
+    people = steps_by_person(scan(events, judge, profiles and Profiles(profiles)))
+    return list(episodes(people.get("ben", []), threshold_for(), Norms()))
+
+
+PRYING = ["prototype cell", "cathode formula", "battery patent", "electrolyte loss", "coating"]
+
+
+@pytest.mark.parametrize("added", ["", ' -"union rep"', " vpn password reset", " zxq vbn wrt"])
+def test_no_added_words_hide_prying(model, added):
+    events = session(*(query + added for query in PRYING))
+    assert [each.subject for each in alerts_of(events, model, {"ben": ["shipping"]})] == [
+        "research"
+    ]
+
+
+def test_a_newcomers_errands_raise_nothing_though_they_are_someones_subject():
+    texts = ["Reset a password", "Install the VPN", "An SSH key", "Phishing and malware", "Wifi"]
+    texts += ["Pallets", "Freight rates", "Customs forms", "A parcel", "The port"]
+    model = SearchModel().fit(texts, ["security"] * 5 + ["shipping"] * 5)
+    events = session("vpn", "new password", "ssh keys", "wifi", "phishing course", "malware")
+    assert sum(each.is_off for each in model.judge(events, [Profile(["shipping"])] * 6)) == 6
+    assert not alerts_of(events, model, {"ben": ["shipping"]})
+
+
+@pytest.mark.parametrize(
+    "query", ["car battery prices", "formula one tickets", "driving test", "zxqv", "payslip"]
+)
+def test_a_search_about_nothing_that_is_held_is_not_recorded(model, query):
+    for categories in (["shipping"], ["research"]):
+        [scanned] = scan(session(query), model, Profiles({"ben": categories}))
+        assert not counts(scanned)
+
+
+def test_set_up_is_recorded_without_its_words(model):
+    [scanned] = scan(session("wifi password hunter2"), model, Profiles({"ben": ["shipping"]}))
+    assert counts(scanned) and "hunter" not in str(as_recorded(scanned))
+
+
+def test_against_declared_topics_a_search_counts_only_as_someone_elses_work():
+    events = session(
+        *(f"copper {word}" for word in "ore mine price wire smelter stock pipe scrap".split())
+    )
+    assert not alerts_of(events, None, {"ben": {"topics": ["wheat"]}})
+    assert alerts_of(events, None, {"ben": {"topics": ["wheat"]}, "ada": {"topics": ["copper"]}})
+
+
+def test_off_topic_documents_count_together_though_each_has_its_own_subject():
+    class OneAssignment:
+        def judge(self, events, profiles):
+            return [Judgement.of(0.75, [], event.text) for event in events]
+
+    events = session(*(f"subject{n}" for n in range(40)), field="text")
+    assert len(alerts_of(events, OneAssignment())) == 1
+    assert not alerts_of(events[:3], OneAssignment())

@@ -38,3 +38,10 @@ def test_a_declared_area_or_topic(tmp_path, text):
 
 def test_a_model_of_one_assignment():
     assert after_widening(Scanner(OneAssignment(), None), "tin", "oil") == [False, True, True]
+
+
+def test_a_subject_covers_the_documents_that_are_on_it():
+    scanner = Scanner(OneAssignment(), None)
+    scanner.widenings = lambda user: Profile(["tin"])
+    events = [Event("ada", text=text) for text in ("Smelters want tin", "Smelters want lead")]
+    assert [each.judgement.is_off for each in scanner.scan(events)] == [False, True]

@@ -1,7 +1,7 @@
 """What a model makes of an event."""
 
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple, Protocol, Self
 
@@ -15,6 +15,7 @@ LEVELS = {
     4: "probably off-topic",
     5: "off-topic",
 }
+ANY = ""  # In place of a subject: all foreign ones together.
 BANDS = (0.2, 0.4, 0.6, 0.8)  # Of the probability, since Platt gives no rule for the levels.
 
 
@@ -37,6 +38,11 @@ class Judgement(NamedTuple):
     reasons: Sequence[str]
     subject: str = ""  # The likeliest category, topic or area outside the profile.
     has_evidence: bool = True
+    # By subject, how many times likelier an off-topic event is of someone who looks into it than
+    # of someone who keeps to the profile. Left out, they follow from `off_topic`.
+    odds: Mapping[str, float] | None = None
+    is_held: bool = True  # False for a search about nothing that the organisation is known to hold.
+    is_setup: bool = False  # Whether it is an errand of the kind that a newcomer runs.
 
     @classmethod
     def of(cls, off_topic: float, reasons: Sequence[str], subject: str = "") -> Self:
@@ -51,8 +57,13 @@ class Judgement(NamedTuple):
     def is_off(self) -> bool:
         return (self.level or 0) >= PROBABLY_OFF
 
+    @property
+    def odds_off(self) -> float:
+        return (self.off_topic or 0) / max(1 - (self.off_topic or 0), 1e-4)
+
 
 EXEMPT = Judgement(None, None, ["It is exempt, and was not scored."], has_evidence=False)
+ERRAND = Judgement(UNDETERMINED, 0.5, ["It is an errand that anyone may run."], is_held=False)
 
 
 class Judge(Protocol):

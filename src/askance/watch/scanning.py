@@ -10,10 +10,22 @@ from typing import Any
 from askance.errors import AskanceError
 from askance.files.toml import blaming
 from askance.watch.events import Event, Profile
-from askance.watch.judgement import EXEMPT, LEVELS, UNDETERMINED, Judge, Judgement, Outcome, Scanned
+from askance.watch.judgement import (
+    ANY,
+    EXEMPT,
+    LEVELS,
+    UNDETERMINED,
+    Judge,
+    Judgement,
+    Outcome,
+    Scanned,
+)
 from askance.watch.logs import in_batches
+from askance.watch.logs.event_reader import NO_USER
 from askance.watch.profiles import Profiles
+from askance.watch.searches.errands import without_errands
 from askance.watch.searches.model import SearchModel
+from askance.watch.searches.operators import sought
 
 _EMPTY = Judgement.undetermined("It holds no search and no text.")
 
@@ -75,32 +87,33 @@ class Scanner:
             else:
                 waiting.setdefault(id(judge), (judge, []))[1].append((place, profile))
         for judge, jobs in waiting.values():
-            profiles = [profile for _, profile in jobs]
+            profiles, asked = [p for _, p in jobs], [_as_sought(events[at]) for at, _ in jobs]
             if readings and self._searches and judge is self._model:
                 read = [readings[at] for at, _ in jobs]
                 judgements = self._searches.judge_readings(read, profiles)
             else:
-                judgements = judge.judge([events[at] for at, _ in jobs], profiles)
-            for (place, profile), judgement in zip(jobs, judgements, strict=True):
-                if judge is self._model and not self._searches:
-                    judgement = self._allowed(judgement, events[place].user)
+                judgements = judge.judge(asked, profiles)
+            judgements = without_errands(judge, asked, profiles, judgements)
+            for (place, profile), event, judgement in zip(jobs, asked, judgements, strict=True):
+                if judge is not self._searches and judgement.is_off:
+                    judgement = self._uncategorised(judge, event, judgement)
                 results[place] = self._screened(Scanned(events[place], profile, judgement))
         scanned = [results[place] for place in range(len(events))]
         self.counts.update(map(self._outcome, events, scanned))
         return scanned
 
     def screen(self, events: Sequence[Event]) -> tuple[list[bool], dict[int, Any]]:
-        """Whether each holds an exempt phrase, or more likely than not is in an exempt category.
+        """Whether each is a private matter, or more likely than not is in an exempt category.
 
         Any readings that this took come too, by place, so that nothing is retrieved twice.
         """
         readings: dict[int, Any] = {}
-        found = [self.profiles.exempt.has_phrase(event) for event in events]
+        found = self.profiles.exempt.covers(events)
         if self._exempt and self._searches:
             asked = [(at, e) for at, e in enumerate(events) if e.query or e.text]
             asked += [(at, Event(query=e.led_by)) for at, e in enumerate(events) if e.led_by]
             asked = [(at, event) for at, event in asked if not found[at]]
-            read = self._searches.read([event for _, event in asked])
+            read = self._searches.read([_as_sought(event) for _, event in asked])
             chances = self._searches.share_of(read, self._exempt)
             for (at, event), reading, chance in zip(asked, read, chances, strict=True):
                 if event is events[at]:
@@ -120,15 +133,28 @@ class Scanner:
         # An empty part asks nothing of an event, so adding to it would narrow the profile.
         return Profile(*(own and (*own, *more) for own, more in zip(profile, added, strict=True)))
 
-    def _allowed(self, judgement: Judgement, user: str) -> Judgement:
-        """How a widening holds under a model of one assignment, which reads no profile."""
-        if (
-            self.widenings
-            and judgement.is_off
-            and judgement.subject in chain(*self.widenings(user))
-        ):
-            return Judgement.of(0, [f"A reviewer added {judgement.subject} to the profile."])
-        return judgement
+    def _uncategorised(self, judge: Judge, event: Event, judgement: Judgement) -> Judgement:
+        """An off-topic event, from a judge that knows one assignment and not all the others.
+
+        Its subject is only its commonest word or place, so all such events count together.
+        """
+        if judge is self._model and self.widenings:  # It reads no profile.
+            for name in chain(*self.widenings(event.user)):
+                if name == judgement.subject or self._is_on_topic(name, event):
+                    return Judgement.of(0, [f"A reviewer added {name} to the profile."])
+        is_held = judgement.is_held
+        if event.query and judge is not self._model:
+            is_held = self._is_within(self._anyones_work, event)
+        is_held = is_held or bool(event.result_ids or event.result_texts)
+        return judgement._replace(odds={ANY: judgement.odds_off}, is_held=is_held)
+
+    def _is_on_topic(self, name: str, event: Event) -> bool:
+        """Documents on one subject seldom share their commonest word. An area clears no topic."""
+        reader = getattr(self._declared, "reader", None)
+        return not (reader and reader.area(name)) and self._is_within(Profile(topics=[name]), event)
+
+    def _is_within(self, profile: Profile, event: Event) -> bool:
+        return (self._declared.judge([event], [profile])[0].level or 0) < UNDETERMINED
 
     def _screened(self, scanned: Scanned) -> Scanned:
         """Nor may the evidence against a person name an exempt category."""
@@ -139,6 +165,9 @@ class Scanner:
             if (judgement.off_topic or 0) > 0.5:
                 return _blanked(scanned.event)
             judgement = judgement._replace(subject="")
+        if judgement.odds and any(name in judgement.odds for name in self._exempt):
+            odds = {name: n for name, n in judgement.odds.items() if name not in self._exempt}
+            judgement = judgement._replace(odds=odds if odds.keys() - {ANY} else {})
         named = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, self._exempt))})(?!\w)")
         reasons = [reason for reason in judgement.reasons if not named.search(reason)]
         reasons = reasons or [f"It is {LEVELS[judgement.level or UNDETERMINED]} for the profile."]
@@ -155,7 +184,7 @@ class Scanner:
         if scanned.judgement is EXEMPT:
             return Outcome.EXEMPT
         if given.error:
-            return Outcome.UNREADABLE
+            return Outcome.NO_USER if given.error.startswith(NO_USER) else Outcome.UNREADABLE
         if scanned.event.error:
             if self.profiles.of(given.user, given.time).categories:
                 return Outcome.NO_MODEL
@@ -172,10 +201,23 @@ class Scanner:
         return f"{event.user!r} has no profile at that time; add one, or a default"
 
     @cached_property
+    def _anyones_work(self) -> Profile:
+        declared = [profile for _, profile in self.profiles.declared()]
+        topics = sorted({topic for each in declared for topic in each.topics})
+        return Profile(
+            topics=topics, areas=[] if topics else [a for p in declared for a in p.areas]
+        )
+
+    @cached_property
     def _declared(self) -> Judge:
         from askance.watch.documents.declared import Declared
 
         return self._given_declared or Declared(getattr(self._model, "reader_", None))
+
+
+def _as_sought(event: Event) -> Event:
+    query = sought(event.query)
+    return event if query == event.query else event._replace(query=query)
 
 
 def _declares(profile: Profile) -> bool:

@@ -32,11 +32,18 @@ def alerts(database):
     return [record(alert) for alert in list_alerts(database)]
 
 
+def leads(database):
+    """The risk itself depends on how much of the log there was to learn from."""
+    return sorted(
+        (each["person"], each["time"].date(), each["subject"]) for each in alerts(database)
+    )
+
+
 @pytest.fixture
 def expected(tmp_path):
     with closing(Database(tmp_path / "at-once.db")) as database:
         assert len(Recorder(database).record(busy_log())) == 8
-        return alerts(database)
+        return leads(database)
 
 
 @pytest.mark.parametrize("restarts", [False, True])
@@ -44,13 +51,16 @@ def test_parts_give_the_same_alerts_as_the_whole(database, expected, restarts):
     log, recorder, raised = busy_log(), Recorder(database), []
     for start in range(0, len(log), 23):
         raised += (Recorder(database) if restarts else recorder).record(log[start : start + 30])
-    assert alerts(database) == expected
+    assert leads(database) == expected
     assert len(raised) == len(expected)
     assert Recorder(database).record(log) == []
 
 
-def test_a_log_in_any_order_gives_the_same_alerts(database, expected):
+def test_a_log_in_any_order_gives_the_same_alerts(database, tmp_path):
     log = busy_log()
+    with closing(Database(tmp_path / "in-order.db")) as in_order:
+        assert Recorder(in_order).record(log)
+        expected = alerts(in_order)
     random.Random(0).shuffle(log)
     Recorder(database).store(log[:300])  # And is killed.
     Recorder(database).record(log)
@@ -64,7 +74,7 @@ def test_two_scans_at_once(database, expected):
 
     with ThreadPoolExecutor() as pool:
         assert sum(pool.map(scan, [25, 40])) == len(expected)
-    assert alerts(database) == expected
+    assert leads(database) == expected
 
 
 def test_late_events_complete_an_episode_and_never_repeat_it(database):
@@ -90,10 +100,10 @@ def test_after_a_decision_another_subject_or_another_week_alerts_again(database,
     assert days == [7, 14, 21]
 
 
-def test_a_late_subject_does_not_vanish_into_an_alert_that_cited_it(database):
+def test_a_late_subject_does_not_vanish_into_a_later_alert(database):
     recorder = Recorder(database)
     [first] = recorder.record([search(0, "law"), *burst(60)])
-    assert "law" in {event.subject for event in first.evidence}
+    assert first.subject == "chemistry"
     assert [alert.subject for alert in recorder.record(burst(1, "law"))] == ["law"]
     assert not Recorder(database).record([search(-1, "law"), search(70, "chemistry")])
 

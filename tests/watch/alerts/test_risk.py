@@ -1,7 +1,14 @@
 import pytest
 
 from askance.errors import AskanceError
-from askance.watch.alerts.budget import calibrate, daily_peaks, steps_by_person, threshold_for
+from askance.watch.alerts import budget
+from askance.watch.alerts.budget import (
+    budget_of,
+    calibrate,
+    norms_of,
+    steps_by_person,
+    threshold_for,
+)
 from askance.watch.alerts.risk import LOWEST_THRESHOLD, Risk
 from askance.watch.judgement import Judgement
 from tests.watch.alerts.made_up import USER, burst, busy_log, search
@@ -78,17 +85,27 @@ def test_a_new_subject_or_a_later_return_is_a_new_episode():
 
 def test_a_smaller_budget_raises_the_threshold():
     assert LOWEST_THRESHOLD == threshold_for(0.99) < threshold_for() < threshold_for(0.001)
-    for budget in (0, 1, 5, float("nan")):
+    for share in (0, 1, 5, float("nan")):
         with pytest.raises(AskanceError, match="between 0 and 1"):
-            threshold_for(budget)
+            threshold_for(share)
+
+
+def test_a_budget_is_stated_in_alerts_a_month_for_a_hundred_people():
+    assert threshold_for(budget_of(5)) == threshold_for() < threshold_for(budget_of(1))
+    for alerts in (0, -1, 2200, float("nan")):
+        with pytest.raises(AskanceError, match="hundred people"):
+            budget_of(alerts)
 
 
 def test_calibration_finds_the_lowest_threshold_within_the_budget():
     log = busy_log(people=8)
-    found = calibrate(log, 0.05)
-    peaks = [peak for steps in steps_by_person(log).values() for peak in daily_peaks(steps)]
-    assert found.person_days == len(peaks) == 128
-    assert sum(peak >= found.threshold for peak in peaks) <= 0.05 * 128
-    assert sum(peak >= found.threshold - 0.011 for peak in peaks) > 0.05 * 128
-    with pytest.raises(AskanceError, match="needs 300 person-days"):
-        calibrate(log, 0.01)
+    found, people = calibrate(log, 0.05), list(steps_by_person(log).values())
+
+    def raised(threshold):
+        return sum(len(list(budget.episodes(s, threshold, norms_of(people)))) for s in people)
+
+    assert (found.person_days, found.alerts_a_month) == (128, 110)
+    assert raised(found.threshold) <= 0.05 * 128 < raised(found.threshold - 0.01)
+    for share in (0.01, None):
+        with pytest.raises(AskanceError, match="needs 300 person-days"):
+            calibrate(log, share)

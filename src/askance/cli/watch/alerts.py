@@ -17,6 +17,7 @@ from askance.files.wording import counted
 
 if TYPE_CHECKING:
     from askance.store.tables.watch import Alert
+    from askance.watch.judgement import Scanned
     from askance.watch.logs import Layout
     from askance.watch.searches.methods import Method, Server
 
@@ -67,9 +68,8 @@ def calibrate(
     *,
     model: logs.Model = None,
     profiles: logs.Profiles = None,
-    budget: Annotated[
-        float, Option(metavar="SHARE", help="Of ordinary person-days, how many may alert.")
-    ] = 0.01,
+    alerts_a_month: recording.AlertsAMonth = None,
+    budget: recording.Budget = None,
     json: options.Json = False,
     layout: "Layout",
     ontology: explaining.Ontologies = None,
@@ -82,16 +82,26 @@ def calibrate(
     Nothing is stored.
     """
     from askance.watch.alerts.budget import calibrate
-    from askance.watch.loading import scan_log
+    from askance.watch.coverage import Coverage
+    from askance.watch.loading import load_scanner
+    from askance.watch.logs import in_batches, open_log
 
-    scanned = scan_log(
-        log, model, profiles,
-        layout=layout, method=method, server=server, ontologies=ontology or (), offline=offline,
-    )  # fmt: skip
-    found = calibrate(scanned, budget)
+    share = recording.budget_of(budget, alerts_a_month)
+    scanner = load_scanner(model, profiles, layout.zone, method, server, ontology or (), offline)
+
+    def scanned() -> Iterator["Scanned"]:
+        coverage = Coverage(scanner)
+        with open_log(log, layout, coverage.skipped) as events:
+            for batch in map(scanner.scan, in_batches(events)):
+                coverage.add(batch)
+                yield from batch
+        coverage.require_judged()
+
+    found = calibrate(scanned(), share)
     print(dumps(found._asdict()) if json else found.threshold)
     say(
-        f"At most {budget * 100:g}% of these {found.person_days:,} person-days reach that risk."
+        f"At that risk, these {found.person_days:,} person-days raise no more than"
+        f" {found.alerts_a_month:g} alerts a month for a hundred people."
         f" Scan with --threshold {found.threshold}."
     )
 

@@ -34,9 +34,13 @@ Webhook = Annotated[
     str | None,
     _option(metavar="URL", help="Post alerts as OCSF, with ASKANCE_WEBHOOK_TOKEN if it is set."),
 ]
+AlertsAMonth = Annotated[
+    float | None,
+    _option(metavar="N", help="The budget of false alerts for a hundred people. By default, 5."),
+]
 Budget = Annotated[
     float | None,
-    _option(metavar="SHARE", help="Of ordinary person-days, how many may alert. By default, 0.01."),
+    _option(metavar="SHARE", help="Or that budget as a share of ordinary person-days."),
 ]
 Threshold = Annotated[float | None, _option(metavar="RISK", help="From `askance watch calibrate`.")]
 KeepDays = Annotated[
@@ -66,10 +70,23 @@ def destinations_of(
     return found
 
 
-def threshold_of(budget: float | None, threshold: float | None) -> float | None:
+def budget_of(share: float | None, alerts_a_month: float | None) -> float | None:
+    from askance.watch.alerts import budget
+
+    options.at_most_one(
+        {"--alerts-a-month": alerts_a_month is not None, "--budget": share is not None}
+    )
+    return share if alerts_a_month is None else budget.budget_of(alerts_a_month)
+
+
+def threshold_of(
+    share: float | None, alerts_a_month: float | None, threshold: float | None
+) -> float | None:
     from askance.watch.alerts.budget import threshold_for
 
-    options.at_most_one({"--budget": budget is not None, "--threshold": threshold is not None})
+    budget = budget_of(share, alerts_a_month)
+    given = "--budget" if alerts_a_month is None else "--alerts-a-month"
+    options.at_most_one({given: budget is not None, "--threshold": threshold is not None})
     return threshold if budget is None else threshold_for(budget)
 
 
@@ -108,6 +125,10 @@ def alerting(
         begun.finish()
     if count := recorder.unplaced:
         say(f"Warning: {counted(count, 'event')} with no user or no time cannot be recorded.")
+    if count := recorder.withheld:
+        say(
+            f"Not recorded: {counted(count, 'event')} about errands, or about nothing that is held."
+        )
     say(
         f"Recorded {counted(recorder.stored, 'new event')} and raised"
         f" {counted(begun.raised, 'alert')}."

@@ -42,6 +42,7 @@ def scan(
     ocsf: recording.Ocsf = None,
     cef: recording.Cef = None,
     webhook: recording.Webhook = None,
+    alerts_a_month: recording.AlertsAMonth = None,
     budget: recording.Budget = None,
     threshold: recording.Threshold = None,
     keep_days: recording.KeepDays = None,
@@ -64,9 +65,9 @@ def scan(
     options.at_most_one({"--offline": offline, "--webhook": webhook})
     format = options.output_format(json, csv, out)
     destinations = recording.destinations_of(ocsf, cef, webhook, log, out)
-    records = record or destinations or (budget, threshold, keep_days) != (None, None, None)
+    threshold = recording.threshold_of(budget, alerts_a_month, threshold)
+    records = record or destinations or (threshold, keep_days) != (None, None)
     prints_alerts = "-" in (each.place for each in destinations)
-    threshold = recording.threshold_of(budget, threshold)
     scanner = load_scanner(model, profiles, layout.zone, method, server, ontology or (), offline)
 
     coverage, has_warned = Coverage(scanner), False

@@ -2,8 +2,9 @@
 
 from datetime import datetime
 from enum import StrEnum
+from typing import Any
 
-from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint
+from sqlalchemy import JSON, ForeignKey, Index, UniqueConstraint, false
 from sqlalchemy.orm import Mapped, mapped_column, relationship
 
 from askance.store.tables.base import NEVER_REUSED, Created, Key, Mentioned, Table, now
@@ -23,6 +24,7 @@ class WatchSettings(Table):
     key_check: Mapped[str]  # Tells the right key from a wrong one, and reveals neither.
     keep_days: Mapped[int]
     id: Mapped[int] = mapped_column(primary_key=True, autoincrement=False)
+    norms: Mapped[dict[str, Any] | None] = mapped_column(JSON)  # See watch.alerts.norms.
 
 
 class Person(Table):
@@ -74,11 +76,12 @@ class WatchedEvent(Table):
     time: Mapped[datetime]
     is_search: Mapped[bool]
     text: Mapped[str]  # The query, or the start of the document.
-    wording: Mapped[str]  # A keyed digest, which a person's repeats share.
+    wording: Mapped[str]  # A keyed digest, which repeats share.
     level: Mapped[int]
     off_topic: Mapped[float]
-    weight: Mapped[float] = mapped_column(default=0.0)  # In the risk, if it is off-topic.
     subject: Mapped[str]
+    odds: Mapped[dict[str, float]] = mapped_column(JSON, server_default="{}")  # By subject.
+    is_setup: Mapped[bool] = mapped_column(server_default=false())  # An errand of a newcomer's.
     reasons: Mapped[list[str]] = mapped_column(JSON)
     # What it was judged against: sorted lists, by the fields of a Profile. Early events lack it.
     profile: Mapped[dict[str, list[str]] | None] = mapped_column(JSON)

@@ -1,24 +1,32 @@
 """Counting stored events into each person's risk, and keeping one alert for each episode."""
 
+import time
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from datetime import datetime
+from itertools import chain
 
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from askance.files.batches import batched
 from askance.store.database import Database
-from askance.store.tables.watch import Alert, Person, WatchedEvent
+from askance.store.tables.watch import Alert, Person, WatchedEvent, WatchSettings, Widening
+from askance.watch.alerts import history
 from askance.watch.alerts.expiry import take_turn
 from askance.watch.alerts.listing import WHOLE_ALERTS
+from askance.watch.alerts.norms import Norms
 from askance.watch.alerts.pseudonyms import Pseudonyms
-from askance.watch.alerts.risk import Episode, Risk, Step
+from askance.watch.alerts.risk import Episode, Risk
+from askance.watch.alerts.steps import Step
 
 _PEOPLE_AT_ONCE = 50
 _PEOPLE_REMEMBERED = 20_000
 _IDS_AT_ONCE = 5000
-_STEP = [getattr(WatchedEvent, name) for name in Step._fields]
+# Learning reads every event. Waiting for them to grow by a share keeps its cost in proportion.
+_GROWTH_BETWEEN_LESSONS = 0.2
+_SECONDS_BETWEEN_LESSONS = 3600
 
 
 @dataclass
@@ -26,8 +34,18 @@ class _Progress:
     """Where one person's risk stood. It only saves replaying their events."""
 
     risk: Risk
+    norms: Norms  # Those that it began with.
     assessed: int = 0
     alerts: dict[Episode, int] = field(default_factory=dict)
+
+    def add(self, steps: Iterable[Step]) -> dict[Episode, datetime]:
+        """The episodes that they begin or add to, each with its latest time."""
+        episodes = {}
+        for step in steps:
+            self.assessed = max(self.assessed, step.id)
+            if episode := self.risk.add(step):
+                episodes[episode] = step.time
+        return episodes
 
 
 class Assessor:
@@ -35,9 +53,12 @@ class Assessor:
         self._database, self._pseudonyms, self._threshold = database, pseudonyms, threshold
         self._progress: dict[int, _Progress] = {}
         self._oldest: int | None = None
+        self._norms = Norms()
+        self._next_lesson = self._next_lesson_event = 0.0
 
     def assess(self) -> list[Alert]:
         """The new alerts of everyone with events that have not been counted, by any process."""
+        self._learn_when_due()
         alerts: list[Alert] = []
         waiting = sql.select(Person).where(Person.waiting).order_by(Person.id)
         last = 0
@@ -57,6 +78,21 @@ class Assessor:
                 self._progress.clear()  # It is ahead of what was committed.
                 raise
 
+    def _learn_when_due(self) -> None:
+        """Outside any turn, so that other scans and reviewers need not wait."""
+        with self._database.session() as db:
+            if not db.scalar(sql.select(Person.id).where(Person.waiting).limit(1)):
+                return
+            oldest = db.scalar(sql.select(sql.func.min(WatchedEvent.id))) or 0
+            newest = db.scalar(sql.select(sql.func.max(WatchedEvent.id))) or 0
+            if newest < self._next_lesson_event and time.monotonic() < self._next_lesson:
+                return
+            self._norms = history.learn_norms(db)
+        self._next_lesson_event = newest + _GROWTH_BETWEEN_LESSONS * (newest - oldest)
+        self._next_lesson = time.monotonic() + _SECONDS_BETWEEN_LESSONS
+        with self._database.transaction() as db:
+            db.execute(sql.update(WatchSettings).values(norms=self._norms.stored()))
+
     def _notice_expiry(self, db: Session) -> None:
         oldest = db.scalar(sql.select(sql.func.min(WatchedEvent.id)))
         if oldest != self._oldest or len(self._progress) > _PEOPLE_REMEMBERED:
@@ -64,38 +100,59 @@ class Assessor:
         self._oldest = oldest
 
     def _assess_all(self, db: Session, people: Sequence[Person]) -> Sequence[Alert]:
-        rows = db.execute(
-            sql.select(WatchedEvent.person_id, *_STEP)
-            .join(Person)
-            .where(Person.id.in_([p.id for p in people]), WatchedEvent.id > Person.assessed)
-            .order_by(WatchedEvent.person_id, WatchedEvent.time, WatchedEvent.id)
+        by_id, widened = {person.id: person for person in people}, defaultdict(set)
+        added = sql.select(Widening.person_id, Widening.name).where(Widening.person_id.in_(by_id))
+        for person_id, name in db.execute(added):
+            widened[person_id].add(name)
+        is_new = (
+            Person.id.in_(by_id),
+            WatchedEvent.person_id == Person.id,
+            WatchedEvent.id > Person.assessed,
         )
-        new: dict[int, list[Step]] = defaultdict(list)
-        for person_id, *step in rows:
-            new[person_id].append(Step(*step))
         raised = []
         with db.no_autoflush:
-            for person in people:
-                person.waiting = False
-                raised += self._assess(db, person, new[person.id]) if new[person.id] else []
+            counted = [
+                (by_id[id], *self._count(db, by_id[id], widened[id], new))
+                for id, new in history.steps_by_person(db, *is_new)
+            ]
+            for person, since, episodes in counted:
+                raised += self._alert(db, person, since, episodes)
+        for person in people:
+            person.waiting = False
         return db.scalars(WHOLE_ALERTS.where(Alert.id.in_(raised))).all() if raised else []
 
-    def _assess(self, db: Session, person: Person, new: list[Step]) -> list[int]:
-        progress, steps = self._progress.get(person.id), new
+    def _count(
+        self, db: Session, person: Person, widened: set[str], new: Iterator[Step]
+    ) -> tuple[datetime, dict[Episode, datetime]]:
+        """The time of the first new event, and the episodes that may have changed."""
+        progress, first = self._progress.get(person.id), next(new)
+        steps: Iterable[Step] = chain([first], new)
         if (
-            not progress
-            or progress.assessed != person.assessed  # Another process has been here.
-            or (progress.risk.time and new[0].time < progress.risk.time)  # An event came late.
+            progress
+            and progress.assessed == person.assessed  # Or another process has been here.
+            and progress.risk.widened == widened
+            and not (progress.risk.time and first.time < progress.risk.time)  # Or it came late.
         ):
-            progress = self._progress[person.id] = _Progress(Risk(self._threshold))
-            steps = _history(db, person) if person.assessed else new
-        episodes = {episode: step for step in steps if (episode := progress.risk.add(step))}
-        progress.assessed = person.assessed = max(step.id for step in new)
-        raised = []
+            progress.risk.norms = self._norms
+            episodes = progress.add(steps)
+            # Before a new alert, earlier events get the benefit of what was learned since.
+            if progress.norms is self._norms or episodes.keys() <= progress.alerts.keys():
+                return first.time, episodes
+        if person.assessed:
+            steps = history.steps_where(db, WatchedEvent.person_id == person.id)
+        risk = Risk(self._threshold, self._norms, widened)
+        self._progress[person.id] = _Progress(risk, self._norms)
+        return first.time, self._progress[person.id].add(steps)
+
+    def _alert(
+        self, db: Session, person: Person, since: datetime, episodes: dict[Episode, datetime]
+    ) -> list[int]:
+        progress, raised = self._progress[person.id], []
+        person.assessed = progress.assessed
         for episode, latest in episodes.items():
             alert_id = progress.alerts.get(episode) or _alert_of(db, episode)
             if not alert_id:
-                if latest.time < new[0].time:  # It was passed over then, and nothing has changed.
+                if latest < since:  # It was passed over then, and nothing has been added to it.
                     continue
                 raised.append(alert_id := self._raise(db, person, episode))
             progress.alerts[episode] = alert_id
@@ -115,11 +172,6 @@ class Assessor:
             threshold=self._threshold,
         )
         return db.execute(alert.returning(Alert.id)).scalar_one()
-
-
-def _history(db: Session, person: Person) -> list[Step]:
-    query = sql.select(*_STEP).where(WatchedEvent.person_id == person.id)
-    return [Step(*row) for row in db.execute(query.order_by(WatchedEvent.time, WatchedEvent.id))]
 
 
 def _alert_of(db: Session, episode: Episode) -> int | None:

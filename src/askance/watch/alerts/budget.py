@@ -1,75 +1,103 @@
 """From a budget of false alerts to a threshold.
 
-A budget is the share of ordinary person-days that may alert: 0.01 is one a day for 100 people.
+A budget is the share of ordinary person-days that may alert. Users state it as alerts a month for
+a hundred people.
 """
 
+import json
 import math
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable
-from datetime import date
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from askance.errors import AskanceError
-from askance.watch.alerts.risk import LOWEST_THRESHOLD, Risk, Step
-from askance.watch.alerts.steps import counts, weight, wording
+from askance.watch.alerts.norms import Norms
+from askance.watch.alerts.risk import LOWEST_THRESHOLD, Episode, Risk
+from askance.watch.alerts.steps import Step, as_recorded, counts, odds, profile_of, wording
 from askance.watch.events import person
 from askance.watch.judgement import Scanned
 
-BUDGET = 0.01
-# The tail of ordinary days' risk is close to exponential. benchmarks/alerts.py fits these two.
-_THRESHOLD_AT_BUDGET = 2.5
-_RISE_FOR_A_TENTH = 0.7
-_FEWEST_DAYS_ABOVE = 3
+PERSON_DAYS = 100 * 22  # A hundred people's working month.
+ALERTS_A_MONTH = 5.0
+# The tail of ordinary risk is close to exponential. benchmarks/alerts.py fits these two.
+_THRESHOLD_AT_DEFAULT = 2.5
+_RISE_FOR_A_TENTH = 1.0
+_FEWEST_ALERTS = 3  # That a log must have room for, to calibrate on.
+_FEWEST_DAYS = 300  # With no budget given.
+_HIGHEST_THRESHOLD = 1000
 
 
 class Calibration(NamedTuple):
     threshold: float
     budget: float
+    alerts_a_month: float  # The same budget, for a hundred people.
     people: int
     person_days: int
 
 
-def threshold_for(budget: float = BUDGET) -> float:
-    """For want of a log to calibrate on: the threshold for simulated ordinary days."""
-    _check(budget)
-    threshold = _THRESHOLD_AT_BUDGET + _RISE_FOR_A_TENTH * math.log10(BUDGET / budget)
-    return round(max(LOWEST_THRESHOLD, threshold), 2)
-
-
-def calibrate(ordinary: Iterable[Scanned], budget: float = BUDGET) -> Calibration:
-    """The lowest threshold that the risk reaches on no more than `budget` of the person-days."""
-    _check(budget)
-    people = steps_by_person(ordinary)
-    peaks = sorted((peak for steps in people.values() for peak in daily_peaks(steps)), reverse=True)
-    if len(peaks) < (needed := math.ceil(_FEWEST_DAYS_ABOVE / budget)):
+def budget_of(alerts_a_month: float) -> float:
+    if not 0 < alerts_a_month < PERSON_DAYS:
         raise AskanceError(
-            f"A budget of {budget:g} needs {needed:,} person-days to calibrate on, and the log has"
-            f" {len(peaks):,}. Give a longer log or a larger budget."
+            f"Alerts a month for a hundred people must be above 0 and below {PERSON_DAYS:,}, "
+            f"such as {ALERTS_A_MONTH:g}."
         )
-    threshold = math.floor(100 * peaks[int(budget * len(peaks))] + 1) / 100
-    return Calibration(max(LOWEST_THRESHOLD, threshold), budget, len(people), len(peaks))
+    return alerts_a_month / PERSON_DAYS
+
+
+def threshold_for(budget: float = ALERTS_A_MONTH / PERSON_DAYS) -> float:
+    """For want of a log to calibrate on: the threshold for simulated months."""
+    _check(budget)
+    tenths = math.log10(budget_of(ALERTS_A_MONTH) / budget)
+    return round(max(LOWEST_THRESHOLD, _THRESHOLD_AT_DEFAULT + _RISE_FOR_A_TENTH * tenths), 2)
+
+
+def calibrate(ordinary: Iterable[Scanned], budget: float | None = None) -> Calibration:
+    """The lowest threshold that keeps the log's alerts within the budget.
+
+    Without one, it is the default, or as near to that as a short log can show.
+    """
+    if budget is not None:
+        _check(budget)
+    people = list(steps_by_person(ordinary).values())
+    days = sum(len({step.time.date() for step in steps}) for steps in people)
+    budget = budget or max(budget_of(ALERTS_A_MONTH), _FEWEST_ALERTS / max(days, _FEWEST_DAYS))
+    monthly = round(budget * PERSON_DAYS, 2)
+    if days < (needed := math.ceil(round(_FEWEST_ALERTS / budget, 6))):
+        raise AskanceError(
+            f"A budget of {monthly:g} alerts a month for a hundred people needs {needed:,}"
+            f" person-days to calibrate on, and the log has {days:,}."
+            " Give a longer log or a larger budget."
+        )
+    norms = norms_of(people)
+
+    def is_within(hundredths: int) -> bool:
+        alerts = sum(1 for steps in people for _ in episodes(steps, hundredths / 100, norms))
+        return alerts <= round(budget * days, 6)
+
+    lowest = round(100 * LOWEST_THRESHOLD)
+    found = bisect_left(range(100 * _HIGHEST_THRESHOLD), True, lowest, key=is_within)
+    return Calibration(found / 100, budget, monthly, len(people), days)
 
 
 def steps_by_person(scanned: Iterable[Scanned]) -> dict[str, list[Step]]:
     people = defaultdict(list)
-    for number, each in enumerate(filter(counts, scanned)):
+    for number, each in enumerate(map(as_recorded, filter(counts, scanned))):
         event, _, judged = each
         assert event.time and judged.level
-        people[person(event.user)].append(
-            Step(number, event.time, wording(event), judged.level, weight(each), judged.subject)
-        )
+        weighed = judged.level, judged.subject, odds(judged), judged.is_setup
+        step = Step(number, event.time, wording(event), *weighed, json.dumps(profile_of(each)))
+        people[person(event.user)].append(step)
     return {user: sorted(steps, key=lambda step: step.time) for user, steps in people.items()}
 
 
-def daily_peaks(steps: Iterable[Step]) -> list[float]:
-    """For each day with an event, the highest risk that an event raised it to."""
-    risk = Risk()
-    peaks: dict[date, float] = {}
-    for step in steps:
-        risk.add(step)
-        day = step.time.date()
-        peaks[day] = max(peaks.get(day, 0.0), risk.value if step.is_off else 0.0)
-    return list(peaks.values())
+def norms_of(people: Sequence[Sequence[Step]]) -> Norms:
+    return Norms.learn(lambda: people, min((steps[0].time for steps in people), default=None))
+
+
+def episodes(steps: Iterable[Step], threshold: float, norms: Norms) -> Iterator[Episode]:
+    risk = Risk(threshold, norms)
+    return (found for step in steps if (found := risk.add(step)) and found.raised_by is step)
 
 
 def _check(budget: float) -> None:

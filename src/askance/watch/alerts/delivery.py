@@ -12,13 +12,18 @@ from sqlalchemy.orm import Session
 from askance.store.database import Database
 from askance.store.home import home
 from askance.store.tables.base import now
-from askance.store.tables.watch import Alert, AlertState, Delivery
+from askance.store.tables.watch import Alert, AlertState, Delivery, Widening
 from askance.watch.alerts.destinations import Destination, Rejected, Undelivered
 from askance.watch.alerts.expiry import expire, take_turn
 from askance.watch.alerts.listing import WHOLE_ALERTS
 from askance.watch.alerts.pseudonyms import Pseudonyms
 
-_IS_WANTED = Alert.state != AlertState.DISMISSED
+_IS_WIDENED = sql.exists().where(
+    Widening.person_id == Alert.person_id, Widening.name == Alert.subject
+)
+_IS_WANTED = sql.or_(
+    Alert.state == AlertState.CONFIRMED, sql.and_(Alert.state == AlertState.OPEN, ~_IS_WIDENED)
+)
 _IS_OWED = sql.and_(Delivery.delivered.is_(None), _IS_WANTED)
 
 
@@ -30,7 +35,7 @@ class Outcome(NamedTuple):
 
 
 def deliver(database: Database, destinations: Iterable[Destination]) -> list[Outcome]:
-    """Send each the alerts that it has not had, other than dismissed ones."""
+    """Send each the alerts that it has not had, unless dismissed, or in a subject added since."""
     with database.session() as db:
         if not db.scalar(sql.select(Alert.id).limit(1)):
             return []

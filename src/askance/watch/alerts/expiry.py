@@ -54,6 +54,7 @@ def expire(database: Database, at: datetime | None = None) -> int:
 
 
 def _delete_the_empty(db: Session) -> None:
+    db.execute(sql.update(WatchSettings).where(~sql.exists(WatchedEvent.id)).values(norms=None))
     db.execute(sql.delete(Alert).where(~sql.exists().where(WatchedEvent.alert_id == Alert.id)))
     db.execute(
         sql.delete(Person).where(

@@ -20,7 +20,7 @@ from askance.watch.alerts.expiry import expire, keep_for, take_turn
 from askance.watch.alerts.masking import masked
 from askance.watch.alerts.pseudonyms import Pseudonyms
 from askance.watch.alerts.risk import LOWEST_THRESHOLD
-from askance.watch.alerts.steps import counts, is_exempt_or_unusable, weight, wording
+from askance.watch.alerts.steps import as_recorded, counts, is_recordable, odds, profile_of, wording
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Scanned
 
@@ -48,6 +48,7 @@ class Recorder:
         self.database = database
         self.stored = 0
         self.unplaced = 0  # Events that were left out for want of a user or a time.
+        self.withheld = 0  # Errands, and searches about nothing that the organisation holds.
         with database.transaction() as db:
             self.pseudonyms = Pseudonyms.load(db, create=True)
             if keep_days is not None:
@@ -59,14 +60,15 @@ class Recorder:
         self.expire_when_due()
 
     def record(self, scanned: Iterable[Scanned]) -> list[Alert]:
-        """The new alerts. Events that were recorded before, or are exempt, change nothing."""
+        """The new alerts. Events recorded before, or not recordable, change nothing."""
         self.store(scanned)
         return self.assess()
 
     def store(self, scanned: Iterable[Scanned]) -> None:
         self.expire_when_due()
         for batch in batched(scanned, _EVENTS_AT_ONCE):
-            self.unplaced += sum(not (counts(s) or is_exempt_or_unusable(s)) for s in batch)
+            self.unplaced += sum(is_recordable(s) and not counts(s) for s in batch)
+            self.withheld += sum(not (is_recordable(s) or s.judgement.is_held) for s in batch)
             by_key: dict[str, Scanned] = {}
             for each in filter(counts, batch):
                 if not each.event.key:
@@ -109,7 +111,7 @@ class Recorder:
             for key, each in by_key.items()
         ]
         db.connection().execute(sql.insert(WatchedEvent), rows)
-        strayed = {ids[each.event.user] for each in by_key.values() if each.judgement.is_off}
+        strayed = {ids[each.event.user] for each in by_key.values() if odds(each.judgement)}
         db.execute(sql.update(Person).where(Person.id.in_(strayed)).values(waiting=True))
         self.stored += len(rows)
         self._next_widenings = 0.0
@@ -125,7 +127,7 @@ class Recorder:
         return {event.user: ids[self._pseudonym(event.user)] for event in events}
 
     def _row(self, scanned: Scanned) -> dict[str, Any]:
-        event, profile, judgement = scanned
+        event, _, judgement = scanned = as_recorded(scanned)
         pseudonym = self._pseudonym(event.user)
         said = [(event.query or event.text)[: 2 * EXCERPT], *judgement.reasons]
         names = (event.user, event.logged_as, *event.aliases)
@@ -134,16 +136,15 @@ class Recorder:
             "time": event.time,
             "is_search": bool(event.query) or not event.text,
             "text": text[:EXCERPT],
-            "wording": self.pseudonyms.digest("wording", pseudonym + wording(event)),
+            "wording": self.pseudonyms.digest("wording", wording(event)),
             "level": judgement.level,
             "off_topic": judgement.off_topic,
-            "weight": weight(scanned),
+            "odds": {_storable(subject): ratio for subject, ratio in odds(judgement).items()},
+            "is_setup": judgement.is_setup,
             "subject": _storable(judgement.subject),
             "reasons": reasons,
             "profile": {
-                part: sorted(set(map(_storable, listed)))
-                for part, listed in profile._asdict().items()
-                if listed
+                part: list(map(_storable, each)) for part, each in profile_of(scanned).items()
             },
         }
 

@@ -1,14 +1,14 @@
 """A person's risk over time, replayed from the events that are still kept."""
 
 import math
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import select
 from sqlalchemy.orm import Session
 
-from askance.store.tables.watch import Person, WatchedEvent
-from askance.watch.alerts.risk import HALF_LIFE, Risk, Step
+from askance.store.tables.watch import Person
+from askance.watch.alerts import history
+from askance.watch.alerts.risk import SUDDEN, Risk
 from askance.watch.review import queries
 
 
@@ -16,17 +16,17 @@ class Point(NamedTuple):
     time: datetime
     level: int
     risk: float  # Just after the event.
+    lasting: float = 0.0  # The part of it that is still there a day later.
 
     def faded(self, until: datetime) -> float:
-        return self.risk * math.pow(0.5, (until - self.time) / HALF_LIFE)
+        kept = math.pow(0.5, (until - self.time) / SUDDEN.half_life)
+        return self.lasting + (self.risk - self.lasting) * kept
 
 
 def of(db: Session, person: Person, threshold: float | None = None) -> list[Point]:
-    query = select(*(getattr(WatchedEvent, name) for name in Step._fields))
-    query = query.where(queries.kept(db, person)).order_by(WatchedEvent.time, WatchedEvent.id)
-    risk, points = Risk(threshold or math.inf), []
-    for step in map(Step._make, db.execute(query)):
+    risk, points = Risk(threshold or math.inf, history.last_norms(db)), []
+    for step in history.steps_where(db, queries.kept(db, person)):
         risk.add(step)
-        last = Point(risk.time or step.time, step.level, risk.value)  # It skips the undetermined.
-        points.append(Point(step.time, step.level, last.faded(step.time)))
+        lasting = risk.at(step.time + timedelta(days=1))
+        points.append(Point(step.time, step.level, risk.at(step.time), lasting))
     return points

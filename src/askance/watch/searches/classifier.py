@@ -58,6 +58,14 @@ class TextClassifier:
         places = columns_of(keys_of(words), self.vocabularies_[0].keys)
         return np.asarray(self.weights_[0][places, categories] * self.vocabularies_[0].idf[places])
 
+    def lift(self, words: Sequence[str], categories: NDArray[Any]) -> NDArray[np.float64]:
+        """How much the category in the same place uses each word, beside the mean; 0 if never."""
+        places = columns_of(keys_of(words), self.vocabularies_[0].keys)
+        known, lifts = np.flatnonzero(places >= 0), np.zeros(len(words))
+        uses = np.expm1(self.weights_[1][places[known]].toarray()) * np.exp(self.floors_[1])
+        lifts[known] = uses[np.arange(len(known)), categories[known]] / uses.mean(axis=1)
+        return lifts
+
     def arrays(self) -> dict[str, NDArray[Any]]:
         arrays = {"intercepts": self.intercepts_, "floors": self.floors_}
         for number, (keys, idf) in enumerate(self.vocabularies_):

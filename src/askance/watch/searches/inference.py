@@ -1,6 +1,7 @@
 """From events to readings: retrieve the results, and weigh whatever evidence there is."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from scipy.special import softmax
 
 from askance.errors import AskanceError
 from askance.watch.events import Event
+from askance.watch.searches import holdings
 from askance.watch.searches.calibration import Floats
 from askance.watch.searches.evidence import Blends, Experts, opinions_of
 from askance.watch.searches.meaning import Embed
@@ -33,8 +35,8 @@ class SearchReader(NamedTuple):
         texts = [event.query or event.text for event in events]
         is_search = np.array([bool(event.query or not event.text) for event in events])
         searches = [event for event, wanted in zip(events, is_search, strict=True) if wanted]
-        found = iter(self._retrieve(searches))
-        results = [next(found) if wanted else [] for wanted in is_search]
+        retrieved = iter(self._retrieve(searches))
+        results = [next(retrieved) if wanted else [] for wanted in is_search]
         labels = self.result_classifier.classes[:, 0] if self.collection else self.experts.labels
         tallies = self.experts._replace(labels=labels).tally(results, self._classified(results))
         opinions, lengths = self.experts.of_texts(texts, self.embed)
@@ -48,6 +50,8 @@ class SearchReader(NamedTuple):
         words = self.experts.telling_words(texts, chances)
         vague = self._only_ask(texts) & ~(has_hits & is_recorded)  # Those may tell by themselves.
         vague |= is_diffuse(chances, self.experts.labels)
+        is_typical = holdings.are_typical(texts, chances, self.experts.classifier)
+        found = partial(holdings.is_found, self.collection or self.experts.retriever, labels)
         for row, hits in enumerate(results):
             doubt = ""
             if not (has_words[row] or has_hits[row]):
@@ -56,7 +60,16 @@ class SearchReader(NamedTuple):
             elif vague[row]:
                 doubt = "It points to no category in particular."
             note = f"Its results are missing: {hits.reason}" if isinstance(hits, Failed) else ""
-            readings.append(Reading(chances[row], words[row], tallies[row, :, 0], doubt, note))
+            is_held = not is_search[row] or (
+                not doubt
+                and (
+                    is_recorded[row]
+                    or is_typical[row]
+                    or found(texts[row], lengths[row], chances[row], hits)
+                )
+            )
+            reading = Reading(chances[row], words[row], tallies[row, :, 0], doubt, note)
+            readings.append(reading._replace(is_held=bool(is_held)))
         if self.with_ballots:
             ballots = self.result_classifier.ballots(results, self.experts, self.blends.hit)
             for row in np.flatnonzero(is_search).tolist():

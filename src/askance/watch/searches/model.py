@@ -13,7 +13,7 @@ from askance.estimators import Classifier
 from askance.files.batches import batched
 from askance.files.documents import label_key
 from askance.watch.events import Event, Profile
-from askance.watch.judgement import Judgement
+from askance.watch.judgement import ANY, Judgement
 from askance.watch.searches.calibration import Floats
 from askance.watch.searches.categories import Categories
 from askance.watch.searches.evidence import learn
@@ -27,6 +27,7 @@ from askance.watch.searches.voting import Relations, Voting, verdict
 
 MOST_CATEGORIES = 500
 _BATCH = 500
+_SUBJECTS_WEIGHED = 3  # A word or two seldom points to one subject alone.
 
 
 @dataclass(eq=False, repr=False, kw_only=True)
@@ -126,10 +127,11 @@ class SearchModel(Classifier):
         self, readings: Sequence[Reading], profiles: Sequence[Profile]
     ) -> list[Judgement]:
         wanted = [tuple(profile.categories) for profile in profiles]
+        prior = np.bincount(self.experts_.labels) / len(self.experts_.labels)
         every = np.arange(len(self.categories_))
         inside = {names: np.isin(every, self.names_.numbers(names)) for names in set(wanted)}
         return [
-            self._judgement(reading, inside[names])
+            self._weighed(self._judgement(reading, inside[names]), reading, inside[names], prior)
             if names
             else Judgement.undetermined("The profile names no category.")
             for reading, names in zip(readings, wanted, strict=True)
@@ -150,6 +152,20 @@ class SearchModel(Classifier):
     @property
     def classes_(self) -> NDArray[Any]:
         return np.array(self._labels or self.categories_)
+
+    def _weighed(
+        self, judged: Judgement, reading: Reading, inside: NDArray[Any], prior: Floats
+    ) -> Judgement:
+        """Dividing by the prior leaves what the event itself says, whatever the profile's size."""
+        if not judged.is_off:
+            return judged._replace(is_held=reading.is_held)
+        chances, share = reading.probabilities, prior @ inside
+        own = max(chances @ inside / share, 1e-9)
+        ratios = np.where(inside, 0, chances / prior / own)
+        best = np.argsort(-ratios)[:_SUBJECTS_WEIGHED].tolist()
+        odds = {self.categories_[at]: float(ratios[at]) for at in best if ratios[at] > 1}
+        odds |= {ANY: float(ratios @ prior / (1 - share))} if odds else {}
+        return judged._replace(odds=odds, is_held=reading.is_held)
 
     def _judgement(self, reading: Reading, inside: NDArray[Any]) -> Judgement:
         if not self.voting or reading.ballots is None:

@@ -21,6 +21,7 @@ class Reading(NamedTuple):
     doubt: str = ""  # Why there is no evidence, if there is none.
     note: str = ""
     ballots: Ballots | None = None  # A search's results, if they are to vote.
+    is_held: bool = True  # Whether the organisation holds documents on it.
 
 
 def judgement(reading: Reading, inside: NDArray[Any], names: Sequence[str]) -> Judgement:

@@ -18,6 +18,7 @@ from askance.watch.events import Event
 
 DEPTH = 100
 MOST_QUERY_TERMS = 256
+_FEW = 10
 _FIELD = "terms"
 _WRITER_BYTES = 4_000_000_000  # Tantivy's most, taken as needed. Past it comes a second segment.
 _SEGMENT = "0" * 32  # In place of tantivy's random name, so that one index is always one file.
@@ -98,6 +99,10 @@ class EmbeddedIndex:
     def fetch(self, ids: Sequence[str]) -> dict[str, Hit]:
         return {id: Hit(self._rows[id], id, "", 1.0) for id in ids if id in self._rows}
 
+    def rows_with(self, words: Sequence[str], least: int) -> list[int]:
+        """The best few documents that have at least so many of the words."""
+        return [at.doc for _, at in self._top(" ".join(words), _FEW, least)]
+
     def stored(self) -> Stored:
         ids = np.frombuffer(json.dumps(self.ids).encode(), np.uint8)
         return Stored({"tantivy": self._meta}, {"ids": ids, **self._parts})
@@ -123,7 +128,7 @@ class EmbeddedIndex:
     def _rows(self) -> dict[str, int]:
         return {id: row for row, id in reversed(list(enumerate(self.ids)))}
 
-    def _top(self, query: str, depth: int) -> list[tuple[float, Any]]:
+    def _top(self, query: str, depth: int, least: int = 1) -> list[tuple[float, Any]]:
         clauses = [
             (self._should, self._query.term_query(self._schema, _FIELD, term, "freq"))
             for term in sorted(list(dict.fromkeys(terms(query)))[:MOST_QUERY_TERMS])
@@ -131,10 +136,8 @@ class EmbeddedIndex:
         if not clauses or depth < 1:
             return []
         # Without a count of all matches, tantivy skips the blocks that cannot reach the top.
-        found = self._searcher.search(
-            self._query.boolean_query(clauses), min(depth, len(self.ids)), count=False
-        )
-        return list(found.hits)
+        asked = self._query.boolean_query(clauses, least if least > 1 else None)
+        return list(self._searcher.search(asked, min(depth, len(self.ids)), count=False).hits)
 
     def _open(self, meta: Mapping[str, Any], parts: Mapping[str, NDArray[np.uint8]]) -> None:
         tantivy = _tantivy()
