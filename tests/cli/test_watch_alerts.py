@@ -127,3 +127,8 @@ def test_a_reader_that_leaves_early_costs_no_alert(given):
         command = [sys.executable, "-m", "askance", "watch", "scan", *given, "--json"]
         subprocess.run([*command, "--ocsf", "alerts.jsonl"], stdout=pipe, check=True)
     assert len(Path("alerts.jsonl").read_text().splitlines()) == 1
+
+
+def test_a_budget_in_alerts_a_month_sets_the_threshold(given):
+    watch("scan", *given, "--alerts-a-month", 1)
+    assert json.loads(watch("alerts", "--json").stdout)["threshold"] > 2.5

@@ -8,7 +8,7 @@ import pytest
 import sqlalchemy as sql
 
 from askance.errors import AskanceError
-from askance.store.tables.watch import Alert, AlertState, Delivery
+from askance.store.tables.watch import Alert, AlertState, Delivery, Widening
 from askance.watch.alerts import Destination, Recorder, deliver
 from askance.watch.alerts.delivery import owed_destinations
 from askance.watch.alerts.formats import cef, ocsf
@@ -117,3 +117,12 @@ def test_a_dismissed_alert_is_not_sent(database, raised, hook):
     with database.transaction() as db:
         db.get(Alert, raised[0].id).state = AlertState.DISMISSED
     assert deliver(database, [hook.destination])[0][1:3] == (1, 0)
+
+
+def test_an_open_alert_is_not_sent_once_its_subject_is_in_the_profile(database, tmp_path):
+    chemistry, _ = Recorder(database).record(burst() + burst(60, "law"))
+    with database.transaction() as db:
+        db.add(Widening(person_id=chemistry.person_id, name="chemistry"))
+    deliver(database, [Destination.file(str(tmp_path / "found.cef"), "cef")])
+    [sent] = (tmp_path / "found.cef").read_text().splitlines()
+    assert "cs1=law" in sent

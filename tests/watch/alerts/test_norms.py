@@ -100,7 +100,7 @@ def test_daily_scans_and_a_follower_learn_as_they_go(database):
     assert {alert.subject for alert in raised} == {"tax"}
     with database.session() as db:
         learned = last_norms(db)
-    assert learned.common and not any(word in str(learned) for word in ("canteen", "user", "ada"))
+    assert learned.common and not any(word in str(learned) for word in ("canteen", "user", "p-"))
 
 
 def test_stored_events_raise_nothing_more_in_a_subject_that_was_added(database):

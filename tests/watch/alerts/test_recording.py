@@ -3,6 +3,7 @@ import shutil
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from datetime import timedelta
+from pathlib import Path
 
 import pytest
 import sqlalchemy as sql
@@ -12,8 +13,9 @@ from askance.store.backup import back_up, restore
 from askance.store.database import Database
 from askance.store.tables import Table
 from askance.store.tables.base import now
-from askance.store.tables.watch import Alert, AlertState, Widening
-from askance.watch.alerts import Recorder
+from askance.store.tables.watch import Alert, AlertState, WatchedEvent, Widening
+from askance.watch.alerts import Recorder, history
+from askance.watch.alerts.budget import episodes, threshold_for
 from askance.watch.alerts.expiry import expire
 from askance.watch.alerts.formats import record
 from askance.watch.alerts.listing import list_alerts
@@ -187,3 +189,13 @@ def test_widenings_belong_to_one_person(database):
         db.add(Widening(person_id=alert.person_id, name="chemistry"))
     assert Recorder(database).widenings(USER.title()) == Profile(("chemistry",))
     assert Recorder(database).widenings("bob") == Profile()
+
+
+def test_an_alert_of_the_release_keeps_its_risk(tmp_path):
+    stored = Path(__file__).parents[2] / "fixtures" / "database-0002.db"
+    with closing(Database(shutil.copy(stored, tmp_path))) as database, database.session() as db:
+        alert = db.get(Alert, 1)
+        steps = history.steps_where(db, WatchedEvent.person_id == alert.person_id)
+        [episode] = episodes(steps, threshold_for(), history.last_norms(db))
+        assert episode.subject == alert.subject
+        assert episode.raised_by.id in {event.id for event in alert.evidence}
