@@ -5,6 +5,7 @@ Askance's models are those that `sift train` writes, and each baseline gets the 
 
 import time
 from functools import cache
+from itertools import compress
 
 import numpy as np
 from sklearn.metrics import f1_score
@@ -22,7 +23,12 @@ from benchmarks.sift_peers import FastText, Keywords, TfIdf
 SIDES = {"security": ["in"], "computing": ["in", "near"]}  # The two ways to fill `--in`.
 PEERS = {"tf-idf": TfIdf, "fastText": FastText, "The paper's": PaperDetector}
 SECURITY_SITES = ["security", "crypto", "reverseengineering"]
-WORDS = ["malware encryption vulnerability", "security password exploit", "hacker privacy attack"]
+WORDS = [
+    "exploit cipher malware",
+    "malware encryption vulnerability",
+    "security password exploit",
+    "hacker privacy attack",
+]
 REDDIT, POSTS, TITLES = map(source, ["reddit_posts", "stackexchange_posts", "stackexchange_titles"])
 
 
@@ -78,7 +84,7 @@ def transfer():
                 by_site[f"{name}, {subject}"] = TITLES.errors(scores(model, TITLES) > 0.5)
         adapted = [error(trained(named(subject), target=each), each) for each in (POSTS, TITLES)]
         rows.append([subject, "Askance, adapted", *map(percent, adapted)])
-    print_table("Balanced error", ["`--in`", "Detector", "Posts (2.5%)", "Titles (15%)"], rows)
+    print_table("Balanced error", ["`--in`", "Detector", "Posts", "Titles"], rows)
     print_table(
         "Error on each site's titles (the paper's long posts: about 10%)",
         ["Site", *by_site],
@@ -145,10 +151,15 @@ def speed():
     """Processor time, the best of five turns, in batches of 1,000."""
     labels = {"security": REDDIT.labels()}
     ours, theirs = (kind().fit(REDDIT.texts, labels) for kind in (Detector, FastText))
+
+    def with_matches_words(texts):
+        return ours.words(list(compress(texts, ours.matches(ours.scores(texts))[:, 0])))
+
     jobs = {
         "fastText, untokenised": theirs.untokenised,
         "fastText": theirs.scores,
         "Askance": ours.scores,
+        "Askance, with each match's words": with_matches_words,
         "Askance, with every text's words": lambda texts: (ours.scores(texts), ours.words(texts)),
     }
 

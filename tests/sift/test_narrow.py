@@ -63,6 +63,11 @@ def test_forums_serve_a_wide_subject_and_not_a_narrow_one(tmp_path):
     assert trained(posts, subjects[1], by="posts")[1].by == "posts"
 
 
+def test_a_word_that_topics_cannot_hold_is_learned_by_posts():
+    posts = [p._replace(text=p.text + " 404" * (p.forum == "NetSec")) for p in planted()]
+    assert trained(posts, "404")[1].by == "posts"
+
+
 def test_common_words_that_keep_together_are_a_part_of_their_forum():
     part = [Post(text=f"stepper motor {text}", forum="robots") for text in TEXTS[:40]]
     rest = [Post(text=text, forum="robots") for text in TEXTS[40:160]]

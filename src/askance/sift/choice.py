@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from askance.errors import AskanceError
 from askance.sift import concentration
-from askance.sift.concentration import Values, likeness
+from askance.sift.concentration import Unconcentrated, Values, likeness
 from askance.sift.exploration import Exploration
 from askance.sift.sampling import forum_key
 
@@ -28,10 +28,6 @@ NO_FORUMS = (
     "Forums can be the labels only if the posts name two or more, each with several posts. Name "
     "their column with --forum, or give the subject by --about or --examples alone."
 )
-
-
-class Unconcentrated(AskanceError):
-    """The subject does not divide the forums."""
 
 
 @dataclass(frozen=True)

@@ -16,18 +16,22 @@ _LIFT = 5  # How many times commoner inside than outside a word must be to tell 
 _RARE = 1e-4  # A word with a smaller share of a forum's posts tells little.
 
 
+class Unconcentrated(AskanceError):
+    """The subject does not divide the forums."""
+
+
 def find_words(exploration: Exploration, about: str) -> list[int]:
     """Their numbers in the vocabulary. Some may be missing, but not all."""
     found = exploration.vocabulary.find(about.replace(",", " ").split())
     if not found:
-        raise AskanceError("Give a few words that the subject's posts would use.")
+        raise Unconcentrated("Give a few words that the subject's posts would use.")
     if missing := [word for word, numbers in found.items() if not numbers]:
         known = exploration.vocabulary.words
         near = [like for word in missing for like in get_close_matches(word.lower(), known, 1, 0.8)]
         message = f"The posts lack {', '.join(map(repr, missing))}, or it is too rare or too common"
         message += f" to use. Did you mean {', '.join(near)}?" if near else " to use."
         if len(missing) == len(found):
-            raise AskanceError(f"{message} `askance sift explore` shows the words that they have.")
+            raise Unconcentrated(f"{message} `askance sift explore` shows their words.")
         warnings.warn(f"{message} The other words are used.", AskanceWarning, stacklevel=2)
     return sorted({number for numbers in found.values() for number in numbers})
 

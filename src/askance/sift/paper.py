@@ -5,7 +5,7 @@ Its methods import the topic engine themselves, so that the default detector nev
 
 from collections.abc import Sequence
 from itertools import compress
-from typing import Self
+from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
@@ -14,9 +14,14 @@ from askance.files.trees import TREE_ARRAYS, are_sound, sum_of_trees, tree_array
 from askance.sift.base import BaseDetector, Labels, Scores, strongest
 from askance.text import tokens
 
+if TYPE_CHECKING:
+    from askance.topics import TopicModel
+
 
 class PaperDetector(BaseDetector):
     """Learns from the posts of more than `min_words` words, and scores posts of any length."""
+
+    topics_: "TopicModel"
 
     def __init__(
         self, n_topics: int = 20, *, min_words: int = 200, trees: int = 100, random_state: int = 0

@@ -152,11 +152,10 @@ def _togetherness(uses: NDArray[np.bool_], lengths: NDArray[Any], forums: NDArra
 def posts_using(words: str, posts: Iterable[Post], language: str | None, size: int) -> list[Post]:
     """For each word, a sample of the posts that seem to use it, in any inflection."""
     written = split(words)
-    stems = TextRules(language).stems(written)
     starts = {
-        stem.removesuffix("i") if word.startswith(stem) else word[:-1]  # "Policy" is "polici".
-        for word, found in zip(written, stems, strict=True)
-        if (stem := found or word * word.isdigit())
+        _start_of(word, stem or word)
+        for word, stem in zip(written, TextRules(language).stems(written), strict=True)
+        if stem or word.isdigit()
     }
     searches = {start: re.compile(rf"(?<![a-z0-9]){re.escape(start)}") for start in sorted(starts)}
     samples = {start: Sample(max(1, size // len(starts))) for start in searches}
@@ -166,6 +165,12 @@ def posts_using(words: str, posts: Iterable[Post], language: str | None, size: i
             if (place := text.find(start)) >= 0 and search.search(text, place):
                 samples[start].add(post.forum, post.document)
     return [post for sample in samples.values() for post in sample.posts()]
+
+
+def _start_of(word: str, stem: str) -> str:
+    """What its inflections begin with. "Policy" and "policies" have the stem "polici"."""
+    shared = stem if stem == word else stem.removesuffix("i")
+    return shared if word.startswith(shared) else word
 
 
 def merged(*groups: Iterable[Post]) -> list[Post]:

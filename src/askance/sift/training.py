@@ -12,7 +12,8 @@ from askance.errors import AskanceError
 from askance.files.documents import label_key
 from askance.files.posts import Post
 from askance.sift.base import BaseDetector
-from askance.sift.choice import NO_FORUMS, Choice, Subject, Unconcentrated, choose, named_sides
+from askance.sift.choice import NO_FORUMS, Choice, Subject, choose, named_sides
+from askance.sift.concentration import Unconcentrated
 from askance.sift.detector import Detector
 from askance.sift.exploration import Exploration, Plan, explore, plan_of
 from askance.sift.inputs import Files, Opener, as_posts, names_of, open_plainly, posts_in

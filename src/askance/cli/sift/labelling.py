@@ -1,5 +1,6 @@
 """`askance sift label`"""
 
+import os
 from pathlib import Path
 from typing import Annotated
 
@@ -41,6 +42,11 @@ def label(
     answers = answers or answers_path(model, detector, subject)
     if out and out.resolve() in {answers.resolve(), *(Path(name).resolve() for name in files)}:
         raise AskanceError(f"--out would replace {out} with a detector. Name another file.")
+    for path in (answers, out or model):  # Now, and not after twenty answers.
+        if not os.access(path.absolute().parent, os.W_OK):
+            raise AskanceError(
+                f"Cannot write in {path.parent}. Name --answers and --out elsewhere."
+            )
     with reading("Reading", files, text, "forum") as posts:
         marking = Marking(detector, posts, answers, subject)
     MarkingDialogue(marking, count).run()

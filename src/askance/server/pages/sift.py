@@ -148,7 +148,8 @@ async def _marks(request: Request) -> dict[str, bool]:
 
 @router.get("")
 def sift(view: Viewing) -> Response:
-    from askance.sift.choice import Subject, Unconcentrated, choose
+    from askance.sift.choice import Subject, choose
+    from askance.sift.concentration import Unconcentrated
 
     found, choice, problem = view.found, None, ""
     try:
