@@ -6,6 +6,8 @@ import zipfile
 import openpyxl
 import pytest
 
+from askance.errors import AskanceError
+from askance.files import hyperlinks
 from askance.files.tables import open_table
 
 TARGET = "https://paypa1.example/pay#now"
@@ -72,3 +74,9 @@ def test_a_formula_that_is_filled_down_or_too_hard():
     first, second, third = read(file.getvalue())[1]
     assert (first["url"], second["url"]) == ("a.example", "b.example")
     assert "cannot be followed" in third
+
+
+def test_too_many_hyperlinks_are_refused(monkeypatch):
+    monkeypatch.setattr(hyperlinks, "MOST_LINKED", 1)
+    with pytest.raises(AskanceError, match="over 1 hyperlinks"):
+        read(workbook([("a", TARGET)], [("b", TARGET)]))

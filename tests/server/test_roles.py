@@ -40,6 +40,7 @@ LEAST = {
         GET /notes/#/edit, POST /notes/#/edit""",
     "expert": """
         GET /workbench, GET /workbench/answers, POST /workbench/answers, POST /workbench/undo,
+        GET /workbench/concepts, POST /workbench/concepts,
         GET /workbench/change, GET /sift, GET /sift/results, POST /sift/answers,
         GET /sift/detector.model""",
     "moderator": """
