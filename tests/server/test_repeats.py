@@ -140,6 +140,7 @@ def test_any_failure_gives_back_the_text_and_never_a_password(
     page = LexborHTMLParser(reply.text)
     assert reply.status_code == status and page.css_first("form.again textarea").text() == text
     assert page.css_first("form.again [name=site]").attributes["value"] == SITE
+    assert "Newer" in send(client, ann, "/workbench/concepts", old="Older", new="Newer").text
     reply = send(client, ann | {"X-CSRF-Token": ""}, "/account/password", old="x", new=PASSWORD)
     assert reply.status_code == status and PASSWORD not in reply.text
 

@@ -146,7 +146,7 @@ async def _read(scope: Scope, body: IO[bytes]) -> tuple[SentForm, bytes]:
                 content = await run_in_threadpool(hashlib.file_digest, value.file, "sha256")  # type: ignore[arg-type]
                 files.append((name, value.filename, content.hexdigest()))
     whole = ascii([scope["path"], scope["query_string"], fields, files])
-    return SentForm(fields, has_files=bool(files)), hashlib.sha256(whole.encode()).digest()
+    return SentForm(scope["path"], fields, bool(files)), hashlib.sha256(whole.encode()).digest()
 
 
 def _is_own(request: Request, db: Session) -> bool:

@@ -8,7 +8,6 @@ from fastapi import Request
 
 _ONCE = re.compile(r"[\w-]{16,64}", re.ASCII)
 _OWN = frozenset({"csrf", "once", "scripted"})  # Each page gives these anew.
-_PASSWORDS = frozenset({"password", "old"})
 _TYPED = {
     "text": "Your text",
     "statement": "Your statement",
@@ -17,11 +16,14 @@ _TYPED = {
     "new": "The new name",
     "label": "The label",
     "address": "Your address",
+    "column": "The column with the sites",
+    "facts": "The columns with facts",
 }
 
 
 @dataclass(frozen=True)
 class SentForm:
+    path: str = ""
     fields: Sequence[tuple[str, str]] = ()
     has_files: bool = False
 
@@ -35,8 +37,8 @@ class SentForm:
 
     @property
     def typed(self) -> list[tuple[str, str, str]]:
-        """Each text that its sender would miss, with its field's name and a label."""
-        if any(name in _PASSWORDS for name, _ in self.fields):
+        """The name, text and label of each field that its sender would miss. Never a password."""
+        if self.path == "/account/password" or "password" in dict(self.fields):
             return []
         return [(n, text, _TYPED[n]) for n, text in self.fields if n in _TYPED and text.strip()]
 
