@@ -197,4 +197,4 @@ def test_off_topic_documents_count_together_though_each_has_its_own_subject():
 
     events = session(*(f"subject{n}" for n in range(40)), field="text")
     assert len(alerts_of(events, OneAssignment())) == 1
-    assert not alerts_of(events[:3], OneAssignment())
+    assert not alerts_of(events[:4], OneAssignment())

@@ -28,6 +28,9 @@ from askance.watch.searches.model import SearchModel
 from askance.watch.searches.operators import sought
 
 _EMPTY = Judgement.undetermined("It holds no search and no text.")
+# A judge of one assignment calls few of its own documents off-topic, even at 0.6. So, on newswire,
+# such a judgement says about this many times more than its odds.
+_UNDERSTATED = 10
 
 
 def scan(
@@ -146,7 +149,7 @@ class Scanner:
         if event.query and judge is not self._model:
             is_held = self._is_within(self._anyones_work, event)
         is_held = is_held or bool(event.result_ids or event.result_texts)
-        return judgement._replace(odds={ANY: judgement.odds_off}, is_held=is_held)
+        return judgement._replace(odds={ANY: _UNDERSTATED * judgement.odds_off}, is_held=is_held)
 
     def _is_on_topic(self, name: str, event: Event) -> bool:
         """Documents on one subject seldom share their commonest word. An area clears no topic."""

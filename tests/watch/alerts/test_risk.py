@@ -91,7 +91,7 @@ def test_a_smaller_budget_raises_the_threshold():
 
 
 def test_a_budget_is_stated_in_alerts_a_month_for_a_hundred_people():
-    assert threshold_for(budget_of(5)) == threshold_for() < threshold_for(budget_of(1))
+    assert threshold_for(budget_of(10)) == threshold_for() < threshold_for(budget_of(1))
     for alerts in (0, -1, 2200, float("nan")):
         with pytest.raises(AskanceError, match="hundred people"):
             budget_of(alerts)

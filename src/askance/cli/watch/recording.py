@@ -36,7 +36,7 @@ Webhook = Annotated[
 ]
 AlertsAMonth = Annotated[
     float | None,
-    _option(metavar="N", help="The budget of false alerts for a hundred people. By default, 5."),
+    _option(metavar="N", help="The budget of false alerts for a hundred people. By default, 10."),
 ]
 Budget = Annotated[
     float | None,

@@ -19,10 +19,11 @@ from askance.watch.events import person
 from askance.watch.judgement import Scanned
 
 PERSON_DAYS = 100 * 22  # A hundred people's working month.
-ALERTS_A_MONTH = 5.0
-# The tail of ordinary risk is close to exponential. benchmarks/alerts.py fits these two.
+ALERTS_A_MONTH = 10.0
+# The tail of ordinary risk is close to exponential. These two were fitted on the development
+# months of benchmarks/alerts.py.
 _THRESHOLD_AT_DEFAULT = 2.5
-_RISE_FOR_A_TENTH = 1.0
+_RISE_FOR_A_TENTH = 0.9
 _FEWEST_ALERTS = 3  # That a log must have room for, to calibrate on.
 _FEWEST_DAYS = 300  # With no budget given.
 _HIGHEST_THRESHOLD = 1000

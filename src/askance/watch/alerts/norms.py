@@ -121,7 +121,7 @@ class _Lessons:
         rare = (step for step in strays if step.wording not in self._so_far.common)
         for step in {step.wording: step for step in rare if step.profile == profile}.values():
             for subject, odds in step.odds.items():
-                amounts[subject] += odds / (odds + _EVEN_ODDS)
+                amounts[subject] += odds / (odds + _EVEN_ODDS) if len(step.odds) > 1 else 1
         for group in _groups(profile):
             self._members[group] += 1
             self._own.update((group, name) for name in categories_of(profile))

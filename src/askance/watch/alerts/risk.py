@@ -36,11 +36,12 @@ class Pace(NamedTuple):
 SUDDEN = Pace(0.8, timedelta(hours=3), unit=3.5, most=0.8, idle=0, elsewhere=2.4, odd_hours=3)
 STEADY = Pace(0.18, timedelta(days=3), unit=3.6, most=1.0, idle=0, elsewhere=0.85, odd_hours=1)
 SLOW = Pace(0.04, timedelta(days=90), unit=2.2, most=0.6, idle=4, elsewhere=1, odd_hours=1)
-SLOW_IN_ALL = SLOW._replace(share=0.25, idle=1)  # For all foreign subjects together.
-MOST_AT_ODD_HOURS = 1.19
+# For all foreign subjects together.
+IN_ALL = SUDDEN._replace(most=0.33, odd_hours=2), SLOW._replace(share=0.2, idle=1)
+MOST_AT_ODD_HOURS = 1.19  # So that it still takes three events.
 # The share of anyone's events that stray for no bad reason: to one category, to any category, and
 # as judged against one assignment.
-STRAYS, STRAYS_IN_ALL, STRAYS_UNCATEGORISED = 0.0025, 0.45, 0.04
+STRAYS, STRAYS_IN_ALL, STRAYS_UNCATEGORISED = 0.0025, 0.45, 0.08
 PEERS = 1.1  # A person may do this many times what their peers do.
 SETTING_UP, JOINING = 0.3, 0.04  # What is added to the usual share in a newcomer's first days.
 MOST_USUAL = 0.7
@@ -164,9 +165,10 @@ class Risk:
         subjects = [name for name in step.odds if name == own or name != ANY or not self._episodes]
         subjects = [own] if own in self._episodes else subjects
         before = self._moment(step.time)
-        self._strays += novelty * (SUDDEN.odd_hours if self._is_odd(step.time.hour) else 1)
+        is_odd = self._is_odd(step.time.hour)
+        self._strays += novelty * (SUDDEN.odd_hours if is_odd else 1)
         self._reported += novelty * (own in self._episodes)
-        sums = {name: self._count(step, name, novelty, before) for name in subjects}
+        sums = {name: self._count(step, name, novelty, is_odd, before) for name in subjects}
         risks = {name: each.amount / self._busyness for name, each in sums.items()}
         news = [
             s for s, risk in risks.items() if risk >= self.threshold and s not in self._episodes
@@ -185,17 +187,23 @@ class Risk:
                 episode.active = step.time
         return episode
 
-    def _count(self, step: Step, subject: str, novelty: float, before: _Moment) -> _Sum:
+    def _count(
+        self, step: Step, subject: str, novelty: float, is_odd: bool, before: _Moment
+    ) -> _Sum:
         """Adds the step to each of the subject's sums, and gives the highest."""
         ratio = 1 / (1 / max(step.odds[subject], 1) + self._usual(step, subject))
-        paces = (SUDDEN, SLOW_IN_ALL) if subject == ANY else (SUDDEN, STEADY, SLOW)
-        sums = self._sums.setdefault(subject, [_Sum(pace, before) for pace in paces])
+        paces = IN_ALL if subject == ANY else (SUDDEN, STEADY, SLOW)
+        if subject not in self._sums:
+            self._sums[subject] = [_Sum(pace, before) for pace in paces]
+        sums, now = self._sums[subject], self._moment(step.time)
         for each in sums:
-            boost = 1 + BROAD * len(categories_of(step.profile)) * (each.pace is STEADY)
-            gain = min(boost * each.pace.gain(ratio), each.pace.most)
-            if gain > 0 and each.pace.odd_hours > 1 and self._is_odd(step.time.hour):
-                gain = min(gain * each.pace.odd_hours, MOST_AT_ODD_HOURS)
-            each.add(step.id, novelty * gain, before, self._moment(step.time))
+            pace, gain = each.pace, each.pace.gain(ratio)
+            if pace is STEADY:
+                gain *= 1 + BROAD * len(categories_of(step.profile))
+            gain = min(gain, pace.most)
+            if is_odd and gain > 0 and pace.odd_hours > 1:
+                gain = min(gain * pace.odd_hours, MOST_AT_ODD_HOURS)
+            each.add(step.id, novelty * gain, before, now)
         return max(sums, key=lambda each: each.amount)
 
     def _usual(self, step: Step, subject: str) -> float:

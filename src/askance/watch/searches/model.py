@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain
 from typing import Any, Self
 
 import numpy as np
@@ -121,7 +122,12 @@ class SearchModel(Classifier):
         """The slow half of `judge` and `probability_in`, for a caller who wants both."""
         parts = self.experts_, self.blends_, self.result_classifier_, self.collection_
         reader = SearchReader(*parts, self.retriever, self.embed, with_ballots=bool(self.voting))
-        return [reading for batch in batched(events, _BATCH) for reading in reader.read(batch)]
+        # Many people make the same search, which need be read only once.
+        keys = [(e.query, e.text, tuple(e.result_ids), tuple(e.result_texts)) for e in events]
+        distinct = dict(zip(keys, events, strict=True))
+        read = chain.from_iterable(map(reader.read, batched(distinct.values(), _BATCH)))
+        readings = dict(zip(distinct, read, strict=True))
+        return [readings[key] for key in keys]
 
     def judge_readings(
         self, readings: Sequence[Reading], profiles: Sequence[Profile]
