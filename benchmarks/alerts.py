@@ -189,27 +189,32 @@ def scans():
 def documents():
     """Each person reads 100 Reuters stories in a month, under a model of one topic."""
     (training, training_topics), (stories, topics) = reuters()
-    rng, now, then, readers = random.Random(0), Counter(), Counter(), Counter()
+    rng, alerted = random.Random(0), defaultdict(lambda: [0, 0, 0])
+
+    def reading(own, foreign, strays):
+        read = rng.sample(rng.sample(own, 100 - strays) + rng.sample(foreign, strays), 100)
+        times = (MONDAY + n * timedelta(hours=7) for n in range(100))
+        events = (
+            each.event._replace(user="a", time=t) for each, t in zip(read, times, strict=True)
+        )
+        return [each._replace(event=event) for each, event in zip(read, events, strict=True)]
+
     for topic in ("grain", "crude", "trade", "interest"):
         examples = [t for t, of in zip(training, training_topics, strict=True) if topic in of]
         model = AssignmentModel(areas=[]).fit(examples[:80])
         own = [Event(text=t) for t, of in zip(stories, topics, strict=True) if topic in of]
         foreign = [Event(text=t) for t, of in zip(stories, topics, strict=True) if topic not in of]
         own, foreign = (list(scan(each, model)) for each in (own, rng.sample(foreign, 150)))
-        for strays in (0, 10, 20, 40) * 5:
-            read = rng.sample(rng.sample(own, 100 - strays) + rng.sample(foreign, strays), 100)
-            log = [
-                each._replace(
-                    event=each.event._replace(user="a", time=MONDAY + n * timedelta(hours=7))
-                )
-                for n, each in enumerate(read)
-            ]
-            [steps] = steps_by_person(log).values()
-            now[strays] += any(episodes(steps, threshold_for(), norms_of([steps])))
-            then[strays] += former_risk.alerts(log)
-            readers[strays] += 1
-    rows = [[n, f"{now[n]} of {readers[n]}", f"{then[n]} of {readers[n]}"] for n in readers]
-    print_table("Readers of 100 documents", ["Off-topic", "Alerted", "By 0.1.0"], rows)
+        logs = [(n, reading(own, foreign, n)) for n in (0, 10, 20, 40) * 5]
+        people = [steps_by_person(log)["a"] for _, log in logs]
+        colleagues = [steps_by_person(reading(own, foreign, 0))["a"] for _ in range(9)]
+        for (strays, log), steps in zip(logs, people, strict=True):
+            for column, others in enumerate(([], colleagues)):
+                norms = norms_of([steps, *others])
+                alerted[strays][column] += any(episodes(steps, threshold_for(), norms))
+            alerted[strays][2] += former_risk.alerts(log)
+    header = ["Off-topic documents", "Alone in the log", "Among nine colleagues", "By 0.1.0"]
+    print_table("Of 20 readers, those alerted", header, [[n, *row] for n, row in alerted.items()])
 
 
 def speed():

@@ -30,7 +30,7 @@ from askance.watch.searches.operators import sought
 _EMPTY = Judgement.undetermined("It holds no search and no text.")
 # A judge of one assignment calls few of its own documents off-topic, even at 0.6. So, on newswire,
 # such a judgement says about this many times more than its odds.
-_UNDERSTATED = 10
+_UNDERSTATED = 5
 
 
 def scan(

@@ -37,11 +37,11 @@ SUDDEN = Pace(0.8, timedelta(hours=3), unit=3.5, most=0.8, idle=0, elsewhere=2.4
 STEADY = Pace(0.18, timedelta(days=3), unit=3.6, most=1.0, idle=0, elsewhere=0.85, odd_hours=1)
 SLOW = Pace(0.04, timedelta(days=90), unit=2.2, most=0.6, idle=4, elsewhere=1, odd_hours=1)
 # For all foreign subjects together.
-IN_ALL = SUDDEN._replace(most=0.33, odd_hours=2), SLOW._replace(share=0.2, idle=1)
+IN_ALL = SUDDEN._replace(most=0.33, odd_hours=2), SLOW._replace(share=0.3, idle=0.5)
 MOST_AT_ODD_HOURS = 1.19  # So that it still takes three events.
 # The share of anyone's events that stray for no bad reason: to one category, to any category, and
 # as judged against one assignment.
-STRAYS, STRAYS_IN_ALL, STRAYS_UNCATEGORISED = 0.0025, 0.45, 0.08
+STRAYS, STRAYS_IN_ALL, STRAYS_UNCATEGORISED = 0.0025, 0.45, 0.1
 PEERS = 1.1  # A person may do this many times what their peers do.
 SETTING_UP, JOINING = 0.3, 0.04  # What is added to the usual share in a newcomer's first days.
 MOST_USUAL = 0.7
