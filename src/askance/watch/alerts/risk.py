@@ -208,13 +208,17 @@ class Risk:
 
     def _usual(self, step: Step, subject: str) -> float:
         """The share of events that may go to the subject. The person's own there has no say."""
-        share = STRAYS
-        if subject == ANY:
-            share = STRAYS_IN_ALL if len(step.odds) > 1 else STRAYS_UNCATEGORISED
+        peers = PEERS * self.norms.usual(step.profile, subject)
+        if subject != ANY:
+            share = STRAYS + peers
+        elif len(step.odds) > 1:
+            share = STRAYS_IN_ALL + peers
+        else:  # Both are estimates of how often the model errs.
+            share = max(STRAYS_UNCATEGORISED, peers)
         if self._first and self._is_new:
             joining = JOINING * self.norms.joined_late(self._first)
             share += SETTING_UP if self._is_setting_up else joining
-        return min(MOST_USUAL, share + PEERS * self.norms.usual(step.profile, subject))
+        return min(MOST_USUAL, share)
 
     def _is_odd(self, hour: int) -> bool:
         """Only on-topic work makes an hour usual, so prying every evening does not."""
