@@ -36,13 +36,15 @@ class _Progress:
     risk: Risk
     norms: Norms  # Those that it began with.
     assessed: int = 0
+    events: int = 0
+    replayed: int = 0  # How many of them it began with.
     alerts: dict[Episode, int] = field(default_factory=dict)
 
     def add(self, steps: Iterable[Step]) -> dict[Episode, datetime]:
         """The episodes that they begin or add to, each with its latest time."""
         episodes = {}
         for step in steps:
-            self.assessed = max(self.assessed, step.id)
+            self.assessed, self.events = max(self.assessed, step.id), self.events + 1
             if episode := self.risk.add(step):
                 episodes[episode] = step.time
         return episodes
@@ -131,6 +133,7 @@ class Assessor:
             progress
             and progress.assessed == person.assessed  # Or another process has been here.
             and progress.risk.widened == widened
+            and progress.events < 2 * progress.replayed  # A young log's norms are rough.
             and not (progress.risk.time and first.time < progress.risk.time)  # Or it came late.
         ):
             progress.risk.norms = self._norms
@@ -141,8 +144,10 @@ class Assessor:
         if person.assessed:
             steps = history.steps_where(db, WatchedEvent.person_id == person.id)
         risk = Risk(self._threshold, self._norms, widened)
-        self._progress[person.id] = _Progress(risk, self._norms)
-        return first.time, self._progress[person.id].add(steps)
+        progress = self._progress[person.id] = _Progress(risk, self._norms)
+        episodes = progress.add(steps)
+        progress.replayed = progress.events
+        return first.time, episodes
 
     def _alert(
         self, db: Session, person: Person, since: datetime, episodes: dict[Episode, datetime]
