@@ -4,7 +4,7 @@ import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from itertools import chain
 
 import sqlalchemy as sql
@@ -27,6 +27,7 @@ _IDS_AT_ONCE = 5000
 # Learning reads every event. Waiting for them to grow by a share keeps its cost in proportion.
 _GROWTH_BETWEEN_LESSONS = 0.2
 _SECONDS_BETWEEN_LESSONS = 3600
+_HINDSIGHT = timedelta(days=14)  # What is learned later may show an episode this far back.
 
 
 @dataclass
@@ -157,7 +158,7 @@ class Assessor:
         for episode, latest in episodes.items():
             alert_id = progress.alerts.get(episode) or _alert_of(db, episode)
             if not alert_id:
-                if latest < since:  # It was passed over then, and nothing has been added to it.
+                if latest < since - _HINDSIGHT:  # It was passed over then, and is no news now.
                     continue
                 raised.append(alert_id := self._raise(db, person, episode))
             progress.alerts[episode] = alert_id
