@@ -1,6 +1,6 @@
-"""Documents against an assignment: `python -m benchmarks.assignments [design] [PART...]`.
+"""Documents against an assignment: `python -m benchmarks.assignments [DRAW] [PART...]`.
 
-With `design`, it runs on other pairs of a topic and a place, on which the priors were chosen.
+By default it runs on the ten measured assignments. `assignment_data` describes the other draws.
 """
 
 import csv
@@ -28,7 +28,11 @@ from askance.watch.knowledge import FrameReader
 from benchmarks import assignment_data
 from benchmarks.common import data_file, print_table, run_parts
 
-DESIGN = "design" in sys.argv
+DRAWS = {
+    "design": assignment_data.for_design,
+    "unseen": assignment_data.unseen,
+    "redrawn": assignment_data.redrawn,
+}
 # Reuters' codes as a person would declare them. Other codes are taken as they are.
 TOPICS = {
     "acq": ["acquisition", "merger", "takeover"],
@@ -42,7 +46,7 @@ TOPICS = {
     "ship": ["shipping"],
     "veg-oil": ["vegetable oil"],
 }
-assignments = cache(assignment_data.for_design if DESIGN else assignment_data.measured)
+assignments = cache(next((DRAWS[w] for w in sys.argv if w in DRAWS), assignment_data.measured))
 
 
 @cache
@@ -153,5 +157,5 @@ def _shown(rates):
 
 
 if __name__ == "__main__":
-    sys.argv = [word for word in sys.argv if word != "design"]
+    sys.argv = [word for word in sys.argv if word not in DRAWS]
     run_parts(default, variants, paper)

@@ -15,9 +15,11 @@ from askance.text import tokens
 from askance.text.rules import TextRules
 from askance.watch.events import Event
 from askance.watch.knowledge import FrameReader
+from askance.watch.knowledge.frames import Frame
 
 _RULES = TextRules()
 _MOST_RESULTS, _MOST_NAMES = 10, 5
+_OPENING_WORDS, _OPENING_CHARACTERS, _OPENING_TERMS = 50, 600, 25
 NO_WORDS = "It holds no words to judge."
 
 
@@ -27,16 +29,25 @@ class Reading(NamedTuple):
     topics: Counter[str]
     areas: Counter[str]
     place_words: Counter[str]  # Those of the words that name an area.
+    opening: str  # Its first words, less those.
 
 
 def read_all(reader: FrameReader, texts: Sequence[str]) -> list[Reading]:
     readings = []
     for text in texts:
         frames = reader.read(text)
-        places = " ".join(frame.text for frame in frames if frame.kind == "place" and frame.area)
-        features = reader.features(frames)
-        readings.append(Reading(Counter(stems(text)), *features, Counter(stems(places))))
+        places = [frame for frame in frames if frame.kind == "place" and frame.area]
+        words, place_words = Counter(stems(text)), Counter(stems(" ".join(p.text for p in places)))
+        readings.append(
+            Reading(words, *reader.features(frames), place_words, _opening(text, places))
+        )
     return readings
+
+
+def _opening(text: str, places: Sequence[Frame]) -> str:
+    starts, ends = [0, *(place.end for place in places)], [*(p.start for p in places), len(text)]
+    rest = " ".join(text[start:end] for start, end in zip(starts, ends, strict=True))
+    return " ".join(rest.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS])[:_OPENING_CHARACTERS]
 
 
 def text_of(event: Event) -> str:
@@ -71,6 +82,8 @@ class Space:
     weights: NDArray[np.float64]
     unseen_weight: float = 0.0
     """Terms outside the space add this to a row's length, so that a foreign text stays far off."""
+    opening_weight: float = 0.0
+    """A bag's first term weighs this much more, and those after it less and less."""
 
     @classmethod
     def of(cls, bags: Sequence[Mapping[str, int]]) -> Self:
@@ -87,6 +100,8 @@ class Space:
         columns = np.array([self.places.get(term, -1) for bag in bags for term in bag], np.int32)
         rows = np.repeat(np.arange(len(bags), dtype=np.int32), [len(bag) for bag in bags])
         values = 1 + np.log([count for bag in bags for count in bag.values()])
+        ranks = np.arange(len(rows)) - np.searchsorted(rows, rows)
+        values *= 1 + self.opening_weight * np.exp(-ranks / _OPENING_TERMS)
         known = columns >= 0
         values[known] *= self.weights[columns[known]]
         values[~known] *= self.unseen_weight

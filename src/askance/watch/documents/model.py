@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from askance.encoder import default_encoder
 from askance.errors import AskanceError, AskanceWarning
 from askance.estimators import Classifier
 from askance.files.answers import answer_in
@@ -32,6 +33,7 @@ from askance.watch.knowledge import FrameReader
 
 MOST_A_SIDE = 1_500  # Fitting inverts a matrix with a row for each document.
 _FEW = 10
+_ALIKE = "It opens much as the examples do, in other words."
 
 
 @dataclass(eq=False, repr=False)
@@ -58,7 +60,7 @@ class AssignmentModel(Classifier):
         bags, spelled = [terms_of(reading) for reading in readings], spellings(texts)
         if not any(map(terms_of, expected)):
             raise AskanceError("The on-topic documents name only places, so there is no topic.")
-        self.topic_ = TopicScore.fit(space_of(bags, spelled), bags, on, in_area)
+        self.topic_ = TopicScore.fit(space_of(bags, spelled), readings, on, in_area)
         if len(expected) < _FEW:
             message = f"{len(expected)} on-topic documents are few. Levels settle from about 20."
             warnings.warn(message, AskanceWarning, stacklevel=2)
@@ -68,7 +70,7 @@ class AssignmentModel(Classifier):
 
     def judge(self, events: Sequence[Event], profiles: Sequence[Profile] = ()) -> list[Judgement]:
         readings = read_all(self.reader_, [text_of(event) for event in events])
-        chances = self.topic_.chances([terms_of(reading) for reading in readings])
+        chances = self.topic_.chances(readings)
         return list(map(self._judgement, events, readings, chances.tolist()))
 
     def predict(self, texts: Iterable[str]) -> NDArray[np.bool_]:
@@ -87,10 +89,12 @@ class AssignmentModel(Classifier):
             "keywords": self.keywords_,
             "terms": self.topic_.space.terms,
             "unseen": self.topic_.space.unseen_weight,
+            "opening": self.topic_.space.opening_weight,
         }
-        return Stored(
-            settings, {"weights": self.topic_.weights, "rarity": self.topic_.space.weights}
-        )
+        arrays = {"weights": self.topic_.weights, "rarity": self.topic_.space.weights}
+        if self.topic_.meaning is not None:
+            settings["encoder"], arrays["meaning"] = default_encoder().edition, self.topic_.meaning
+        return Stored(settings, arrays)
 
     @classmethod
     def restore(cls, stored: Stored) -> Self:
@@ -98,11 +102,15 @@ class AssignmentModel(Classifier):
         model = cls(FrameReader.restore(settings["reader"]))
         model.reader_ = model.reader or FrameReader()
         model.area_, model.keywords_ = AreaScore(**settings["area"]), settings["keywords"]
-        space = Space(settings["terms"], stored.arrays["rarity"], settings["unseen"])
+        # Earlier models weigh all of a text alike, and read no meaning.
+        opening, meaning = settings.get("opening", 0.0), stored.arrays.get("meaning")
+        if meaning is not None and settings["encoder"] != default_encoder().edition:
+            raise AskanceError("The model was trained on another encoder. Train it again.")
+        space = Space(settings["terms"], stored.arrays["rarity"], settings["unseen"], opening)
         if not weights.shape == space.weights.shape == (len(space.terms),):
             raise ValueError("each term needs one weight")
         even, slope = settings["calibration"]
-        model.topic_ = TopicScore(space, weights, even, slope)
+        model.topic_ = TopicScore(space, weights, even, slope, meaning)
         return model
 
     def _area(self, name: str) -> str:
@@ -124,7 +132,7 @@ class AssignmentModel(Classifier):
         subject = ""
         if topic >= 0.5:
             words = _shown([term for term in telling if term not in topics], spelled)
-            reasons = [f"Its words fit the assignment: {listed(words)}."]
+            reasons = [f"Its words fit the assignment: {listed(words)}." if words else _ALIKE]
             reasons += [f"So do its topics: {listed(_shown(topics, {}))}."] * bool(topics)
         else:
             foreign = [term for term in commonest(terms) if self.topic_.weight(term) <= 0]

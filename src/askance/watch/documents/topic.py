@@ -3,12 +3,16 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from itertools import compress
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
 from scipy.special import expit
 
+from askance.encoder import default_encoder
 from askance.errors import AskanceError
 from askance.watch.documents.counts import Reading, Space
 from askance.watch.knowledge.wording import DATA
@@ -18,10 +22,12 @@ TOPIC = "#"  # Marks an ontology's topic among the words.
 _COPY = 0.95  # A cosine.
 # These priors are rounded from assignments other than the benchmark's. Scores are scaled so that
 # on-topic documents average 1.
-_RIDGE = 0.01
-_FOREIGN_MEAN, _FOREIGN_EXAMPLES = 0.5, 3
+_RIDGE = 0.015
+_MEANING = 0.25  # Its share of two documents' likeness. The rest is their words'.
+_OPENING, _TELLING = 1.0, 12.0
+_FOREIGN_MEAN, _FOREIGN_EXAMPLES = 0.62, 1.5
 _SPREAD, _SPREAD_EXAMPLES = 0.25, 10
-_EVEN_AT, _SHARPNESS = 0.35, 0.7
+_EVEN_AT, _SHARPNESS = 0.45, 0.7
 _EVERYDAY = 5.5  # On the Zipf scale, one word in three thousand.
 _INFERRED = 0.4  # Light, since one word brings a whole chain of superclasses.
 _LIGHTEST, _HEAVIEST, _UNSEEN = 0.5, 1.5, 1.35
@@ -37,41 +43,50 @@ def terms_of(reading: Reading) -> Counter[str]:
 class TopicScore(NamedTuple):
     """A ridge regression towards 1 for on-topic documents and 0 for the rest.
 
-    It has no intercept, so unfamiliar words count for nothing, and no off-topic example is needed.
+    It reads their terms, and the meaning of their openings. It has no intercept, so unfamiliar
+    words count for nothing, and no off-topic example is needed.
     """
 
     space: Space
     weights: NDArray[np.float64]
     even: float  # The score at which the chance is a half.
     slope: float
+    meaning: NDArray[np.float64] | None = None  # Weights on the encoder's vector.
 
     @classmethod
     def fit(
         cls,
         space: Space,
-        bags: Sequence[Counter[str]],
+        readings: Sequence[Reading],
         on_topic: NDArray[np.bool_],
         in_area: NDArray[np.float64],
     ) -> Self:
         """An off-topic example counts as far as it is `in_area`, or its topic may be right."""
-        rows = space.rows(bags)
-        cosines = (rows @ rows.T).toarray()
+        rows = space.rows([terms_of(reading) for reading in readings])
         # A copy would vouch for its original when that is left out.
-        kept = ~np.tril((cosines > _COPY) & (on_topic[:, None] == on_topic), -1).any(axis=1)
-        rows, cosines, on = rows[kept], cosines[np.ix_(kept, kept)], on_topic[kept]
+        copies = ((rows @ rows.T).toarray() > _COPY) & (on_topic[:, None] == on_topic)
+        kept = ~np.tril(copies, -1).any(axis=1)
+        readings, on = list(compress(readings, kept)), on_topic[kept]
         if on.sum() < 2:
             raise AskanceError("An assignment needs at least 2 different on-topic documents.")
         trust = np.maximum(in_area[kept], 0.01)
+        space = replace(space, weights=space.weights * _emphasis(rows[kept] > 0, on, trust))
+        rows, vectors = space.rows([terms_of(each) for each in readings]), _meanings(readings)
+        cosines = (1 - _MEANING) * (rows @ rows.T).toarray() + _MEANING * vectors @ vectors.T
         ridge = np.where(on, min(on.sum(), 100), min((~on).sum(), 100) / (2 * trust)) * _RIDGE
         inverse = np.linalg.inv(cosines + np.diag(ridge))
         shares = inverse @ on
         left_out = on - shares / np.diag(inverse)  # Each score as if the document were new.
         scale = max(left_out[on].mean(), _LEAST_MEAN)
         even, slope = _calibration(left_out[on] / scale, left_out[~on] / scale, trust[~on])
-        return cls(space, rows.T @ shares / scale, even, slope)
+        weights, meaning = rows.T @ shares / scale, vectors.T @ shares / scale
+        return cls(space, (1 - _MEANING) * weights, even, slope, _MEANING * meaning)
 
-    def chances(self, bags: Sequence[Counter[str]]) -> NDArray[np.float64]:
-        return np.asarray(expit(self.slope * (self.space.rows(bags) @ self.weights - self.even)))
+    def chances(self, readings: Sequence[Reading]) -> NDArray[np.float64]:
+        scores = self.space.rows([terms_of(reading) for reading in readings]) @ self.weights
+        if self.meaning is not None:
+            scores += _meanings(readings) @ self.meaning
+        return np.asarray(expit(self.slope * (scores - self.even)))
 
     def weight(self, term: str) -> float:
         at = self.space.places.get(term)
@@ -85,7 +100,24 @@ def space_of(bags: Sequence[Counter[str]], spelled: Mapping[str, str]) -> Space:
     rarity = np.clip(
         [_EVERYDAY - zipf.get(spelled.get(term, term), 0) for term in terms], _LIGHTEST, _HEAVIEST
     )
-    return Space(terms, np.where([t.startswith(TOPIC) for t in terms], _INFERRED, rarity), _UNSEEN)
+    weights = np.where([term.startswith(TOPIC) for term in terms], _INFERRED, rarity)
+    return Space(terms, weights, _UNSEEN, _OPENING)
+
+
+def _emphasis(
+    has_term: csr_matrix, on: NDArray[np.bool_], trust: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """A term that most on-topic examples have and most others lack probably names the topic.
+
+    With few of either, it may as well be chance or boilerplate.
+    """
+    usual = has_term[on].T @ np.ones(on.sum()) / (on.sum() + 1)
+    foreign = (has_term[~on].T @ trust[~on] + usual) / (trust[~on].sum() + 1)
+    return np.asarray(1 + _TELLING * np.maximum(usual - foreign, 0) ** 3)
+
+
+def _meanings(readings: Sequence[Reading]) -> NDArray[np.float64]:
+    return default_encoder().vectors([each.opening for each in readings]).astype(np.float64)
 
 
 def _calibration(
