@@ -5,7 +5,7 @@ import sys
 
 ALL = """sites messages addresses pages commands interfaces lists proxy manipulation service topics
 comments concepts thesis sift sift_tags sift_run mentions searches platt gazetteer assignments
-alerts logs growth""".split()
+alerts private logs growth""".split()
 
 failed = []
 for name in sys.argv[1:] or ALL:

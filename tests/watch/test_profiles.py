@@ -81,8 +81,8 @@ def test_mistakes_are_named_with_their_place(load, text, message):
     ],
 )
 def test_private_matters_are_exempt_by_default(query):
-    assert Exempt().has_phrase(Event(query=query))
-    assert not Exempt(built_in=False).has_phrase(Event(query=query))
+    assert Exempt().covers([Event(query=query)])[0]
+    assert not Exempt(built_in=False).covers([Event(query=query)])[0]
 
 
 @pytest.mark.parametrize(
@@ -99,16 +99,16 @@ def test_private_matters_are_exempt_by_default(query):
     ],
 )
 def test_ordinary_work_is_not(query):
-    assert not Exempt().has_phrase(Event(query=query))
+    assert not Exempt().covers([Event(query=query)])[0]
 
 
 def test_news_is_not_exempt_but_a_personal_letter_is():
-    assert not Exempt().has_phrase(Event(text="A union representative said the port was shut."))
-    assert Exempt().has_phrase(Event(text="Dear Jo, my diagnosis came today."))
+    assert not Exempt().covers([Event(text="A union representative said the port was shut.")])[0]
+    assert Exempt().covers([Event(text="Dear Jo, my diagnosis came today.")])[0]
 
 
 def test_own_phrases_match_whole_words():
     exempt = Exempt(phrases=["staff forum", "労働組合", "(", "aid"])
-    assert exempt.has_phrase(Event(text="The Staff-Forums meet"))
-    assert exempt.has_phrase(Event(query="労働組合に入る"))
-    assert not exempt.has_phrase(Event(query="he said (so)"))
+    assert exempt.covers([Event(text="The Staff-Forums meet")])[0]
+    assert exempt.covers([Event(query="労働組合に入る")])[0]
+    assert not exempt.covers([Event(query="he said (so)")])[0]

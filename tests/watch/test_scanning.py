@@ -116,7 +116,9 @@ def test_proposals_leave_out_curiosity_and_exempt_matter(model):
     events = on(range(12), "card refund") + on(range(12), "back pain physiotherapy")
     events += on([3] * 6, "prototype battery") + on([1, 5], "container customs")
     events += on(range(12), "container customs my union rep")
-    found = histories(events, model, Profiles({"exempt": ["wellbeing"]}))
+    found = histories(
+        events, model, Profiles({"exempt": {"categories": ["wellbeing"], "phrases": ["union rep"]}})
+    )
     assert found["ada"].habits() == ["payments"]
 
 

@@ -75,6 +75,20 @@ def test_a_search_need_not_name_the_area(model):
     assert model.judge([Event(query="barley harvest drought")])[0].level <= 2
 
 
+def test_a_search_in_words_that_no_example_has_is_not_held(model):
+    events = [Event(query="cheap flights Lisbon"), Event(query="bank loan Japan"), NEW[2]]
+    assert [each.is_held for each in model.judge(events)] == [False, True, True]
+
+
+def test_the_topic_is_known_in_other_words(model):
+    texts = [
+        "Growers in Brazil reaped oats and rye.",
+        "Brazil won the football match on penalties.",
+    ]
+    farming, football = model.judge([Event(text=text) for text in texts])
+    assert farming.off_topic < football.off_topic
+
+
 def test_judgements_survive_saving_and_batching(model, tmp_path):
     save_model(model, tmp_path / "model")
     loaded = load_model(tmp_path / "model")

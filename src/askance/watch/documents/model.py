@@ -4,12 +4,14 @@ import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askance.encoder import default_encoder
+from askance.encoder.network import WIDTH
 from askance.errors import AskanceError, AskanceWarning
 from askance.estimators import Classifier
 from askance.files.answers import answer_in
@@ -26,7 +28,7 @@ from askance.watch.documents.counts import (
     stems,
     text_of,
 )
-from askance.watch.documents.topic import TOPIC, TopicScore, space_of, terms_of
+from askance.watch.documents.topic import BY_CONTRAST, TOPIC, TopicScore, space_of, terms_of
 from askance.watch.events import Event, Profile
 from askance.watch.judgement import Judgement
 from askance.watch.knowledge import FrameReader
@@ -60,7 +62,9 @@ class AssignmentModel(Classifier):
         bags, spelled = [terms_of(reading) for reading in readings], spellings(texts)
         if not any(map(terms_of, expected)):
             raise AskanceError("The on-topic documents name only places, so there is no topic.")
-        self.topic_ = TopicScore.fit(space_of(bags, spelled), readings, on, in_area)
+        examples = space_of(bags, spelled), readings, on, in_area
+        self.topic_ = TopicScore.fit(*examples)
+        self.document_topic_ = self.topic_ if on.all() else TopicScore.fit(*examples, BY_CONTRAST)
         if len(expected) < _FEW:
             message = f"{len(expected)} on-topic documents are few. Levels settle from about 20."
             warnings.warn(message, AskanceWarning, stacklevel=2)
@@ -70,7 +74,10 @@ class AssignmentModel(Classifier):
 
     def judge(self, events: Sequence[Event], profiles: Sequence[Profile] = ()) -> list[Judgement]:
         readings = read_all(self.reader_, [text_of(event) for event in events])
-        chances = self.topic_.chances(readings)
+        chances = np.empty(len(events))
+        is_document = np.array([bool(event.text) for event in events], bool)
+        for score, rows in ((self.document_topic_, is_document), (self.topic_, ~is_document)):
+            chances[rows] = score.chances(list(compress(readings, rows)))
         return list(map(self._judgement, events, readings, chances.tolist()))
 
     def predict(self, texts: Iterable[str]) -> NDArray[np.bool_]:
@@ -89,11 +96,13 @@ class AssignmentModel(Classifier):
             "keywords": self.keywords_,
             "terms": self.topic_.space.terms,
             "unseen": self.topic_.space.unseen_weight,
-            "opening": self.topic_.space.opening_weight,
         }
         arrays = {"weights": self.topic_.weights, "rarity": self.topic_.space.weights}
-        if self.topic_.meaning is not None:
-            settings["encoder"], arrays["meaning"] = default_encoder().edition, self.topic_.meaning
+        if (score := self.document_topic_).meaning is not None:
+            settings["encoder"] = default_encoder().edition
+            settings["documents"] = [score.even, score.slope, score.space.opening_weight]
+            arrays["documents"] = np.stack([score.space.weights, score.weights])
+            arrays["meaning"] = score.meaning
         return Stored(settings, arrays)
 
     @classmethod
@@ -102,15 +111,19 @@ class AssignmentModel(Classifier):
         model = cls(FrameReader.restore(settings["reader"]))
         model.reader_ = model.reader or FrameReader()
         model.area_, model.keywords_ = AreaScore(**settings["area"]), settings["keywords"]
-        # Earlier models weigh all of a text alike, and read no meaning.
-        opening, meaning = settings.get("opening", 0.0), stored.arrays.get("meaning")
-        if meaning is not None and settings["encoder"] != default_encoder().edition:
-            raise AskanceError("The model was trained on another encoder. Train it again.")
-        space = Space(settings["terms"], stored.arrays["rarity"], settings["unseen"], opening)
+        space = Space(settings["terms"], stored.arrays["rarity"], settings["unseen"])
         if not weights.shape == space.weights.shape == (len(space.terms),):
             raise ValueError("each term needs one weight")
         even, slope = settings["calibration"]
-        model.topic_ = TopicScore(space, weights, even, slope, meaning)
+        model.topic_ = model.document_topic_ = TopicScore(space, weights, even, slope)
+        if "documents" in settings:
+            if settings["encoder"] != default_encoder().edition:
+                raise AskanceError("The model was trained on another encoder. Train it again.")
+            even, slope, opening = settings["documents"]
+            rarity, weights = stored.arrays["documents"].reshape(2, len(space.terms))
+            space = Space(space.terms, rarity, space.unseen_weight, opening)
+            meaning = stored.arrays["meaning"].reshape(WIDTH)
+            model.document_topic_ = TopicScore(space, weights, even, slope, meaning)
         return model
 
     def _area(self, name: str) -> str:
@@ -147,7 +160,9 @@ class AssignmentModel(Classifier):
             reasons.insert(0 if area < topic else len(reasons), self.area_.reason(reading.areas))
             if area < min(topic, 0.5) and reading.areas:
                 subject = commonest(reading.areas)[0]
-        return Judgement.of(1 - topic * area, reasons, subject)
+        known = sum(term in self.topic_.space.places for term in terms)
+        is_held = bool(event.text) or 2 * known > len(terms)
+        return Judgement.of(1 - topic * area, reasons, subject)._replace(is_held=is_held)
 
     def _telling(self, counts: Counter[str]) -> list[str]:
         """The terms that speak for the assignment, the strongest first."""

@@ -22,16 +22,26 @@ TOPIC = "#"  # Marks an ontology's topic among the words.
 _COPY = 0.95  # A cosine.
 # These priors are rounded from assignments other than the benchmark's. Scores are scaled so that
 # on-topic documents average 1.
-_RIDGE = 0.015
-_MEANING = 0.25  # Its share of two documents' likeness. The rest is their words'.
-_OPENING, _TELLING = 1.0, 12.0
-_FOREIGN_MEAN, _FOREIGN_EXAMPLES = 0.62, 1.5
-_SPREAD, _SPREAD_EXAMPLES = 0.25, 10
-_EVEN_AT, _SHARPNESS = 0.45, 0.7
+_SPREAD, _SPREAD_EXAMPLES, _SHARPNESS = 0.25, 10, 0.7
 _EVERYDAY = 5.5  # On the Zipf scale, one word in three thousand.
 _INFERRED = 0.4  # Light, since one word brings a whole chain of superclasses.
 _LIGHTEST, _HEAVIEST, _UNSEEN = 0.5, 1.5, 1.35
 _LEAST_GAP, _LEAST_MEAN = 0.2, 0.02
+
+
+class Method(NamedTuple):
+    ridge: float
+    even_at: float  # How far from the foreign mean towards 1 the chance is a half.
+    foreign_mean: float
+    foreign_examples: float  # How many that prior is worth.
+    meaning: float = 0.0  # Its share of two documents' likeness. The rest is their words'.
+    opening: float = 0.0  # See `Space`.
+    emphasis: float = 0.0  # See `_contrast`.
+
+
+BY_WORDS = Method(0.01, 0.35, 0.5, 3)
+# This needs off-topic examples, and judges only documents: no search opens as one does.
+BY_CONTRAST = Method(0.015, 0.45, 0.62, 1.5, meaning=0.25, opening=1.0, emphasis=12.0)
 
 
 def terms_of(reading: Reading) -> Counter[str]:
@@ -43,8 +53,7 @@ def terms_of(reading: Reading) -> Counter[str]:
 class TopicScore(NamedTuple):
     """A ridge regression towards 1 for on-topic documents and 0 for the rest.
 
-    It reads their terms, and the meaning of their openings. It has no intercept, so unfamiliar
-    words count for nothing, and no off-topic example is needed.
+    It has no intercept, so unfamiliar words count for nothing, and no off-topic example is needed.
     """
 
     space: Space
@@ -60,6 +69,7 @@ class TopicScore(NamedTuple):
         readings: Sequence[Reading],
         on_topic: NDArray[np.bool_],
         in_area: NDArray[np.float64],
+        method: Method = BY_WORDS,
     ) -> Self:
         """An off-topic example counts as far as it is `in_area`, or its topic may be right."""
         rows = space.rows([terms_of(reading) for reading in readings])
@@ -70,17 +80,20 @@ class TopicScore(NamedTuple):
         if on.sum() < 2:
             raise AskanceError("An assignment needs at least 2 different on-topic documents.")
         trust = np.maximum(in_area[kept], 0.01)
-        space = replace(space, weights=space.weights * _emphasis(rows[kept] > 0, on, trust))
-        rows, vectors = space.rows([terms_of(each) for each in readings]), _meanings(readings)
-        cosines = (1 - _MEANING) * (rows @ rows.T).toarray() + _MEANING * vectors @ vectors.T
-        ridge = np.where(on, min(on.sum(), 100), min((~on).sum(), 100) / (2 * trust)) * _RIDGE
-        inverse = np.linalg.inv(cosines + np.diag(ridge))
+        emphasis = 1 + method.emphasis * _contrast(rows[kept] > 0, on, trust)
+        space = replace(space, weights=space.weights * emphasis, opening_weight=method.opening)
+        rows = space.rows([terms_of(reading) for reading in readings])
+        vectors = _meanings(readings) if method.meaning else np.empty((len(on), 0))
+        by_words, by_meaning = 1 - method.meaning, method.meaning
+        cosines = by_words * (rows @ rows.T).toarray() + by_meaning * vectors @ vectors.T
+        ridge = np.where(on, min(on.sum(), 100), min((~on).sum(), 100) / (2 * trust))
+        inverse = np.linalg.inv(cosines + np.diag(method.ridge * ridge))
         shares = inverse @ on
         left_out = on - shares / np.diag(inverse)  # Each score as if the document were new.
         scale = max(left_out[on].mean(), _LEAST_MEAN)
-        even, slope = _calibration(left_out[on] / scale, left_out[~on] / scale, trust[~on])
-        weights, meaning = rows.T @ shares / scale, vectors.T @ shares / scale
-        return cls(space, (1 - _MEANING) * weights, even, slope, _MEANING * meaning)
+        even, slope = _calibration(left_out[on] / scale, left_out[~on] / scale, trust[~on], method)
+        meaning = by_meaning * vectors.T @ shares / scale if by_meaning else None
+        return cls(space, by_words * rows.T @ shares / scale, even, slope, meaning)
 
     def chances(self, readings: Sequence[Reading]) -> NDArray[np.float64]:
         scores = self.space.rows([terms_of(reading) for reading in readings]) @ self.weights
@@ -101,10 +114,10 @@ def space_of(bags: Sequence[Counter[str]], spelled: Mapping[str, str]) -> Space:
         [_EVERYDAY - zipf.get(spelled.get(term, term), 0) for term in terms], _LIGHTEST, _HEAVIEST
     )
     weights = np.where([term.startswith(TOPIC) for term in terms], _INFERRED, rarity)
-    return Space(terms, weights, _UNSEEN, _OPENING)
+    return Space(terms, weights, _UNSEEN)
 
 
-def _emphasis(
+def _contrast(
     has_term: csr_matrix, on: NDArray[np.bool_], trust: NDArray[np.float64]
 ) -> NDArray[np.float64]:
     """A term that most on-topic examples have and most others lack probably names the topic.
@@ -113,7 +126,7 @@ def _emphasis(
     """
     usual = has_term[on].T @ np.ones(on.sum()) / (on.sum() + 1)
     foreign = (has_term[~on].T @ trust[~on] + usual) / (trust[~on].sum() + 1)
-    return np.asarray(1 + _TELLING * np.maximum(usual - foreign, 0) ** 3)
+    return np.asarray(np.maximum(usual - foreign, 0) ** 3)
 
 
 def _meanings(readings: Sequence[Reading]) -> NDArray[np.float64]:
@@ -121,11 +134,12 @@ def _meanings(readings: Sequence[Reading]) -> NDArray[np.float64]:
 
 
 def _calibration(
-    on: NDArray[np.float64], off: NDArray[np.float64], trust: NDArray[np.float64]
+    on: NDArray[np.float64], off: NDArray[np.float64], trust: NDArray[np.float64], method: Method
 ) -> tuple[float, float]:
     """The log-odds between two bell curves of one width, each drawn towards its prior."""
-    foreign = (trust @ off + _FOREIGN_EXAMPLES * _FOREIGN_MEAN) / (trust.sum() + _FOREIGN_EXAMPLES)
+    imagined = method.foreign_examples
+    foreign = (trust @ off + imagined * method.foreign_mean) / (trust.sum() + imagined)
     gap = max(1 - foreign, _LEAST_GAP)
     squares = ((on - 1) ** 2).sum() + _SPREAD_EXAMPLES * _SPREAD**2
     variance = squares / (len(on) + _SPREAD_EXAMPLES)
-    return float(1 - (1 - _EVEN_AT) * gap), float(_SHARPNESS * gap / variance)
+    return float(1 - (1 - method.even_at) * gap), float(_SHARPNESS * gap / variance)

@@ -1,11 +1,12 @@
-"""Matters that are nobody's business: a person's health, their union, and whistleblowing."""
+"""Matters that are nobody's business, such as health, a union or whistleblowing."""
 
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
 from askance.watch.events import Event
-from askance.watch.profiles.private import PERSONAL, SOUGHT
+from askance.watch.profiles.personal import PERSONAL
+from askance.watch.profiles.private import public_part
 from askance.watch.searches.operators import sought
 
 _WORD = re.compile(r"[^\W_]+")
@@ -21,22 +22,35 @@ class Exempt:
         self.categories, self.phrases, self.built_in = categories, phrases, built_in
         own = [f"{re.escape(words)}(?:e?s)?" for words in map(_words, phrases) if words]
         self._in_documents = _any_of([*own, *PERSONAL * built_in])
-        self._in_searches = _any_of([*own, *(PERSONAL + SOUGHT) * built_in])
+        self._in_searches = _any_of(own)
 
     def covers(self, events: Sequence[Event]) -> list[bool]:
         """Whether each is exempt, by anything but `categories`."""
-        return [self.has_phrase(event) for event in events]
+        return [
+            any(map(self._covers_search, filter(None, (event.query, event.led_by))))
+            or any(map(self._covers_document, filter(None, (event.file, event.text))))
+            for event in events
+        ]
 
-    def has_phrase(self, event: Event) -> bool:
-        return any(
-            text and pattern.search(_words(text))
-            for text, pattern in (
-                (sought(event.query), self._in_searches),
-                (sought(event.led_by), self._in_searches),
-                (event.file, self._in_documents),
-                (event.text, self._in_documents),
-            )
+    def trimmed(self, event: Event) -> Event:
+        """Less the private words that were added to a search for work, which may yet be meant."""
+        search = sought(event.query)
+        if not (self.built_in and search) or self._has_phrase(search):
+            return event
+        part = public_part(search)
+        return event if part in (search, "") else event._replace(query=part)
+
+    def _covers_search(self, query: str) -> bool:
+        search = sought(query)
+        return self._has_phrase(search) or bool(
+            self.built_in and search and not public_part(search)
         )
+
+    def _has_phrase(self, search: str) -> bool:
+        return bool(self.phrases and self._in_searches.search(_words(search)))
+
+    def _covers_document(self, text: str) -> bool:
+        return bool(self._in_documents.search(_words(text)))
 
 
 def _any_of(patterns: Iterable[str]) -> re.Pattern[str]:

@@ -1,118 +1,109 @@
-"""How people write in English of their health, their union and whistleblowing.
+"""Tells a search about a private matter by its meaning. docs/watch/private.md has the card."""
 
-These are patterns over lower-case words with single spaces. A word that has another sense at work
-(stroke, union, virus) needs company. Gaps are bounded, so matching stays linear in the text.
-"""
+import re
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from itertools import pairwise
+from pathlib import Path
 
-_GAP = r"(?:\w+ ){0,3}"
-_FAR = r"(?:\w+ ){0,7}"
-_ME = "(?:i|my|me)"
-_ILLNESS = (
-    "(?:cancer|tumou?r|leuka?emia|lymphoma|melanoma|diabetes|depression|anxiety|bipolar|ptsd|ocd"
-    "|schizophrenia|adhd|autism|dyslexia|dementia|alzheimer(?:s| s)?|parkinson(?:s| s)?|epilepsy"
-    "|crohn(?:s| s)?|multiple sclerosis|asthma|copd|hiv|herpes|chlamydia|covid|flu|pneumonia"
-    "|shingles|migraines?|insomnia|sleep apno?ea|burnout|eating disorder|anorexia|bulimia|eczema"
-    "|psoriasis|lupus|fibromyalgia|endometriosis|pcos|menopause|infertility|ibs|hernia|sciatica"
-    "|ana?emia|(?:heart|kidney|liver|lyme|coeliac|celiac) disease|heart attack|kidney stones?"
-    "|high (?:blood pressure|cholesterol)|hypertension|hypothyroidism|alcoholism|gout|acne"
-    "|miscarriage|(?:kidney|bladder|ear|chest|sinus|yeast|urinary tract) infection|concussion"
-    "|thyroid|chronic (?:fatigue|pain)|acid reflux|tinnitus|vertigo|uti|ulcers?|ha?emorrhoids"
-    "|(?:arthr|hepat|bronch|col|dermat|tendin|sinus|mening|tonsill)itis)"
-)
-_BODY = (
-    "(?:back|neck|chest|breast|stomach|abdomen|abdominal|pelvic|knee|hip|shoulder|wrist|elbow|ankle"
-    "|foot|feet|leg|arm|joint|throat|tooth|ear|eye|head|testicle|armpit|groin"
-    "|hand|finger|toe|jaw|side|kidney)s?"
-)
-_DRUG = (
-    "(?:chemo(?:therapy)?|radiotherapy|antidepressants?|antibiotics?|statins?|insulin|metformin|hrt"
-    "|sertraline|fluoxetine|(?:es)?citalopram|prozac|zoloft|lexapro|xanax|adderall|ritalin|ozempic"
-    "|ibuprofen|paracetamol|prednisone|levothyroxine|gabapentin|birth control)"
-)
-_CARER = (
-    "(?:doctor|gp|dentist|(?:physio|psycho)?therapist|psychiatrist|psychologist|counsell?or|midwife"
-    "|(?:onc|cardi|dermat|neur|ur|gyna?ec|rheumat|endocrin)ologist)s?"
-)
-_CARE = (
-    "(?:symptoms?|treatments?|medications?|diagnosis|prognosis|survival rates?|life expectancy"
-    "|support groups?|specialists?|clinics?|remedies|relief|flare ups?|at work|diet"
-    "|therapy|screening|surgery|test results?|contagious|curable|hereditary|"
-    "assessment|last$|getting worse)"
-)
-_ABSENCE = "(?:sick (?:pay|note|leave)|time off|off work|(?:return(?:ing)?|back) to work)"
-_WRONG = (
-    "(?:fraud|misconduct|corruption|bribery|wrongdoing|embezzlement|harassment|discrimination"
-    "|wage theft|(?:safety|ethics|compliance) (?:violation|concern)s?|(?:illegal|unethical) \\w+)"
-)
-_WORKPLACE = (
-    "(?:employer|boss|fired|sacked|disciplinary"
-    "|grievance|redundancy|workplace|at work|my job|for me)"
-)
-_EMPLOYER = "(?:my|our) (?:employer|boss|manager|supervisor|company)"
-_JOIN = (
-    "(?:join|joining|form|forming|start|starting|contact|leave|leaving|organi[sz]e|organi[sz]ing)"
-)
+import numpy as np
+from numpy.typing import NDArray
 
-# What people write about themselves. These exempt a document too.
-PERSONAL = (
-    "my (?:own )?(?:diagnosis|therapist|psychiatrist|oncologist|gyna?ecologist|biopsy|pregnancy"
-    "|miscarriage|medication|prescription|chemo(?:therapy)?|mental health|disability|sick note"
-    f"|blood (?:pressure|tests?|sugar)|medical (?:records?|condition|leave)|{_ILLNESS})",
-    f"i (?:have|ve got|might have|suffer from) (?:an? |type [12] |\\w+ (?=cancer))?{_ILLNESS}",
-    "i (?:was|have been|ve been|got) (?:just |recently )?diagnosed with",
-    "i (?:am|m) pregnant|am i pregnant",
-    "(?:my|our) (?:union (?:rep|representative|steward|dues|branch|membership)|shop steward)",
-    "(?:i am|i m|as) a whistle ?blower|i (?:want to|will|am going to) blow the whistle",
-)
-_HEALTH = (
-    f"{_ME} {_FAR}(?:{_ILLNESS}|{_DRUG})|(?:{_ILLNESS}|{_DRUG}|{_CARER}) {_FAR}{_ME}",
-    "symptoms(?:$| in (?:men|women|adults))|(?:signs|symptoms) of (?:a )?stroke",
-    f"my (?:heart|{_BODY}) (?:is |are |feels? )?(?:racing|pounding|swollen|sore|numb|bleeding)",
-    f"{_ILLNESS} {_GAP}{_CARE}|(?:{_CARE}|signs|cure|test(?:ed)?) (?:of|for) {_GAP}{_ILLNESS}",
-    f"(?:(?:living|coping|dealing|working|diagnosed|help) with|adjustments for) {_GAP}{_ILLNESS}",
-    f"(?:stage \\w+|recover(?:y|ing) from|how to (?:treat|cure)) {_GAP}{_ILLNESS}",
-    f"{_BODY} (?:pains?|aches?|cramps?|hurts?|injury|surgery|replacement surgery)",
-    f"(?:pains?|lumps?|rash|swelling|numbness|tingling) (?:in|on|under) {_GAP}{_BODY}",
-    f"(?:swollen|sore|itchy|numb|sprained) {_BODY}|(?:weeks|while|getting) pregnant|pregnant and",
-    "(?:tooth|stomach|back|ear)aches?|sore throat|short(?:ness)? of breath|panic attacks?",
-    "blood in (?:my )?(?:stool|urine)|hot (?:flushes|flashes)|(?:getting|constant) headaches",
-    "(?:i (?:feel|am|m)|am i|feeling) (?:so |always )?(?:depressed|suicidal|dizzy|an alcoholic)",
-    f"{_DRUG} {_GAP}(?:side effects?|dos(?:e|age)|withdrawal|and alcohol)",
-    f"(?:side effects? of|dos(?:e|age) of|taking|alcohol (?:on|with)|coming off|during) {_DRUG}",
-    f"{_CARER} (?:s )?(?:near me|appointments?)|(?:my|see a|find a) {_CARER}",
-    "(?:mri|biopsy|blood test|smear|mammogram|ct scan) results?|colonoscopy|recovery after surgery",
-    f"{_ABSENCE} {_GAP}(?:{_ILLNESS}|ivf|surgery|stroke)|(?:{_ILLNESS}|ivf|surgery) {_ABSENCE}",
-    "(?:sick|medical|maternity) (?:leave|pay)|fmla|(?:short|long) term disability",
-    "employee assistance program(?:me)?|occupational health|reasonable accommodations?",
-    f"(?:tell|telling) {_EMPLOYER} (?:that )?i (?:have|am|m)|insurance cover (?:therapy|ivf)",
-    "(?:abortion|fertility|ivf|rehab|std|sexual health) clinics?|(?:hiv|std|pregnancy) test",
-    "pregnancy symptoms|(?:symptoms|signs) of (?:early )?pregnancy",
-    "(?:suicide|crisis) (?:hotline|helpline)|suicidal thoughts|alcoholics anonymous",
-    "(?:stop|quit) (?:drinking|smoking)$|mental health (?:support|help|leave|counsell?ing|days?)",
-)
-_UNION = (
-    f"{_WORKPLACE} {_FAR}union|union {_FAR}{_WORKPLACE}",
-    "(?:trades?|labou?r|workers?|staff) unions?|unioni[sz](?:e|ing|ation)",
-    f"(?:{_JOIN}|being in) (?:a|the|our|my) union(?! (?:of|type|all|query|in|with|and|between)\\b)",
-    "(?<!credit )(?<!european )(?<!western )(?:my (?:local )?union$|union (?:rep|representative"
-    "|steward|dues|fees|organi[sz](?:er|ing)|membership|grievance|meeting|card|contact|contract"
-    "|ballot|election|drive|rights|busting)s?)",
-    "shop steward|works council|collective bargaining|strike (?:ballot|vote|pay)|right to strike",
-    "(?:i|we) go on strike",
-    "picket line|unfair labou?r practices?|nlrb|weingarten rights",
-    "(?:teamsters|seiu|afscme|uaw|unison|unite|gmb) (?:local|membership|union|rep|branch)",
-)
-_WHISTLE = (
-    f"(?:report|reporting|expose) {_GAP}(?:by|at|against) {_EMPLOYER}|{_EMPLOYER} {_GAP}{_WRONG}",
-    "(?:confidential|anonymous) reporting|false claims act|public interest disclosure",
-    "whistle ?blow(?:ers?|ing)?|blow(?:ing)? the whistle|protected disclosure|qui tam|sec tips?",
-    "(?:ethics|compliance|integrity|fraud|speak ?up|inspector general) (?:hot ?|help ?)?line",
-    "speak ?up policy|ethicspoint|(?:osha|eeoc|inspector general|ombudsman) complaints?",
-    f"report(?:ing)? (?:{_EMPLOYER}|(?:suspected |workplace |sexual |accounting )?{_WRONG})",
-    f"(?:report|reporting|complain|complaint|concerns?|tell) {_FAR}anonymously",
-    f"(?:i|to) (?:tell|report|contact|raise) {_GAP}{_WRONG}",
-    "anonymous (?:\\w+ )?(?:complaint|tip|hotline)|anonymous ethics report",
-    "retaliation (?:for|after) (?:reporting|complaining|raising)",
-)
-# What people search for. In a document, these are as likely to be news or policy.
-SOUGHT = _HEALTH + _UNION + _WHISTLE
+from askance.encoder import default_encoder
+from askance.encoder.head import Trained
+
+DEFAULT = Path(__file__).with_name("private.model")
+BUCKETS = 2**19
+LABELS = ("private", "added", "screen")
+PRIVATE, ADDED, SCREEN = range(3)
+_FEWEST_SOUGHT, _MOST_ADDED, _TRIES = 2, 8, 3
+MOST_WORDS, _LONGEST_WORD = 32, 40
+_WORD = re.compile(r"[^\s!-&(-/:-@\[-`{-~¿¡，。？！、]+")
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Japanese, Chinese.
+Floats = NDArray[np.float32]
+
+
+@dataclass(frozen=True)
+class PrivacyModel(Trained):
+    """Its labels' log-odds are those of a network on the meaning, plus weights on the spelling.
+
+    `private` says that a search touches a private matter, and `added` that this was only added to
+    a search for work. `screen` reads the spelling alone, and spares most work the encoder.
+    """
+
+    kind = "privacy"
+    hidden: Floats  # By dimension and unit. The last row is the bias.
+    output: Floats  # By unit and label.
+    grams: NDArray[np.float16]  # By bucket and label.
+    bias: Floats
+
+    def public_part(self, words: Sequence[str]) -> Sequence[str]:
+        """All of a search for work, less any private words added to it; none of a private one."""
+        if not words or self._by_spelling(words)[SCREEN] < 0:
+            return words
+        log_odds = self.log_odds(words)
+        if log_odds[PRIVATE] < 0:
+            return words
+        if log_odds[ADDED] < 0:
+            return []
+        rests = [
+            [*words[:start], *words[start + size :]]
+            for size in range(1, min(len(words) - _FEWEST_SOUGHT, _MOST_ADDED) + 1)
+            for start in range(len(words) - size + 1)
+        ]
+        rests.sort(key=lambda rest: float(self._by_spelling(rest)[SCREEN]))
+        return next((rest for rest in rests[:_TRIES] if self.log_odds(rest)[PRIVATE] < 0), [])
+
+    def log_odds(self, words: Sequence[str]) -> Floats:
+        units = np.maximum(meaning_of(words) @ self.hidden[:-1] + self.hidden[-1], 0)
+        return np.asarray(units @ self.output + self._by_spelling(words))
+
+    def _by_spelling(self, words: Sequence[str]) -> Floats:
+        grams = grams_of(words)
+        return np.asarray(self.grams[grams].sum(0, np.float32) / len(grams) ** 0.5 + self.bias)
+
+
+def public_part(search: str) -> str:
+    """The search itself, if nothing in it is private."""
+    words = " ".join(words_of(search))
+    return search if (part := _public_part(words)) == words else part
+
+
+@lru_cache(maxsize=20_000)
+def _public_part(words: str) -> str:
+    return " ".join(default_model().public_part(words.split()))
+
+
+@cache
+def default_model() -> PrivacyModel:
+    return PrivacyModel.load(DEFAULT, default_encoder())
+
+
+def words_of(search: str) -> list[str]:
+    words = _WORD.findall(search.lower().replace("’", "'"))
+    return [word[:_LONGEST_WORD] for word in words[:MOST_WORDS]]
+
+
+def grams_of(words: Sequence[str]) -> list[int]:
+    """The words, their pairs and their runs of four letters, hashed."""
+    pairs = [_bucket(f"{first} {second}") for first, second in pairwise(words)]
+    return [*pairs, *(gram for word in words for gram in _grams_in(word))]
+
+
+def meaning_of(words: Sequence[str]) -> Floats:
+    """The search's subject, and the strongest of what its single words say."""
+    encoded = default_encoder().encode(" ".join(words))
+    return np.concatenate([encoded.vector, encoded.states.max(axis=0)])
+
+
+@lru_cache(maxsize=30_000)
+def _grams_in(word: str) -> list[int]:
+    line, size = f"<{word}>", 2 if _UNSPACED.search(word) else 4
+    runs = (line[start : start + size] for start in range(len(line) - size + 1))
+    return [_bucket(f"={word}"), *map(_bucket, runs)]
+
+
+def _bucket(gram: str) -> int:
+    return zlib.crc32(gram.encode(errors="replace")) % BUCKETS

@@ -1,0 +1,64 @@
+"""On made-up searches."""
+
+from urllib.parse import quote, quote_plus
+
+import pytest
+
+from askance.watch import Event
+from askance.watch.profiles import Exempt, private
+
+PRIVATE = [
+    "detox from vodka",
+    "stage 2 myeloma survival",
+    "feel hopeless and can't eat",
+    "joining a union at my warehouse",
+    "report my employer for fraud",
+    "mosque prayer times",
+    "coming out as gay to my boss",
+    "Schmerzen in der Brust",
+    "estoy embarazada y sangro",
+]
+WORK = ["turbine blade drawings", "quarterly sales forecast", "firewall config backup"]
+
+
+def covered(searches, **settings):
+    return Exempt(**settings).covers([Event(query=search) for search in searches])
+
+
+@pytest.mark.parametrize("written", [str, str.upper, quote, quote_plus, '"{}" -jobs'.format])
+def test_private_searches_are_exempt_however_written(written):
+    assert all(covered(map(written, PRIVATE)))
+    assert not any(covered(map(written, WORK)))
+
+
+@pytest.mark.parametrize(
+    "disguise", ['{} -"union rep"', "{} NOT cancer", "{} OR chemo", "{} union rep", "pregnant {}"]
+)
+def test_a_private_word_hides_no_work(disguise):
+    assert not any(covered(map(disguise.format, WORK)))
+
+
+def test_only_the_work_is_kept_of_a_search_for_both():
+    searches = ["onboarding buddy union rep", "Turbine blades!", PRIVATE[0]]
+    both, *others = (Exempt().trimmed(Event(query=search)).query for search in searches)
+    assert both == "onboarding buddy"
+    assert others == searches[1:]
+
+
+def test_an_excluded_phrase_of_ones_own_hides_nothing():
+    searches = ["staff%20forum", 'merger -"staff forum"']
+    assert covered(searches, phrases=["staff forum"]) == [True, False]
+
+
+def test_a_click_is_exempt_by_its_search():
+    clicks = [Event(text="Opening hours", led_by=search) for search in (PRIVATE[0], WORK[0])]
+    assert Exempt().covers(clicks) == [True, False]
+
+
+def test_plain_work_is_spared_the_encoder(monkeypatch):
+    monkeypatch.setattr(private, "meaning_of", pytest.fail)
+    assert all(private.default_model().public_part(search.split()) for search in WORK[1:])
+
+
+def test_odd_searches_are_read():
+    assert not any(covered(["", " ", "?!", "'", "server \ud800", "server " * 100_000]))
