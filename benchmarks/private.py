@@ -11,7 +11,7 @@ import numpy as np
 from askance.text.tokens import ENGLISH_STOP_WORDS
 from askance.watch import Event
 from askance.watch.profiles import Exempt
-from askance.watch.profiles.private import words_of
+from askance.watch.profiles.private import _public_part, words_of
 from benchmarks.common import print_table, read_rows
 from benchmarks.private_word_list import is_listed
 
@@ -52,6 +52,7 @@ def main():
     exempt, rows = Exempt(), []
     exempt.covers([Event(query="loading")])
     for name, searches in (made_up() | real()).items():
+        _public_part.cache_clear()
         start = time.process_time()
         covered = exempt.covers([Event(query=search) for search in searches])
         speed = len(searches) / (time.process_time() - start)
