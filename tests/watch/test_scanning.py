@@ -200,3 +200,9 @@ def test_off_topic_documents_count_together_though_each_has_its_own_subject():
     events = session(*(f"subject{n}" for n in range(40)), field="text")
     assert len(alerts_of(events, OneAssignment())) == 1
     assert not alerts_of(events[:4], OneAssignment())
+
+
+def test_private_words_that_are_added_to_work_are_not_kept(model):
+    events = session("cathode coating patent chemotherapy")
+    [scanned] = scan(events, model, Profiles({"ben": ["shipping"]}))
+    assert scanned.judgement.is_off and "chemotherapy" not in str(scanned)

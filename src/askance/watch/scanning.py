@@ -73,7 +73,7 @@ class Scanner:
         return chain.from_iterable(map(self.scan, in_batches(events)))
 
     def scan(self, events: Sequence[Event]) -> list[Scanned]:
-        events = self.accounts.identified(events)
+        events = list(map(self.profiles.exempt.trimmed, self.accounts.identified(events)))
         results: dict[int, Scanned] = {}
         waiting: dict[int, tuple[Judge, list[tuple[int, Profile]]]] = {}
         exempt, readings = self.screen(events)
