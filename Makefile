@@ -5,7 +5,7 @@ PAGES = src/askance/sites/data/pages.model
 CONCEPTS = src/askance/concepts/fast.model
 WORD_LISTS = src/askance/watch/knowledge/data
 
-.PHONY: demo test lowest lint reference benchmarks model reader
+.PHONY: demo test lowest lint reference benchmarks model reader private
 
 demo: .venv-demo/ready
 	ASKANCE_HOME=.venv-demo/home .venv-demo/bin/askance check --offline \
@@ -58,6 +58,9 @@ model: .venv-test/ready
 # It keeps each stage in build/reader, and goes on from there. Remove that to start afresh.
 reader: .venv-recipes/ready
 	.venv-recipes/bin/python -m recipes.reader build/reader
+
+private: .venv-recipes/ready
+	.venv-recipes/bin/python -m recipes.private build/private
 
 EXTRAS_recipes = [recipes]
 EXTRAS_test = [dev]

@@ -1,5 +1,3 @@
-"""python -m recipes.private FOLDER, which keeps the costly steps. Remove it to start afresh."""
-# mypy: ignore-errors
 # It needs PyTorch or wordfreq, which the tests do without.
 
 import json

@@ -1,5 +1,3 @@
-"""Two large sentence encoders, which know the drugs, unions and feasts that ours does not."""
-# mypy: ignore-errors
 # It needs PyTorch or wordfreq, which the tests do without.
 
 from itertools import groupby

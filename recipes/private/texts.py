@@ -1,5 +1,3 @@
-"""The made-up searches, and real words and passages cut to the size of searches."""
-# mypy: ignore-errors
 # It needs PyTorch or wordfreq, which the tests do without.
 
 import csv

@@ -1,5 +1,3 @@
-"""Fits the head and the screen to examples."""
-# mypy: ignore-errors
 # It needs PyTorch or wordfreq, which the tests do without.
 
 from typing import NamedTuple
