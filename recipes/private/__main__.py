@@ -1,4 +1,4 @@
-# It needs PyTorch or wordfreq, which the tests do without.
+"""python -m recipes.private FOLDER, which keeps the costly steps. Remove it to start afresh."""
 
 import json
 import random

@@ -1,4 +1,4 @@
-# It needs PyTorch or wordfreq, which the tests do without.
+"""Two large sentence encoders, which know the drugs, unions and feasts that ours does not."""
 
 from itertools import groupby
 from pathlib import Path

@@ -1,4 +1,4 @@
-# It needs PyTorch or wordfreq, which the tests do without.
+"""The made-up searches, and real words and passages cut to the size of searches."""
 
 import csv
 import random

@@ -1,4 +1,4 @@
-# It needs PyTorch or wordfreq, which the tests do without.
+"""Fits the head and the screen to examples."""
 
 from typing import NamedTuple
 
