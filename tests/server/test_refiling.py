@@ -17,7 +17,7 @@ from askance.store.tables.notes import FormerSubject, Rating, Site
 from askance.store.tables.questions import Question
 
 FORM = "docs.google.com/forms/d/1MadeUp"
-OLD = [f"{FORM}?e=jo@corp.example", f"{FORM}?usp=sf_link&utm_source=a"]
+OLD = [f"{FORM}?e=jos%C3%A9.o%27neil@corp.example", f"{FORM}?usp=sf_link&utm_source=a"]
 WRAPPED = "urldefense.com/v3/__https://shop.example/__;!!A$"
 
 

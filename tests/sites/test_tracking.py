@@ -47,3 +47,10 @@ def test_a_page_is_the_same_whoever_was_sent_it(parse, mark):
 )
 def test_what_names_a_page_stays(parse, page):
     assert parse(page).page == page
+
+
+@pytest.mark.parametrize("around", ["'{}'", "“{}”", "{}'s", "請" * 70 + "{}請"])
+@pytest.mark.parametrize("recipient", ["jo.doe@corp.example", JO])
+def test_a_recipient_goes_from_among_other_words(parse, around, recipient):
+    address = parse(f"bit.ly/MadeUp?q={around.format(recipient)}")
+    assert address.names_recipient and not any(part in address.page for part in ("doe", JO[:9]))

@@ -81,6 +81,9 @@ CARRIERS = [
 RECIPIENT = b64encode(b"jo.doe@corp.example").decode()
 MARKS = ["?utm_source=a", "?e=jo@corp.example", f"?id={RECIPIENT}&mc_eid=1", f"/{RECIPIENT}"]
 MARKS += ["/jo%40corp.example", "#jo@corp.example", "?jo@corp.example", f"?gclid=1#X{RECIPIENT}"]
+MARKS += ["?e=sean.o'brien@corp.example", "/o%E2%80%99neil%40corp.example", "?e=иван@почта.рф"]
+MARKS += ["?e=josé.garcía@münchen.example", "?e=jos%E9@corp.xn--p1ai", "#zoë.d'arc@corp.example"]
+MARKS += [f"?e={base64(name)}" for name in ("zoë.o'neil@corp.example", "иван@почта.рф")]
 
 
 def disguised(link, chance):

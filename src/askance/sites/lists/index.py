@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from askance.errors import AskanceError
 
 # Rises when the same content would give other entries, so that an update reads it anew.
-EDITION = 2
+EDITION = 3
 
 
 class Layout(NamedTuple):
