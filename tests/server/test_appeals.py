@@ -172,3 +172,14 @@ def test_the_trail_keeps_its_subject_until_erasure(service):
     service.post("/me/erasure", writer, name="writer1")
     trail = service.page("/moderation/audit")
     assert SITE in trail and "writer1" not in trail and "neighbour" not in trail
+
+
+@sqlite_only
+def test_the_same_words_after_an_appeal_are_a_new_report(service, browsing):
+    writers = [browsing(name, "expert") for name in ("ann", "bob", "cy")]
+    for _ in range(2):
+        for writer in writers:
+            note = {"site": SITE, "text": "Scam, never arrived"}
+            service.client.post("/site/notes", data=note, headers=writer).raise_for_status()
+        assert service.check()["verdict"] == "likely-scam"
+        service.uphold()

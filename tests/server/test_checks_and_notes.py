@@ -69,7 +69,7 @@ def test_a_note_reaches_another_workers_kept_check(start, database):
 def test_who_sees_and_deletes_a_note(client, database):
     ann, admin = bearer(database, "ann"), bearer(database, "root", "admin")
     private = post(client, ann, private=True).json()["id"]
-    public = [post(client, ann).json()["id"] for _ in range(21)][::-1]
+    public = [post(client, ann, text=f"Note {n}.").json()["id"] for n in range(21)][::-1]
 
     def seen(headers):
         page = client.get("/api/v1/notes", params={"site": SITE}, headers=headers).json()

@@ -125,6 +125,19 @@ def test_an_edit_earns_no_standing(client, ann, browsing, written, edits, earns)
     assert ("bob" in client.get(f"{API}/experts").text) == earns
 
 
+@pytest.mark.parametrize("edits", [[{"private": True}, {"private": False}], [{"text": PRAISE}]])
+def test_an_edit_passes_no_standing_to_the_next_writer(client, ann, browsing, edits):
+    first, bob = browsing("first", "expert"), browsing("bob")
+    for site in SITE, "other.example":
+        note = write(client, first, site=site)
+        write(client, bob, site=site)
+        write(client, ann, site=site)
+        for changes in edits:
+            edit(client, first, note, **changes).raise_for_status()
+            assert client.get(f"{API}/standing", headers=bob).json()["record"] == 0
+    assert "bob" not in client.get(f"{API}/experts").text
+
+
 @sqlite_only
 def test_edits_do_not_overturn_an_upheld_appeal(client, browsing):
     writers = [browsing(name, "expert") for name in ("ann", "bob", "cy")]

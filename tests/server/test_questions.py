@@ -87,8 +87,8 @@ def test_open_questions_reach_the_experts_in_their_concepts(client, database, br
 
 def test_questions_and_answers_are_paged(client, browsing):
     ann = browsing("ann")
-    asked = [ask(client, ann) for _ in range(21)]
-    answered = [answer(client, ann, asked[0])["id"] for _ in range(21)]
+    asked = [ask(client, ann, text=f"Is it real, {n}?") for n in range(21)]
+    answered = [answer(client, ann, asked[0], text=f"Yes, {n}.")["id"] for n in range(21)]
     first = client.get(f"{API}/questions?site=shop.example").json()
     rest = client.get(f"{API}/questions?site=shop.example&before={first['next']}").json()
     [last] = rest["items"]

@@ -158,3 +158,18 @@ def test_a_broken_form_is_refused(client, kind):
     assert (
         client.post("/ask", content=b"no\0form", headers={"Content-Type": kind}).status_code == 400
     )
+
+
+def test_the_api_posts_a_repeat_once(client, browsing):
+    ann, bob = browsing("ann"), browsing("bob")
+
+    def ids(path, **body):
+        with ThreadPoolExecutor(3) as pool:
+            tasks = [pool.submit(post, client, ann, path, text="Slow?", **body) for _ in range(3)]
+        return {task.result().raise_for_status().json()["id"] for task in tasks}
+
+    kinds = [{}, {"private": True}, {"category": "Spam"}, {"concepts": []}]
+    assert [ids("/notes", site=SITE, **kind) for kind in kinds] == [{1}, {2}, {3}, {4}]
+    assert [ids("/questions", site=SITE, to=to) for to in ("", "bob")] == [{1}, {2}]
+    assert [ids(f"/questions/{number}/answers") for number in (1, 2)] == [{1}, {2}]
+    assert len(items(client, bob, "/notices")) == 1

@@ -111,8 +111,9 @@ def _credits(db: Session) -> Iterator[_Credit]:
 def _borne_out(db: Session) -> Iterator[_Credit]:
     """For being among the first to say of a site what an established member said afterwards.
     Repeating what one has said already earns nothing."""
-    public = _public_notes.add_columns(Note.site, Note.author_id, Note.concepts)
-    public = public.join(Note.author).where(~Account.suspended)
+    notes = select(Note.id, Note.site, Note.author_id, Note.concepts)
+    notes = notes.join(Note.author).where(~Account.suspended, ~Note.hidden)
+    public = notes.where(~Note.private)
     members = select(Account.id).where(standing.established()).correlate(None)
     latest = public.where(Note.author_id.in_(members)).order_by(Note.id.desc()).limit(_LATEST)
     established = set(db.scalars(members))
@@ -123,19 +124,22 @@ def _borne_out(db: Session) -> Iterator[_Credit]:
 
     place = func.row_number().over(partition_by=Note.site, order_by=Note.id).label("place")
     sites = select(latest.subquery().c.site)
-    earners = public.add_columns(Note.first_concepts, place).where(~Note.was_private)
-    placed = earners.where(Note.site.in_(sites)).subquery()
+    earners = notes.add_columns(Note.first_concepts, Note.was_private, place)
+    placed = earners.where(posts.written_in_public(), Note.site.in_(sites)).subquery()
     early = select(placed).where(placed.c.place <= _EARLY_NOTES).order_by(placed.c.id)
     voices: dict[tuple[str, str], list[int]] = defaultdict(list)
     for note in db.execute(early).all():
         concepts, staked = posts.earning(note.concepts, note.first_concepts)
-        for concept in sorted(concepts):
+        # A concept that was edited out earns nothing, and promotes nobody.
+        for concept in sorted(note.first_concepts or concepts):
             earlier = voices[note.site, concept]
             if len(earlier) == _EARLY_VOICES or note.author_id in earlier:
                 continue
             if not established.isdisjoint(earlier):
                 continue
             earlier.append(note.author_id)
+            if note.was_private or concept not in concepts:
+                continue
             later = (each.author_id for each in givers[note.site, concept] if each.id > note.id)
             if giver := next((each for each in later if each != note.author_id), None):
                 yield _Credit(concept, note.author_id, note.site, giver, _share(staked), False)

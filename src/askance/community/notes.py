@@ -8,10 +8,10 @@ from typing import Any
 from sqlalchemy import ColumnElement, delete, or_, select, update
 from sqlalchemy.orm import Session
 
-from askance.community import notices, scores, standing
+from askance.community import notices, posts, scores, standing
 from askance.community.categories import category_named
 from askance.community.posts import shown_to
-from askance.community.scorer import Scorer
+from askance.community.scorer import Scorer, upheld_at
 from askance.concepts import ConceptReader
 from askance.errors import AskanceError, Conflict, Forbidden, NotFound
 from askance.store.paging import Page, newest
@@ -58,6 +58,12 @@ def add(
         db.add(note)
         db.flush()
     return note
+
+
+def repeat_of(db: Session, author: Account, site: str, text: str, private: bool) -> Note | None:
+    """`site` is a subject. The same words after an upheld appeal are a new report."""
+    since = [Note.created > upheld] if (upheld := upheld_at(db, site)) else []
+    return posts.repeat_of(db, Note, author, text, *since, site=site, private=private)
 
 
 def edit(
@@ -183,7 +189,7 @@ def _lock(db: Session, note: Note, holds_site: bool) -> None:
 def _keep_the_past(db: Session, note: Note, text: str, goes_private: bool) -> None:
     """So that an edit neither earns standing nor slips out from under a report."""
     if note.first_concepts is None:
-        note.first_concepts = list(note.concepts)
+        note.first_concepts, note.first_private = list(note.concepts), note.private
     note.was_private |= note.private or goes_private
     is_reported = db.scalar(select(Flag.id).filter_by(note_id=note.id, waiting=True).limit(1))
     if is_reported and text != note.text and note.reported_text is None:

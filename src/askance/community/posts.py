@@ -5,7 +5,7 @@ from datetime import timedelta
 from enum import StrEnum
 from typing import TypeVar, cast
 
-from sqlalchemy import ColumnElement, Select, or_, select, true
+from sqlalchemy import ColumnElement, Select, func, or_, select, true, update
 from sqlalchemy.orm import Session
 
 from askance.errors import NotFound
@@ -64,12 +64,29 @@ def get(db: Session, viewer: Account | None, kind: Kind, post_id: int) -> Post:
 
 
 def repeat_of(
-    db: Session, table: type[_Post], author: Account, text: str, **same: object
+    db: Session,
+    table: type[_Post],
+    author: Account,
+    text: str,
+    *also: ColumnElement[bool],
+    **same: object,
 ) -> _Post | None:
-    """The post that this would repeat: Back refills a form on a new page, which has no receipt."""
+    """The post that this would repeat. Neither the API nor a form that Back refills has a receipt.
+
+    It holds the author's row, so that of two sent at once the second finds the first. So spend any
+    rate before it: SQLite has one writer.
+    """
     text = typed(text, f"The {table.__name__.lower()}")
-    own = select(table).filter_by(author_id=author.id, text=text, **same)
-    return db.scalar(own.where(table.created > now() - REPEAT_WITHIN).limit(1))
+    db.execute(update(Account).filter_by(id=author.id).values(created=Account.created))
+    own = select(table).filter_by(author_id=author.id, text=text, **same).where(*also)
+    return db.scalar(
+        own.where(table.created > now() - REPEAT_WITHIN).order_by(table.id.desc()).limit(1)
+    )
+
+
+def written_in_public() -> ColumnElement[bool]:
+    """Such a note keeps its place among a site's first, so making it private promotes nobody."""
+    return ~func.coalesce(Note.first_private, Note.private)
 
 
 def earning(concepts: Collection[str], first: Collection[str] | None) -> tuple[set[str], int]:

@@ -43,12 +43,16 @@ class Thread:
 def ask(
     db: Session, scorer: Scorer, author: Account, site: str, text: str, to: str | None = None
 ) -> Question:
+    """A repeat gives the question that was asked."""
     site, text = scorer.subject(site), typed(text, "The question")
+    addressee = _addressee(db, author, to or "")
     concepts = {mention.concept for mention in scorer.reader.read(text)} | _concepts_of(db, site)
+    if asked := posts.repeat_of(db, Question, author, text, site=site, to=addressee):
+        return asked
     question = Question(
         site=site,
         author=author,
-        to=_addressee(db, author, to or ""),
+        to=addressee,
         text=text,
         topics=[QuestionConcept(concept=concept) for concept in concepts],
     )
@@ -60,9 +64,12 @@ def ask(
 
 
 def answer(db: Session, author: Account, question_id: int, text: str) -> Answer:
+    """A repeat gives the answer that was given."""
     question = get(db, author, question_id)
     if question.hidden:
         raise Conflict("A moderator has hidden this question, so it cannot be answered.")
+    if given := posts.repeat_of(db, Answer, author, text, question_id=question_id):
+        return given
     is_own = question.author_id == author.id
     reply = Answer(question=question, author=author, text=typed(text, "The answer"), seen=is_own)
     db.add(reply)

@@ -159,8 +159,7 @@ class Scorer:
 
     def weigh(self, db: Session, site: str) -> dict[str, Any]:
         """The notes since any appeal, and whether they condemn the site with no listing's help."""
-        allowance = db.scalar(select(Site.allowance).filter_by(name=site))
-        said = weighing.weigh(db, site, self.reader, _upheld_at(allowance))
+        said = weighing.weigh(db, site, self.reader, upheld_at(db, site))
         if "hearing" in said:
             with suppress(AskanceError):  # It was filed under other rules.
                 known = weighing.facts_of(said) | {"listings": []}
@@ -183,8 +182,8 @@ def record(report: Report, subject: str) -> dict[str, Any]:
     }
 
 
-def _upheld_at(allowance: dict[str, Any] | None) -> datetime | None:
-    if not allowance:
+def upheld_at(db: Session, site: str) -> datetime | None:
+    if not (allowance := db.scalar(select(Site.allowance).filter_by(name=site))):
         return None
     # The first release kept only the host's day.
     moment = allowance.get("upheld") or f"{allowance['date']}T23:59:59"

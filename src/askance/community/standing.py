@@ -67,9 +67,11 @@ def records(db: Session, accounts: Collection[int]) -> dict[int, int]:
 def credit_first_report(db: Session, site: str, concepts: Mapping[str, Concept]) -> None:
     """A site's first note earns a point if a trusted member later makes the same serious charge."""
     public = select(Note.id, Note.author_id, Note.concepts).where(Note.site == site, ~Note.private)
-    earners = public.add_columns(Note.hidden, Note.first_concepts).where(~Note.was_private)
-    first, earner = db.execute(earners.order_by(Note.id).limit(1)).first(), None
-    if first and not first.hidden:
+    placed = select(Note.id, Note.author_id, Note.concepts, Note.first_concepts)
+    placed = placed.add_columns(Note.hidden, Note.was_private).filter_by(site=site)
+    placed = placed.where(posts.written_in_public()).order_by(Note.id)
+    first, earner = db.execute(placed.limit(1)).first(), None
+    if first and not (first.hidden or first.was_private):
         named, staked = posts.earning(first.concepts, first.first_concepts)
         charges = {c for c in named if c in concepts and concepts[c].weight >= _SERIOUS}
         by_trusted = Note.author.has(is_trusted()), Note.author_id != first.author_id

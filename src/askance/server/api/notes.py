@@ -7,10 +7,11 @@ from fastapi import APIRouter
 from pydantic import BaseModel, BeforeValidator, Field
 
 from askance.community import accounts, notes, ratings, scores, standing
-from askance.community.categories import CATEGORIES
+from askance.community.categories import CATEGORIES, category_named
 from askance.server.access import Admin, Before, Db, Id, Member, Scoring, SignedIn, Visitor
 from askance.server.api.checks import SiteText
 from askance.server.api.replies import Paged, Written
+from askance.store.tables.notes import Note
 from askance.store.texts import LONGEST_TEXT
 
 router = APIRouter(tags=["notes"])
@@ -46,6 +47,12 @@ class NewNote(Draft, extra="forbid"):  # A misspelt `private` must not publish a
     concepts: list[str] | None = Field(
         None, max_length=200, description="All that the note says, if its writer went over them."
     )
+
+    def is_labelled_as(self, note: Note) -> bool:
+        category = category_named(self.category) if self.category else None
+        concepts = None if self.concepts is None else set(self.concepts)
+        confirmed = set(note.concepts) if note.confirmed else None
+        return (category, concepts) == (note.category, confirmed)
 
 
 class NoteChanges(BaseModel, extra="forbid"):
@@ -115,6 +122,10 @@ def list_notes(
 
 @router.post("/notes", status_code=201)
 def add_note(db: Db, scorer: Scoring, author: Member, note: NewNote) -> ShownNote:
+    """Sent again within an hour, it gives the same note."""
+    earlier = notes.repeat_of(db, author, scorer.subject(note.site), note.text, note.private)
+    if earlier and note.is_labelled_as(earlier):
+        return ShownNote.model_validate(earlier)
     return ShownNote.model_validate(notes.add(db, scorer, author, **note.model_dump()))
 
 

@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 from fastapi import APIRouter, Request, Response
 from sqlalchemy.orm import Session
 
-from askance.community import experts, posts, questions
+from askance.community import experts, questions
 from askance.community.posts import Kind
 from askance.community.questions import View
 from askance.errors import AskanceError
@@ -78,9 +78,6 @@ def ask_form(
     to: Typed = "",
 ) -> Response:
     try:
-        asked = posts.repeat_of(db, Question, member, text, site=scorer.subject(site))
-        if asked and (asked.to.name if asked.to else "") == to.strip().removeprefix("@").lower():
-            return see(f"/questions/{asked.id}")
         questions.QUESTIONS.spend(database_of(request), str(member.id))
         return see(f"/questions/{questions.ask(db, scorer, member, site, text, to).id}")
     except AskanceError as error:
@@ -104,8 +101,6 @@ def answer_form(
     request: Request, db: Db, member: Member, records: Records, question_id: Id, text: Typed = ""
 ) -> Response:
     try:
-        if given := posts.repeat_of(db, Answer, member, text, question_id=question_id):
-            return _see_answer(given)
         questions.ANSWERS.spend(database_of(request), str(member.id))
         return _see_answer(questions.answer(db, member, question_id, text))
     except AskanceError as error:

@@ -13,7 +13,7 @@ from fastapi import APIRouter, Depends, Form, Request, Response, UploadFile
 from fastapi.concurrency import run_in_threadpool
 from sqlalchemy.orm import Session
 
-from askance.community import messages, notes, posts, questions, ratings, scores
+from askance.community import messages, notes, questions, ratings, scores
 from askance.community.categories import CATEGORIES
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
@@ -34,7 +34,6 @@ from askance.server.rendering import render, see
 from askance.sites import Problem, Report, presenting
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
-from askance.store.tables.notes import Note
 
 router = APIRouter(include_in_schema=False)
 Found = str | list[Report | Problem] | AskanceError
@@ -142,7 +141,7 @@ def note_form(
 ) -> Response:
     try:
         site, content = scorer.subject(form.site), form.content(scorer)
-        if note := posts.repeat_of(db, Note, author, form.text, site=site, private=form.private):
+        if note := notes.repeat_of(db, author, site, form.text, form.private):
             notes.edit(db, scorer, author, note.id, **content)
         else:
             note = notes.add(db, scorer, author, form.site, **content)

@@ -64,6 +64,7 @@ class Note(Table):
     edited: Mapped[datetime | None]
     # What an edit must not wipe out: see `posts.earning`, and the text of a report that waits.
     first_concepts: Mapped[list[str] | None] = mapped_column(JSON(none_as_null=True))
+    first_private: Mapped[bool | None]
     was_private: Mapped[bool] = mapped_column(default=False, server_default="0")
     reported_text: Mapped[str | None]
 
