@@ -338,7 +338,7 @@ def test_a_link_answers_for_the_notes_on_its_destination(database):
 @sqlite_only
 @pytest.mark.parametrize(("status", "asked"), [(Status.NOT_FOUND, 1), (Status.FAILED, 2)])
 def test_an_incomplete_answer_does_not_stick(database, status, asked, monkeypatch):
-    monkeypatch.setattr(scorer, "INCOMPLETE_SECONDS", 0)
+    monkeypatch.setattr(scorer, "BRIEF_SECONDS", 0)
     monkeypatch.setattr(scorer, "KEPT_CHECKS", 1)
     town = online(database, forum := Forum(Answer(status)))
     town.check(), town.check()

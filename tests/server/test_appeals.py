@@ -1,12 +1,17 @@
 """What an appeal excuses, and what the pages say of it. All is made up."""
 
 from datetime import date, timedelta
+from functools import partial
 
 import pytest
 from sqlalchemy import select
 
-from askance.community import allowances, scores
+from askance.community import allowances, scorer, scores
+from askance.community.rulings import Rulings
+from askance.sites import Checker
 from askance.sites.listing import is_overtaken
+from askance.sites.lists import rules
+from askance.sites.lists.selection import Selection
 from askance.sites.lists.store import ListStore
 from askance.store.tables.notes import Note
 from tests.server.test_warnings import block, holds, own_lists  # noqa: F401
@@ -30,12 +35,14 @@ class Service:
             note = self.post("/notes", writer, site=SITE, text=text).json()
         return note["id"], writer
 
-    def appeal(self):
-        return self.post("/appeals", self.owner, site=SITE, statement="It is clean.").json()
+    def appeal(self, site=SITE):
+        return self.post("/appeals", self.owner, site=site, statement="It is clean.").json()
 
-    def uphold(self):
+    def uphold(self, site=SITE):
         decision = {"uphold": True, "ownership_confirmed": True, "reason": "It is."}
-        return self.post(f"/moderation/appeals/{self.appeal()['id']}", self.mod, **decision).json()
+        return self.post(
+            f"/moderation/appeals/{self.appeal(site)['id']}", self.mod, **decision
+        ).json()
 
     def check(self):
         return self.client.get("/api/v1/check", params={"site": SITE}).json()
@@ -183,3 +190,52 @@ def test_the_same_words_after_an_appeal_are_a_new_report(service, browsing):
             service.client.post("/site/notes", data=note, headers=writer).raise_for_status()
         assert service.check()["verdict"] == "likely-scam"
         service.uphold()
+
+
+FORM = "docs.google.com/forms/d/e/1MadeUp"
+VIEW, EDIT = f"{FORM}/viewform", f"{FORM}/edit"
+
+
+@sqlite_only
+@pytest.mark.parametrize(
+    ("listed", "appealed", "later", "condemned"),
+    [
+        ([FORM], VIEW, [], {FORM, EDIT}),
+        ([], VIEW, [FORM], {FORM, VIEW, EDIT}),
+        ([FORM], FORM, [], set()),
+        ([FORM], FORM, [EDIT], {EDIT}),
+        ([VIEW], FORM, [], {VIEW}),
+    ],
+)
+def test_all_agree_on_links_within_links(
+    service, database, knowledge, tmp_path, monkeypatch, listed, appealed, later, condemned
+):
+    def by_service(link):
+        reply = service.client.get("/api/v1/check", params={"site": link})
+        return reply.json()["verdict"] == "likely-scam"
+
+    def by_export(link):
+        is_blocked = any(f"|https://{each}^" in exported for each in (FORM, link))
+        return is_blocked and f"@@|https://{link}|" not in exported
+
+    def by_extension(link):
+        keys = [f"1 docs.google.com {each[each.index('/') :]}" for each in (FORM, link)]
+        has = partial(holds, service.client)
+        is_blocked = any(has(f"block {key}") and not has(f"excused {key}") for key in keys)
+        return is_blocked and not has(f"appeal {link}")
+
+    def by_proxy(link):
+        return Checker("offline", recall=rulings.recall).check(link).verdict == "likely-scam"
+
+    monkeypatch.setattr(scorer, "BRIEF_SECONDS", 0)
+    block(tmp_path, "other.example", *listed)
+    assert by_service(VIEW) == bool(listed)
+    assert not service.uphold(appealed)["obstacle"]
+    if later:
+        block(tmp_path, "other.example", *listed, *later)
+    with database.session() as db:
+        selection = Selection(knowledge, date.today(), **allowances.decided(db)._asdict())
+    exported = rules.adblock(selection)
+    with Rulings(database.name, print).following() as rulings:
+        for judge in by_service, by_export, by_extension, by_proxy:
+            assert set(filter(judge, [FORM, VIEW, EDIT])) == condemned, judge.__name__

@@ -149,7 +149,10 @@ def _allowance(site: str) -> Allowance:
     undated = [
         [blocklist.name, str(entry)]
         for blocklist in Listings(_knowledge()).snapshot().blocklists
-        for entry in blocklist.undated(bare(address.host), page)
+        for entry in dict.fromkeys(
+            [*blocklist.undated(bare(address.host), page), *blocklist.covering(address)]
+        )
+        if entry.is_undated
     ]
     return Allowance(
         source="the moderators",

@@ -43,8 +43,7 @@ class Rulings:
         self.edition = 0
 
     def recall(self, addresses: Sequence[Address]) -> list[Facts]:
-        found = (self._sites.get(address.subject) for address in addresses)
-        return [weighing.facts_of(each.said, each.allowance) if each else {} for each in found]
+        return [weighing.facts_for(address, self._known) for address in addresses]
 
     @contextmanager
     def following(self) -> Iterator[Self]:
@@ -69,6 +68,10 @@ class Rulings:
                 self._warn("Notes and appeals are heard again.")
             self._is_failing = False
         return True
+
+    def _known(self, subject: str) -> Facts | None:
+        ruling = self._sites.get(subject)
+        return weighing.facts_of(ruling.said, ruling.allowance) if ruling else None
 
     def _read(self, db: Session) -> None:
         old, revisions = self._sites, {row.name: row.revision for row in db.execute(_REVISIONS)}

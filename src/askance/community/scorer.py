@@ -27,6 +27,7 @@ from askance.sites import (
     Status,
     Verdict,
 )
+from askance.sites.address import Kind
 from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
 from askance.sites.checker import Checkable
 from askance.sites.facts import Facts
@@ -39,7 +40,7 @@ from askance.store.texts import typed
 
 LOOK_UPS = Rate("look-ups", 300, 10)  # For each client.
 LONGEST_SUBJECT = 2000  # PostgreSQL can index little more.
-KEPT_CHECKS, KEPT_SECONDS, INCOMPLETE_SECONDS = 10_000, 300, 5
+KEPT_CHECKS, KEPT_SECONDS, BRIEF_SECONDS = 10_000, 300, 5
 _LOCAL_FILES = ("lists", "ranks")  # Why these fail is for the host: it names their files.
 _REVISIONS = select(Site.name, Site.revision).where(Site.name.in_(bindparam("s", expanding=True)))
 
@@ -95,7 +96,10 @@ class Scorer:
         if isinstance(report, Problem):
             raise AskanceError(report.error)
         is_incomplete = Status.FAILED in report.sources.values()
-        until = time.monotonic() + (INCOMPLETE_SECONDS if is_incomplete else KEPT_SECONDS)
+        # An appeal for a shorter link may excuse its listing, and raises no revision of this one.
+        is_listed_link = report.kind == Kind.UPLOAD and report.sources.get("lists") is Status.FOUND
+        seconds = BRIEF_SECONDS if is_incomplete or is_listed_link else KEPT_SECONDS
+        until = time.monotonic() + seconds
         json = orjson.dumps(record(report, subject))
         checked = Checked(report, subject, json, revision, edition, until)
         if len(text) <= LONGEST_SUBJECT:
@@ -169,8 +173,8 @@ class Scorer:
 
     def _recall(self, addresses: Sequence[Address]) -> list[Facts]:
         with self.database.session() as db:
-            known = self.known(db, {address.subject for address in addresses})
-        return [known.get(address.subject, {}) for address in addresses]
+            known = self.known(db, {s for each in addresses for s in weighing.subjects_for(each)})
+        return [weighing.facts_for(address, known.get) for address in addresses]
 
     def _edition(self) -> Hashable:
         return self.checker.version(), self.checker.today

@@ -7,7 +7,7 @@ A key is a line of text, known by its SHA-256:
     allow SCOPE HOST PAGE     an allowance, or an entry of an allowlist
     notes SUBJECT             condemned by members' notes
     appeal SUBJECT            cleared on appeal
-    excused SCOPE HOST PAGE   an entry from before an appeal, on a site that also has later ones
+    excused SCOPE HOST PAGE   an entry from before an appeal, of a link or of a site with later ones
 
 The list is a line of JSON and then the sorted hashes of the `block` keys, which a long list cuts
 to four bytes. The other keys are few, and stand whole in the JSON. So a browser needs at most one
@@ -30,7 +30,7 @@ from sqlalchemy.orm import Session
 
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
-from askance.sites.address import wrappers
+from askance.sites.address import ANONYMOUS, wrappers
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.listing import CURRENT, Allowance, is_overtaken, strength
 from askance.sites.lists.entries import Entry
@@ -105,6 +105,7 @@ class Warnlist:
 
     def __init__(self, scorer: Scorer, knowledge: Knowledge) -> None:
         self._scorer, self._listings = scorer, Listings(knowledge)
+        self._ownership = knowledge.ownership
         self._keys: dict[tuple[str, int], list[str]] = {}  # For a site's name and revision.
         self.hosts = Download.of(orjson.dumps(knowledge.ownership.rules() | wrappers.rules()))
         self._version: Hashable = None
@@ -156,11 +157,15 @@ class Warnlist:
                     yield from self._appeal_keys(subject, cast(Allowance, allowance))
 
     def _appeal_keys(self, subject: str, allowance: Allowance) -> set[str]:
-        charges = list(self._listings.snapshot().on_site(self._scorer.checker.address(subject)))
+        address = self._scorer.checker.address(subject)
+        charges = list(self._listings.snapshot().on_site(address))
         later = {_key("excused", entry) for entry, of in charges if is_overtaken(allowance, [of])}
-        if not later:
-            return {f"appeal {subject}"}
-        return {_key("excused", entry) for entry, _ in charges} - later
+        # A shorter link's entry goes on covering other links, and this link's covers longer ones.
+        own = (entry for entry, _ in charges if entry.sample(self._ownership).subject == subject)
+        excused = {_key("excused", entry) for entry in own} - later
+        if later:
+            return excused
+        return {f"appeal {subject}", *(excused if address.kind in ANONYMOUS else ())}
 
 
 def _allowed(lists: Snapshot) -> Iterator[Entry]:

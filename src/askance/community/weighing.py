@@ -4,9 +4,11 @@ Established and unproven accounts are heard apart, so nothing that the unproven 
 crowd in can change what an established member's voice weighs.
 """
 
+import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime
+from itertools import islice
 from typing import Any
 
 from sqlalchemy import Row, desc, func, select
@@ -15,6 +17,7 @@ from sqlalchemy.orm import Session
 from askance.community import standing
 from askance.community.categories import CATEGORIES
 from askance.concepts import ConceptReader
+from askance.sites.address import ANONYMOUS, Address
 from askance.sites.comments.source import Comment, group_by_voice
 from askance.sites.comments.voices import REPORT, ReadComments, Voice, voice_of
 from askance.sites.facts import Facts, Ratings, as_facts
@@ -33,6 +36,7 @@ BURST_ESTABLISHED, BURST_UNPROVEN = 5, 1  # Voices on one side in one day that c
 ESTABLISHED_REPORT = 1.35
 _COMPARED = 600  # Characters of each note, in the search for copies.
 _DOUBTING_RATINGS = 3
+_MOST_STEPS = 12  # Of a link, in the search for an appeal.
 
 
 def weigh(
@@ -69,6 +73,23 @@ def facts_of(said: Mapping[str, Any], allowance: Mapping[str, Any] | None = None
     if read := said.get("hearing"):  # As databases hold it.
         facts["read_notes"] = ReadComments(**read | {"voices": [Voice(*v) for v in read["voices"]]})
     return facts
+
+
+def subjects_for(address: Address) -> list[str]:
+    """Its own and then, as a listed link covers longer ones, the shorter links that it extends."""
+    subject = address.subject
+    steps = re.finditer("[/?&]", subject if address.kind in ANONYMOUS else "")
+    ends = [step.start() for step in islice(steps, 1, _MOST_STEPS)]
+    return [subject, *(subject[:end] for end in reversed(ends))]
+
+
+def facts_for(address: Address, known: Callable[[str], Facts | None]) -> Facts:
+    """`known` gives the `facts_of` a subject."""
+    own, *shorter = (known(subject) or Facts() for subject in subjects_for(address))
+    allowance = next((each["allowed"] for each in shorter if "allowed" in each), None)
+    if allowance and "allowed" not in own:
+        return own | {"allowed": allowance | {"of_shorter_link": True}}
+    return own
 
 
 def _latest_notes(

@@ -39,6 +39,8 @@ class Allowance(TypedDict):
     # own. Such a listing is dated anew whenever its list is fetched.
     undated: NotRequired[list[list[str]]]
     upheld: NotRequired[str]  # The appeal's moment. Later notes count.
+    # True if it was upheld for a shorter link. It then excuses that link's listings, and no more.
+    of_shorter_link: NotRequired[bool]
 
 
 def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
@@ -52,6 +54,21 @@ def appeal_excuses(allowance: Allowance, listing: Listing) -> bool:
     if listing.get("lasting") or listing.get("undated"):  # It may be from later that day.
         return is_known or listing["date"] < allowance["date"]
     return is_known or listing["date"] <= allowance["date"]
+
+
+def less_excused(allowance: Allowance, listings: Iterable[Listing]) -> list[Listing]:
+    """Those of a longer link that outlast an appeal which is `of_shorter_link`."""
+    left = []
+    for first in listings:
+        charges = [
+            each
+            for each in (first, *first.get("also", ()))
+            if each["entry"].removeprefix("www.") != allowance["entry"]
+            or not appeal_excuses(allowance, each)
+        ]
+        if charges:
+            left.append(charges[0] | {"also": charges[1:]})
+    return left
 
 
 def is_overtaken(allowance: Allowance, listings: Iterable[Listing]) -> bool:

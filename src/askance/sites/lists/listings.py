@@ -282,14 +282,14 @@ class Snapshot:
         """Each list's charges against an address's subject, each as it covers its own page."""
         page = page_of(address) if "/" in address.subject else ""
         for each in self.blocklists:
-            near = [*each.covering(address), *each.within(root(address), page)]
+            near = each.covering(address) + [
+                entry
+                for entry in each.within(root(address), page)
+                if entry.sample(self._ownership).subject == address.subject
+            ]
             doubted = self.doubted(each, near)
             for entry in near:
-                if (
-                    not entry.is_exception
-                    and entry not in doubted
-                    and entry.sample(self._ownership).subject == address.subject
-                ):
+                if not entry.is_exception and entry not in doubted:
                     yield entry, each.listing(entry, covers=True)
 
     def _own_allowances(self, address: Address) -> list[tuple[Entry, Allowance]]:

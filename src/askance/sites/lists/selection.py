@@ -10,7 +10,7 @@ from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, Address
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.ownership import suffixes
-from askance.sites.listing import CURRENT, Allowance, Threat, appeal_excuses, strength
+from askance.sites.listing import CURRENT, Allowance, Threat, appeal_excuses, is_overtaken, strength
 from askance.sites.lists.entries import (
     HOST,
     TREE,
@@ -67,7 +67,7 @@ class Selection:
         for subject in condemned:
             with suppress(AskanceError):  # It was filed under other rules.
                 self._consider(Block(self._entry_for(subject), "members' notes", "scam"), None)
-        self.holes = list(self._holes())
+        self.holes = [*self._holes(), *self._cleared_links()]
 
     def _consider(self, block: Block, blocklist: IndexedList | None) -> None:
         entry = block.entry
@@ -124,6 +124,17 @@ class Selection:
                 address = part.sample(self._ownership)
                 if self._lists.allowance(address) or not self._is_listed(address):
                     yield part
+
+    def _cleared_links(self) -> Iterator[Entry]:
+        """Those that a shorter link's entry covers. It stays, for the other links below it."""
+        for subject, allowance in self._cleared.items():
+            with suppress(AskanceError):  # It was filed under other rules.
+                if not (link := self._entry_for(subject)).scope & VERBATIM:
+                    continue
+                charges = dict(self._lists.on_site(link.sample(self._ownership)))
+                is_within = any(entry.page != link.page for entry in charges)
+                if is_within and not is_overtaken(allowance, charges.values()):
+                    yield link
 
     def _is_listed(self, address: Address) -> bool:
         for each in self._lists.blocklists:

@@ -11,7 +11,7 @@ from askance.sites.address import Address, Kind
 from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
 from askance.sites.facts import COLUMNS, DECLARED, Case, Facts, StandIn, as_facts, by_name
-from askance.sites.listing import is_overtaken
+from askance.sites.listing import is_overtaken, less_excused
 from askance.sites.sources import Answer, DependentSource, Reach, Source, Status
 
 _INFORMATIVE = (Status.FOUND, Status.NOT_FOUND)
@@ -140,6 +140,9 @@ def _overrule(facts: Facts, known: Facts) -> None:
     facts.update(known)
     if own:  # The host's own word outranks an appeal.
         facts["allowed"] = own
+    elif "allowed" in known and known["allowed"].get("of_shorter_link"):
+        if listings := less_excused(facts.pop("allowed"), facts.pop("listings", ())):
+            facts["listings"] = listings
     elif "allowed" in known and is_overtaken(known["allowed"], facts.get("listings", ())):
         del facts["allowed"]
     if "created" in known:
