@@ -181,6 +181,24 @@ def test_a_draft_is_not_shown_to_the_next_member(visit, service):
     assert HALF not in page.evaluate("JSON.stringify(sessionStorage)")
 
 
+def test_back_does_not_show_a_draft_to_the_next_member(visit, service):
+    with service.database.transaction() as db:
+        accounts.add(db, "heir", PASSWORD)
+    page = visit("/site?site=left.example", "member")
+    page.fill("#note", HALF)
+    page.get_by_role("link", name="Your notes").click()
+    page.go_back()
+    expect(page.locator("#note")).to_have_value(HALF)
+    page.go_forward()
+    tap(page, "Sign out")
+    page.goto("/signin")
+    sign_in(page, "heir")
+    while "left.example" not in page.url:
+        page.go_back()
+    page.wait_for_timeout(300)  # The browser refills a form just after the page has loaded.
+    assert not page.input_value("#note")
+
+
 def test_a_question_outlasts_the_search_for_an_expert(visit, service):
     session_secret(service.database, "sage", "expert")
     page = visit("/ask?site=asked.example", "member")

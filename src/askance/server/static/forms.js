@@ -90,6 +90,7 @@ try {
   // As above.
 }
 for (const form of forms) {
+  form.setAttribute("autocomplete", "off"); // Or Back would refill it for whoever is signed in by then.
   if (drafts[keyOf(form)]) restore(form, drafts[keyOf(form)].fields);
   form.addEventListener("input", () => save(form));
 }
