@@ -143,9 +143,14 @@ def mails(start, database, monkeypatch):
         yield Post(start, database, inbox, monkeypatch)
 
 
+def new_note(client, who):
+    number = len(items(client, who, "/me/notes"))
+    return post(client, who, "/notes", site=SITE, text=f"{CHARGE} {number}").json()["id"]
+
+
 def test_mail_goes_to_a_confirmed_address_until_it_is_stopped(mails, ann, mod):
     def hide():
-        rule(client, mod, note := write(client, ann, "note"), "hide")
+        rule(client, mod, note := new_note(client, ann), "hide")
         return note
 
     client, link = mails.client, mails.link(ann)
@@ -175,7 +180,7 @@ def test_mail_that_fails_is_gathered_and_tried_again(mails, ann, mod, caplog):
     for refusal, subjects in ("451 4.3.0 Not now", ["2 new notices"]), ("550 5.1.1 Nobody", []):
         mails.inbox.refusal = refusal
         for _ in range(2):
-            rule(client, mod, write(client, ann, "note"), "hide")
+            rule(client, mod, new_note(client, ann), "hide")
             assert not mails.sent()
         mails.inbox.refusal = None
         mails.wait()
