@@ -22,6 +22,7 @@ _BETWEEN_VALUES = re.compile(r"(?:[\s,]+|//.*\n|```\w*)*+")  # Also as it is whe
 # Telegram writes a control character as \x1B, which JSON does not allow.
 _ESCAPE = re.compile(r"\\\\|\\x([01][0-9A-F])")
 _LONGEST_NUMBER = 64
+_NESTED = {dict, list}
 _TOO_DEEP = f"the row is nested more than {DEEPEST_NESTING} levels deep"
 
 
@@ -121,6 +122,42 @@ def read_json_lines(lines: Iterator[tuple[int, str]], plain: str | None) -> Iter
             yield _row(number, value, line, plain)
 
 
+def read_json_block(
+    first_line: int, block: bytes, plain: str | None
+) -> Iterator[tuple[int, dict[str, Any], str | None]]:
+    """The line, cells and error of each row that `read_json_lines` gives, several times as fast."""
+    from pydantic_core import from_json  # Unlike orjson, it keeps very long ids whole.
+
+    normal: set[str] = set()  # Keys that are their columns' names as they stand.
+    for number, line in enumerate(block.split(b"\n"), first_line):
+        try:
+            record = from_json(line, cache_strings="keys")
+        except ValueError:
+            record = None
+        if type(record) is not dict:
+            text = line.decode(errors="surrogateescape")
+            yield from (row[:3] for row in read_json_lines(iter([(number, text)]), plain))
+            continue
+        is_ready, is_nested = normal.issuperset(record), False
+        for value in record.values():
+            if type(value) is str:
+                if not value or value.strip() is not value:
+                    is_ready = False
+            elif value is None or value != value:
+                is_ready = False
+            elif type(value) is dict or (type(value) is list and _NESTED & {*map(type, value)}):
+                is_nested = True
+        if is_nested:
+            yield _row(number, record, line.decode(), plain)[:3]
+        elif is_ready:
+            yield number, record, None
+        elif normal.issuperset(record):
+            yield number, typed_cells(record.items()), None
+        else:
+            normal.update(key for key in record if column_name(key) == key)
+            yield number, _cells(record), None
+
+
 def read_json_document(stream: TextIO, plain: str | None) -> Iterator[Row]:
     """Stream an array's items, or a run of indented objects, without holding them all."""
     document = JsonStream(stream)
@@ -136,8 +173,11 @@ def _row(line: int, value: Any, source: str, plain: str | None) -> Row:
         return Row(line, {}, 'the row is not a JSON object, such as {"name": "value"}')
     if source.count("[") + source.count("{") > DEEPEST_NESTING and _is_too_deep(value):
         return Row(line, {}, _TOO_DEEP)
-    cells = typed_cells(zip(map(column_name, value), value.values(), strict=True))
-    return Row(line, cells, UNDECODABLE if is_undecodable(source) else None)
+    return Row(line, _cells(value), UNDECODABLE if is_undecodable(source) else None)
+
+
+def _cells(record: dict[str, Any]) -> dict[str, Any]:
+    return typed_cells(zip(map(column_name, record), record.values(), strict=True))
 
 
 def _is_too_deep(value: Any) -> bool:

@@ -62,7 +62,7 @@ def plain_text(text: str) -> str:
         if _PAGE.match(text):
             return html_text(text)
         text = _FORMATTING.sub(lambda found: html_text(found[0]) or "\n", text)
-    if "](" in text:
+    if "]" in text and "](" in text:  # One character is found many times sooner.
         return _MARKDOWN_LINK.sub(lambda link: _linked(link["words"], link["address"]), text)
     return text
 

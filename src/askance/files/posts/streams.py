@@ -20,7 +20,7 @@ _BOUNDARY_BYTES = 1024
 def as_utf8(block: bytes) -> bytes:
     """A block of a dump, which may have been saved in a code page. Damage stays as it is."""
     try:
-        block.decode()
+        block.isascii() or block.decode()
     except UnicodeError:
         unpadded = block.replace(b"\0", b"")  # Or it might pass for UTF-16.
         return text_of(unpadded, "surrogateescape").encode(errors="surrogateescape")

@@ -3,20 +3,21 @@
 import datetime
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import groupby
+from itertools import compress, count, groupby, repeat
 from typing import Any, TypeVar
 
 from askance.errors import AskanceError
 from askance.files.documents import with_titles_alone
-from askance.files.json_rows import read_json_lines
+from askance.files.json_rows import read_json_block, read_json_lines
 from askance.files.posts.envelopes import Enclosed
 from askance.files.posts.layouts import Columns, Layout
 from askance.files.posts.markup import plain_text, rich_text
 from askance.files.posts.post import CHUNK_BYTES, Cells, Origin, Part, Post, cell_at, first_value
 from askance.files.posts.reddit import DELETED
+from askance.files.posts.services import Service
 from askance.files.posts.streams import as_utf8
 from askance.files.rows import Row, column_name, typed_cells
 from askance.files.tables import Table
@@ -25,6 +26,7 @@ from askance.files.values import DateOrder, is_missing
 
 _T = TypeVar("_T")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+(Z|[-+]\d\d:\d\d)?)?\Z")
+_UNSETTLED = object()
 _ROW_BYTES = 200  # What a row costs beside its text, so that empty rows fill a chunk too.
 # A record may lie under one of these keys: in X's archive, its API and Jira's.
 _WRAPPERS = ("tweet", "like", "data", "fields")
@@ -71,9 +73,8 @@ def enclosed_parts(origin: Origin, layout: Layout, records: Iterable[Enclosed]) 
 
 def json_lines_posts(
     origin: Origin, layout: Layout, line: int, block: bytes, counts: Counter[str]
-) -> Iterator[Post]:
-    lines = enumerate(as_utf8(block).decode(errors="surrogateescape").split("\n"), line)
-    return _posts(origin, layout, read_json_lines(lines, layout.text[0]), counts)
+) -> list[Post]:
+    return _posts(origin, layout, read_json_block(line, as_utf8(block), layout.text[0]), counts)
 
 
 def enclosed_rows(records: Iterable[Enclosed]) -> Iterator[Row]:
@@ -97,7 +98,7 @@ def _enclosed_posts(
     layout: Layout,
     packed: list[tuple[Cells, list[tuple[int, str]]]],
     counts: Counter[str],
-) -> Iterator[Post]:
+) -> list[Post]:
     records = (Enclosed(*record, envelope) for envelope, own in packed for record in own)
     return _posts(origin, layout, enclosed_rows(records), counts)
 
@@ -126,47 +127,80 @@ def _size(row: tuple[Any, ...]) -> int:
 
 def _posts(
     origin: Origin, layout: Layout, rows: Iterable[tuple[Any, ...]], counts: Counter[str]
-) -> Iterator[Post]:
+) -> list[Post]:
+    """A column at a time, which takes a fraction of the time of a row at a time."""
+    rows = list(_served(rows, layout.service, counts) if layout.service else rows)
+    lines, records, errors = ([row[at] for row in rows] for at in range(3))
+    if (keys := set().union(*records)) & {*_WRAPPERS} and not layout.service:
+        records = list(map(_record_in, records))
+        keys = keys.union(*records)
+    sound: list[Cells] = [{} if row[2] else cells for row, cells in zip(rows, records, strict=True)]
+
+    def column(names: Sequence[str], read: Callable[..., Any], default: Any = "") -> list[Any]:
+        names = [name for name in names if {name, name.partition(".")[0]} & keys]
+        if not names:
+            return [default] * len(sound)
+        absent = default if len(names) == 1 and "." not in names[0] else _UNSETTLED
+        first = list(map(dict.get, sound, repeat(names[0]), repeat(absent)))
+        if set(map(type, first)) <= {str, type(default), *[int] * (read is first_value)}:
+            return first
+        return [read(cells, names, default) for cells in sound]
+
+    order = layout.date_order
+    titles, texts = column(layout.title, _text), column(layout.text, _text)
+    for at in compress(count(), map(DELETED.match, texts)):
+        texts[at], titles[at] = "", "" if DELETED.match(titles[at]) else titles[at]
+        counts["deleted"] += not titles[at]
+    dates = [
+        cell if cell == "" else _date(cell, order) for cell in column(layout.date, first_value)
+    ]
+    if undated := dates.count(None):
+        counts["undated"] += undated
+        dates = [date or "" for date in dates]
+    fields = zip(
+        column(layout.id, first_value, None),
+        titles,
+        map(plain_text, texts),
+        [forum or origin.forum for forum in column(layout.forum, _text)],
+        [str(author).replace("[deleted]", "") for author in column(layout.author, first_value)],
+        dates,
+        repeat(origin.source),
+        lines,
+        repeat(None),
+        records,
+    )
+    posts = list(map(tuple.__new__, repeat(Post), fields))
+    for at in compress(count(), errors):
+        line, cells, error = rows[at][:3]
+        posts[at] = origin.damaged(line, error)._replace(id=cells.get("id"), cells=cells)
+    return posts
+
+
+def _served(
+    rows: Iterable[tuple[Any, ...]], service: Service, counts: Counter[str]
+) -> Iterator[tuple[Any, ...]]:
+    """With what is particular to the `service`, and without its notices."""
     for line, cells, error, *_ in rows:
         if error:
-            yield origin.damaged(line, error)._replace(id=cells.get("id"), cells=cells)
-            continue
-        if "text" not in cells:
-            cells = _unwrapped(cells)
-        if layout.service:
-            if (added := layout.service(cells)) is None:
-                counts["other"] += 1
-                continue
-            cells = cells | typed_cells(added.items())
-        title, text = _text(cells, layout.title), _text(cells, layout.text)
-        if DELETED.match(text):
-            text, title = "", "" if DELETED.match(title) else title
-            counts["deleted"] += not title
-        date = _date(first_value(cells, layout.date), layout.date_order)
-        if date is None:
-            counts["undated"] += 1
-        yield Post(
-            first_value(cells, layout.id, None),
-            title,
-            plain_text(text),
-            _text(cells, layout.forum) or origin.forum,
-            str(first_value(cells, layout.author)).replace("[deleted]", ""),
-            date or "",
-            origin.source,
-            line,
-            None,
-            cells,
-        )
+            yield line, cells, error
+        elif (added := service(cells := _record_in(cells))) is None:
+            counts["other"] += 1
+        else:
+            yield line, cells | typed_cells(added.items()), None
 
 
-def _text(cells: Cells, names: Iterable[str]) -> str:
+def _record_in(cells: Cells) -> Cells:
+    return cells if "text" in cells else _unwrapped(cells)
+
+
+def _text(cells: Cells, names: Iterable[str], default: str) -> str:
     for name in names:
         if type(cell := cells.get(name)) is str:
             return cell
         if (cell := cell_at(cells, name)) is not None:
             is_rich = isinstance(cell, dict) or (type(cell) is list and dict in map(type, cell))
             return (is_rich and rich_text(cell).strip()) or str(cell)
-    return ""
+    return default
 
 
 def _unwrapped(cells: Cells) -> Cells:
