@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
@@ -29,7 +30,9 @@ def write_results(
     `columns`. There, a row with no `id` goes by its line."""
     count = 0
     with open_documents(source, text) as (table, documents):
-        key = "id" if "id" in table.columns else "line"
+        first = list(islice(documents, 1))
+        documents, has_ids = chain(first, documents), any(each.id is not None for each in first)
+        key = "id" if "id" in table.columns or has_ids else "line"
         waiting: deque[list[Document]] = deque()
 
         def texts() -> Iterator[list[str]]:

@@ -3,10 +3,11 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator
-from contextlib import contextmanager, nullcontext
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from itertools import chain, islice
 from os import PathLike
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from askance.errors import AskanceError, Warn, warn_user
@@ -47,19 +48,33 @@ class Document(NamedTuple):
 def open_documents(
     source: Any, column: str = "text", *further: str
 ) -> Iterator[tuple[Table, Iterator[Document]]]:
-    """`source` is a file or a pandas frame. A plain file has one document a line, and a table of
-    titles alone needs no `text`."""
-    with (
-        open_table(str(source), expect=["title", "id", *further], plain=column, prose=True)
-        if isinstance(source, str | PathLike)
-        else nullcontext(table_of(source))
-    ) as table:
-        found = table.require(*((*TEXTS, "title") if column == "text" else [column]))
+    """`source` is a pandas frame, or anything that holds posts. A plain file has one document a
+    line, and a table of titles alone needs no `text`."""
+    from askance.files.posts.layouts import OTHER_TEXTS, Columns, Layout  # It imports this module.
+
+    with _open(source, column, further) as table:
+        texts, title, id = [*TEXTS, "title"] if column == "text" else [column], "title", "id"
+        if column == "text" and not {*TEXTS} & {*table.columns}:  # Such as an export of tickets.
+            layout = Layout.of(free := {*table.columns} - {*map(column_name, further)}, Columns())
+            title, id = layout.title[0], layout.id[0]
+            texts = [*TEXTS, *(name for name in OTHER_TEXTS if name in free), title]
+        found = table.require(*texts)
         rows = iter(table)
-        if found == "title" and column == "text":
-            rows = with_titles_alone(table, rows, further)
-        columns = dict.fromkeys(["title", found])
-        yield table, (_document(row, columns) for row in rows)
+        if found == title and column == "text":
+            rows = with_titles_alone(table, rows, [title, *further])
+        columns = dict.fromkeys([title, found])
+        yield table, (_document(row, columns, id) for row in rows)
+
+
+def _open(source: Any, column: str, further: Sequence[str]) -> AbstractContextManager[Table]:
+    from askance.files.posts.exports import is_export, open_export
+    from askance.files.posts.layouts import HEADINGS
+
+    if not isinstance(source, str | PathLike):
+        return nullcontext(table_of(source))
+    if str(source) != "-" and is_export(Path(source), column):
+        return open_export(Path(source), column, further)
+    return open_table(str(source), expect=[*HEADINGS, *further], plain=column, prose=True)
 
 
 @contextmanager
@@ -121,9 +136,9 @@ def label_key(label: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", label).casefold().rstrip(".").split())
 
 
-def _document(row: Row, columns: Iterable[str]) -> Document:
+def _document(row: Row, columns: Iterable[str], id: str) -> Document:
     parts = [] if row.error else [str(row.cells[name]) for name in columns if name in row.cells]
-    return Document("\n".join(parts), row.cells.get("id"), row)
+    return Document("\n".join(parts), row.cells.get(id), row)
 
 
 def _holds_prose(name: str, rows: list[Row]) -> bool:

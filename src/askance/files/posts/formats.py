@@ -3,7 +3,7 @@
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack, suppress
 from functools import partial
 from itertools import chain, islice
@@ -28,7 +28,7 @@ _ARCHIVED_POSTS = re.compile(rb"(deleted_|community_)?tweets?|like")
 _USERNAME = re.compile(rb'"username"\s*:\s*"(\w+)"')
 _RECORDS_SEEN = 200
 
-_Parser = Callable[[int, bytes, Counter[str]], Iterator[Post]]
+_Parser = Callable[[int, bytes, Counter[str]], Iterable[Post]]
 
 
 class Source:
@@ -41,6 +41,8 @@ class Source:
         self.table: Table | None = None
         self.header: list[str] | None = None
         """All the columns, once `parts` has found that the file names them at its start."""
+        self.is_table = False
+        """Whether `parts` found rows, which `open_table` reads too."""
 
     def parts(self, columns: Columns) -> Iterator[Part]:
         origin, opening = self.origin, self.stream.opening()
@@ -74,6 +76,7 @@ class Source:
                 origin = origin._replace(forum=_SUFFIXES.sub("", self.path.name))
             return self._blocks(partial(mail.mailbox_posts, origin, columns.keep), BEFORE_MESSAGE)
         if columns.text in TEXTS and reddit.is_reddit(opening):
+            self.is_table = True
             return self._blocks(partial(reddit.reddit_posts, origin, columns), LINE_END)
         if archived:
             return self._enclosed(columns, "" if archived[1] == b"like" else self._account())
@@ -83,6 +86,7 @@ class Source:
             return self._whole(partial(mail.message_posts, origin, 1, keep=columns.keep))
         if envelopes.is_envelope(opening, {*columns.texts, "title"}):
             return self._enclosed(columns)
+        self.is_table = True
         if layout := _json_lines_layout(self.stream.head, columns):
             return self._blocks(partial(tabular.json_lines_posts, origin, layout), LINE_END)
         return self._table(columns)

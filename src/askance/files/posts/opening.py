@@ -19,7 +19,7 @@ from askance.files.tables import explaining
 from askance.files.values import DateOrder
 
 _LOSSES_TOLD = 10
-_OF_ANY_POST = ("id", "forum", "author", "date", "title", "text")
+OF_ANY_POST = ("id", "forum", "author", "date", "title", "text")
 _COUNTED = {
     "deleted": "deleted",
     "repaired": "repaired",
@@ -75,7 +75,7 @@ class Posts:
 
     def check(self) -> None:
         """Refuse an unusable file now, and not after hours spent on those before it."""
-        unseen = [name for name in self.columns.keep if name not in _OF_ANY_POST]
+        unseen = [name for name in self.columns.keep if name not in OF_ANY_POST]
         found: dict[str, None] = {}
         for path in self._paths:
             if path and path.is_dir() and next(files_in(path), path) == path:
@@ -174,7 +174,7 @@ def open_posts(
 
 def kept_cell(post: Post, name: str) -> Any:
     """The value of a column. `link` also finds the post's address under its other names."""
-    if name in _OF_ANY_POST and getattr(post, name):
+    if name in OF_ANY_POST and getattr(post, name):
         return getattr(post, name)
     cells = (cell_at(post.cells, each) for each in (LINKS if name == "link" else [name]))
     return next((cell for cell in cells if cell is not None), None)
