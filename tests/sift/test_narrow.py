@@ -41,6 +41,13 @@ def test_it_finds_the_posts_that_never_use_the_word():
     assert set(choice.words[:6]) == {"password", *NARROW["password"].split()}
 
 
+def test_how_one_post_is_spaced_changes_nothing():
+    texts = TEXTS[:100]  # Fewer than their words.
+    spaced = [texts[0].replace(" ", "\xa0"), *texts[1:]]
+    first, second = (sift.train(each, PASSWORD).scores(TEXTS) for each in (texts, spaced))
+    assert np.allclose(first, second, atol=1e-4)
+
+
 def test_a_few_examples_give_a_subject():
     examples = [TEXTS[row] for row in (1, 31, 61)]
     scores = sift.train(POSTS, Subject(examples=examples)).scores(TEXTS)[:, 0]
@@ -73,6 +80,19 @@ def test_common_words_that_keep_together_are_a_part_of_their_forum():
     rest = [Post(text=text, forum="robots") for text in TEXTS[40:160]]
     _, choice = trained(planted() + part + rest, Subject(about="stepper motor"))
     assert choice.by == "posts" and "a part of robots" in choice.reason
+
+
+def test_a_word_that_names_a_forum_does_not_widen_the_words_beside_it():
+    words = ["beer glass" if row % 15 == 0 else "beer" for row in range(300)]
+    beer = [
+        Post(text=f"{word} {text}", forum="pub") for word, text in zip(words, TEXTS, strict=False)
+    ]
+    posts = planted() + beer
+    model, choice = trained(posts, Subject(about="beer glass"))
+    assert choice.by == "posts" and "the rest narrow it" in choice.reason
+    texts = [post.text for post in beer]
+    assert all("glass" in texts[row] for row in np.argsort(-model.scores(texts)[:, 0])[:20])
+    assert trained(posts, Subject(about="beer"))[1].by == "forums"
 
 
 def test_forums_that_are_out_or_ignored_teach_nothing_right():

@@ -39,7 +39,10 @@ class Space:
         size = min(_DIMENSIONS, min(shared.shape) // _POSTS_PER_DIMENSION)
         self._axes, self.lengths = np.zeros((0, shared.shape[1])), np.ones(rows.shape[0])
         if size:
-            posts, spreads, axes = randomized_svd(shared, size, n_iter=2, random_state=0)
+            # Transposed, its random draws would go with the posts' order, which one edit can change.
+            posts, spreads, axes = randomized_svd(
+                shared, size, n_iter=2, transpose=False, random_state=0
+            )
             kept = spreads > spreads[0] / 1000
             self._axes = axes[kept] / np.sqrt(spreads[kept, None])
             self.lengths = np.linalg.norm(posts * spreads, axis=1) + 1e-9

@@ -24,6 +24,8 @@ from askance.text.rules import TextRules
 _COMMON, _COMMON_ALONE = 0.15, 0.3
 _TOGETHER = 1.3  # and they meet there less than this many times as often as by chance.
 _CHANCE_MEETINGS = 5  # Added to both counts, so that a few posts decide nothing.
+# But not if one word is in this share of its posts, and the others' best shares sum to under that.
+_NAMING, _NARROWING = 0.2, 0.095
 _WORDS_TOLD = 12
 
 
@@ -79,6 +81,9 @@ class Pile:
         leader = shares.argmax()
         if shares[leader] < (_COMMON if uses.shape[1] > 1 else _COMMON_ALONE):
             return "its words are common in no forum"
+        counts = np.array([np.bincount(forums, column) for column in uses.T]) * (names != "")
+        if _is_narrowed((counts - np.sqrt(counts)) / sizes, leader):
+            return f"only one of its words is common in {names[leader]}, and the rest narrow it"
         inside = shares[forums] >= shares[leader] / 2
         if (
             _togetherness(uses[inside], np.diff(self._rows.indptr)[inside], forums[inside])
@@ -135,6 +140,19 @@ class Pile:
         if len(self.posts) < 2:
             raise AskanceError("One post is too few to learn from. Add posts about other things.")
         return missing
+
+
+def _is_narrowed(shares: NDArray[Any], leader: np.intp) -> bool:
+    """Whether one word names the `leader` and the others a part of it, as in "beer glass".
+
+    `shares` is words by forums. Three words that each lead in another forum span those forums.
+    """
+    commonest = shares[:, leader].argmax()
+    others = np.delete(shares, commonest, axis=0).max(axis=1).sum()
+    spanned = set(shares.argmax(axis=1)[shares.any(axis=1)])
+    return bool(
+        shares[commonest, leader] >= _NAMING and 0 < others < _NARROWING and len(spanned) < 3
+    )
 
 
 def _togetherness(uses: NDArray[np.bool_], lengths: NDArray[Any], forums: NDArray[Any]) -> float:
