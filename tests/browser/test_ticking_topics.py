@@ -48,7 +48,7 @@ def test_ticking_topics_shows_the_forums_and_the_command(visit, service, scripts
 def test_marking_results_ends_with_a_detector(visit, service):
     page = visit("/sift", "expert")
     page.get_by_label("two or three of its words").fill("malware exploit")
-    page.get_by_role("button", name="Find posts").click()
+    page.get_by_role("button", name="Find posts", exact=True).click()
     page.get_by_label("Wrong").first.check()
     page.get_by_label("Right").last.check()
     page.get_by_role("button", name="Save and retrain").click()

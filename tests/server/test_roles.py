@@ -42,7 +42,7 @@ LEAST = {
         GET /workbench, GET /workbench/answers, POST /workbench/answers, POST /workbench/undo,
         GET /workbench/concepts, POST /workbench/concepts,
         GET /workbench/change, GET /sift, GET /sift/results, POST /sift/answers,
-        GET /sift/detector.model""",
+        GET /sift/detector.model, POST /sift/examples""",
     "moderator": """
         GET /moderation, GET /moderation/hidden, GET /moderation/burst, GET /moderation/audit,
         GET /moderation/posts/note/#, POST /moderation/posts/note/#, GET /moderation/members,

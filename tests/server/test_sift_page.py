@@ -62,6 +62,24 @@ def test_marks_are_saved_once_and_end_in_a_download(with_posts, browsing, tmp_pa
     assert list(answers.values()) == [False, True, True]
 
 
+def test_example_posts_give_a_subject_and_stay_out_of_the_address(with_posts, browsing, tmp_path):
+    expert, (posts, subjects) = browsing("eve", "expert"), pile(300)
+
+    def give(text):
+        data = {"posts": text}
+        return with_posts.post("/sift/examples", data=data, headers=expert, follow_redirects=False)
+
+    address = give("\r\n \r\n".join(posts[row].text for row in (1, 31, 61))).headers["location"]
+    assert re.fullmatch(r"/sift/results\?examples=\w{32}", address)
+    assert "3 examples" in with_posts.get(address, headers=expert).text
+    download = with_posts.get(address.replace("results", "detector.model"), headers=expert)
+    (tmp_path / "got").write_bytes(download.content)
+    best = sift.load_model(tmp_path / "got").scores([p.text for p in posts])[:, 0].argsort()[-7:]
+    assert {subjects[row] for row in best} == {"sourdough"}
+    assert give(" \n").status_code == 422
+    assert with_posts.get(f"/sift/results?examples={'0' * 32}", headers=expert).status_code == 404
+
+
 def test_the_command_never_names_an_earlier_detector(with_posts, browsing, tmp_path):
     (tmp_path / "topic_1.model").touch()
     page = with_posts.get("/sift?topic=1", headers=browsing("eve", "expert")).text

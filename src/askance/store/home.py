@@ -11,7 +11,7 @@ from platformdirs import user_data_path
 DATABASE = "askance.db"  # Unless the host names another.
 NOTE_ANSWERS = "note-answers.jsonl"  # The workbench's, unless the host names another file.
 ORGANISATIONS = "organisations.toml"
-SIFT_ANSWERS = "sift"  # A folder, with a file for each subject that was marked on the page.
+SIFT_ANSWERS = "sift"  # A folder of the examples and answers that were given on the page.
 WATCH_KEY = "watch.key"
 _borrowed: ContextVar[Path | None] = ContextVar("borrowed", default=None)
 

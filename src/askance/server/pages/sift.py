@@ -1,9 +1,11 @@
 """From an exploration of posts to a detector: give a subject, mark its results, and download it.
 
-The address names the subject, and the answers are in a file, so any worker can take any request.
-The library is imported on first use, since most services have no need of it.
+The address names the subject, and examples and answers are in files, so any worker can take any
+request. The library is imported on first use, since most services have no need of it.
 """
 
+import json
+import re
 import shlex
 from functools import lru_cache
 from pathlib import Path
@@ -12,9 +14,11 @@ from threading import Lock
 from typing import TYPE_CHECKING, Annotated, Any
 from urllib.parse import quote, urlencode
 
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Form, Query, Request, Response
 
 from askance.errors import AskanceError, Conflict, NotFound
+from askance.files.atomic import replacing
+from askance.files.wording import counted
 from askance.server.access import Expert, settings_of
 from askance.server.rendering import render, see
 from askance.store.home import SIFT_ANSWERS, home
@@ -26,6 +30,7 @@ if TYPE_CHECKING:
 
 router = APIRouter(prefix="/sift")
 _BEST, _LATEST_ANSWERS = 5, 100  # Shown.
+_MOST_EXAMPLES = 100
 _training = Lock()  # One at a time, which bounds the memory.
 
 
@@ -38,16 +43,20 @@ class SiftView:
         _: Expert,  # The posts may be confidential.
         about: Annotated[str, Query(max_length=200)] = "",
         topic: Annotated[list[int] | None, Query(max_length=1000)] = None,
+        examples: Annotated[str, Query(pattern="^([0-9a-f]{32})?$")] = "",  # Their digest.
     ) -> None:
         if not (path := settings_of(request).exploration):
             raise NotFound("There is no exploration. The host can give one with --exploration.")
         self.request, self.path, self.about = request, path.absolute(), " ".join(about.split())
         self.found: Exploration = request.app.state.exploration
-        self.topics = () if self.about else tuple(sorted(set(topic or ())))
-        self.query = urlencode(
-            {"about": self.about} if self.about else {"topic": self.topics}, True
-        )
-        self.title = self.about or f"topic{'s' * (len(self.topics) > 1)} {self._ids(', ')}"
+        self.examples = _saved_examples(examples) if examples else ()
+        self.topics = () if self.about or examples else tuple(sorted(set(topic or ())))
+        given = {"about": self.about, "examples": examples, "topic": self.topics}
+        self.query = urlencode({name: value for name, value in given.items() if value}, True)
+        self.title = f"topic{'s' * (len(self.topics) > 1)} {self._ids(', ')}"
+        if not self.topics:
+            posts = examples and f"{counted(len(self.examples), 'example')} ({examples[:6]})"
+            self.title = ", ".join(filter(None, [self.about, posts]))
 
     @property
     def has_posts(self) -> bool:
@@ -67,14 +76,16 @@ class SiftView:
     def marking(self) -> tuple["Marking", "Choice"]:
         from askance.concepts.labelling import Journal
 
-        if not (self.about or self.topics):
-            raise AskanceError("Give a few words of the subject, or tick its topics.")
+        if not (self.about or self.examples or self.topics):
+            raise AskanceError("Give a few words or posts of the subject, or tick its topics.")
         if not self.has_posts:
             raise NotFound(
                 "The explored files are not on this host, so there are no posts to show."
             )
         with _training:
-            marking, choice = _trained(self.request.app, self.about, self.topics, self.name)
+            marking, choice = _trained(
+                self.request.app, self.about, self.examples, self.topics, self.name
+            )
         return marking.over(Journal(marking.journal.path, by="page")), choice
 
     def results(self, refusal: AskanceError | None = None) -> Response:
@@ -119,7 +130,7 @@ Viewing = Annotated[SiftView, Depends()]
 
 @lru_cache(4)
 def _trained(
-    app: FastAPI, about: str, topics: tuple[int, ...], name: str
+    app: FastAPI, about: str, examples: tuple[str, ...], topics: tuple[int, ...], name: str
 ) -> tuple["Marking", "Choice"]:
     from askance.concepts.labelling import digest
     from askance.sift import Subject
@@ -133,11 +144,23 @@ def _trained(
         files, columns.get("text", "text"), columns.get("forum", "forum"), open_plainly
     )
     choices: list[Choice] = []
-    subject = Subject(about=about, topics=topics)
+    subject = Subject(about=about, examples=examples, topics=topics)
     model = train(posts, subject, exploration=found, on_choice=choices.append)
-    identity = digest(repr((found.arguments, about.casefold() or found.words_of(topics))))
+    words = about.casefold() or found.words_of(topics)
+    identity = digest(repr((found.arguments, words, *examples)))
+    return Marking(model, posts, _folder() / f"{name}.{identity[:12]}.answers"), choices[0]
+
+
+def _folder() -> Path:
     (folder := home() / SIFT_ANSWERS).mkdir(mode=0o700, parents=True, exist_ok=True)
-    return Marking(model, posts, folder / f"{name}.{identity[:12]}.answers"), choices[0]
+    return folder
+
+
+def _saved_examples(key: str) -> tuple[str, ...]:
+    try:
+        return tuple(json.loads((_folder() / f"{key}.examples").read_bytes()))
+    except FileNotFoundError:
+        raise NotFound("Those examples are no longer on this host. Give them again.") from None
 
 
 async def _marks(request: Request) -> dict[str, bool]:
@@ -166,6 +189,23 @@ def sift(view: Viewing) -> Response:
         command=view.topics and not problem and view.command(), query=view.query,
         has_posts=view.has_posts,
     )  # fmt: skip
+
+
+@router.post("/examples")
+def give_examples(_: Viewing, posts: Annotated[str, Form()] = "") -> Response:
+    """They go to a file, and not into the address, where logs would keep them."""
+    from askance.concepts.labelling import digest
+    from askance.sift.sampling import clipped
+
+    posts = "\n".join(posts.strip().splitlines())
+    parts = re.split(r"\n\s*\n", posts)
+    texts = list(dict.fromkeys(filter(None, map(clipped, parts))))
+    if not 0 < len(texts) <= _MOST_EXAMPLES:
+        raise AskanceError(f"Give 1 to {_MOST_EXAMPLES} posts, with an empty line between them.")
+    key = digest(content := json.dumps(texts))
+    with replacing(_folder() / f"{key}.examples", private=True) as draft:
+        draft.write_text(content)
+    return see(f"/sift/results?{urlencode({'examples': key})}")
 
 
 @router.get("/results")
