@@ -77,3 +77,11 @@ def test_examples_come_from_a_file(askance, tmp_path, table):
     askance("sift", "train", *table, "--examples", "like.csv", "--out", "bread.model")
     best = askance("sift", "run", "bread.model", *table, "--best", "5", "--json").lines
     assert [int(match["id"]) % 30 for match in best] == [1] * 5
+
+
+def test_labelling_shows_a_post_that_the_terminal_cannot_spell(askance, tmp_path):
+    (tmp_path / "posts.csv").write_text("title,text\nZoë,Her password ☃\nCafé,Its password\n")
+    askance("sift", "train", "posts.csv", "--about", "password", "--out", "a.model")
+    label = "sift", "label", "a.model", "posts.csv"
+    shown = askance(*label, stdin="y\nn\n", env={"PYTHONIOENCODING": "ascii"}).stdout
+    assert ["Zo?"] in [line.split() for line in shown.splitlines()] and "Her password ?" in shown

@@ -178,7 +178,8 @@ class Dialogue:
             self._print(f"{labels:5} labels  {'█' * round(_BAR * f1):{_BAR}} {f1:.2f} on {tests}")
 
     def _print(self, text: str, style: str = "", indent: int = 0) -> None:
-        line = Text(text, style)
+        encoding = self._console.encoding  # It may lack some of a post's letters.
+        line = Text(text.encode(encoding, "replace").decode(encoding), style)
         self._console.print(Padding.indent(line, indent) if indent else line)
 
 

@@ -7,6 +7,8 @@ from askance.files.answers import answer_in
 from askance.files.terminal import printable
 from askance.sift.marking import Marking
 
+_LONGEST_TITLE = 400
+
 
 class MarkingDialogue(Dialogue):
     keys = "y right   n wrong   s skip   u undo   r review   m more   q stop and retrain"
@@ -39,6 +41,9 @@ class MarkingDialogue(Dialogue):
         if post := marking.posts.get(text):
             name = f"{post.source}:{post.line}" if post.id is None else post.id
             self._print(printable(f"Post {name}"), "dim", indent=2)
+            if post.title and post.text and len(post.title) < _LONGEST_TITLE:
+                self._print(printable(post.title), "bold", indent=2)
+                text = text.removeprefix(post.title).lstrip()
         self._show_text(text)
 
     def _show_progress(self) -> None:
