@@ -39,7 +39,7 @@ class Space:
         size = min(_DIMENSIONS, min(shared.shape) // _POSTS_PER_DIMENSION)
         self._axes, self.lengths = np.zeros((0, shared.shape[1])), np.ones(rows.shape[0])
         if size:
-            # Transposed, its random draws would go with the posts' order, which one edit can change.
+            # Transposed, its draws would go with the posts' order, which one edit can change.
             posts, spreads, axes = randomized_svd(
                 shared, size, n_iter=2, transpose=False, random_state=0
             )
