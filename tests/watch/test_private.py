@@ -45,6 +45,16 @@ def test_only_the_work_is_kept_of_a_search_for_both():
     assert others == searches[1:]
 
 
+@pytest.mark.parametrize("work", ["cathode formula", "battery cell test results"])
+@pytest.mark.parametrize("both", ["{} union rep", "{} my diagnosis", "union rep {}"])
+def test_a_private_phrase_is_dropped_though_the_work_outweighs_it(work, both):
+    assert Exempt().trimmed(Event(query=both.format(work))).query == work
+
+
+def test_work_loses_no_word():
+    assert [Exempt().trimmed(Event(query=search)).query for search in WORK] == list(WORK)
+
+
 def test_an_excluded_phrase_of_ones_own_hides_nothing():
     searches = ["staff%20forum", 'merger -"staff forum"']
     assert covered(searches, phrases=["staff forum"]) == [True, False]

@@ -19,6 +19,7 @@ BUCKETS = 2**19
 LABELS = ("private", "added", "screen")
 PRIVATE, ADDED, SCREEN = range(3)
 _FEWEST_SOUGHT, _MOST_ADDED, _TRIES = 2, 8, 3
+_LONGEST_END, _PLAINLY = 3, 3.0  # Words, and log-odds.
 MOST_WORDS, _LONGEST_WORD = 32, 40
 _WORD = re.compile(r"[^\s!-&(-/:-@\[-`{-~¿¡，。？！、]+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Japanese, Chinese.
@@ -42,10 +43,10 @@ class PrivacyModel(Trained):
     def public_part(self, words: Sequence[str]) -> Sequence[str]:
         """All of a search for work, less any private words added to it; none of a private one."""
         if not words or self._by_spelling(words)[SCREEN] < 0:
-            return words
+            return self._less_private_end(words) if len(words) > _LONGEST_END else words
         log_odds = self.log_odds(words)
         if log_odds[PRIVATE] < 0:
-            return words
+            return self._less_private_end(words)
         if log_odds[ADDED] < 0:
             return []
         rests = [
@@ -55,6 +56,14 @@ class PrivacyModel(Trained):
         ]
         rests.sort(key=lambda rest: float(self._by_spelling(rest)[SCREEN]))
         return next((rest for rest in rests[:_TRIES] if self.log_odds(rest)[PRIVATE] < 0), [])
+
+    def _less_private_end(self, words: Sequence[str]) -> Sequence[str]:
+        """Work can outweigh a plainly private phrase beside it, which still must not be stored."""
+        sizes = range(1, min(len(words) - _FEWEST_SOUGHT, _LONGEST_END) + 1)
+        cuts = [(words[:n], words[n:]) for n in sizes] + [(words[-n:], words[:-n]) for n in sizes]
+        scored = [(float(self._by_spelling(end)[SCREEN]), end, rest) for end, rest in cuts]
+        screen, end, rest = max(scored, default=(0, words, words))
+        return rest if screen > _PLAINLY and self.log_odds(end)[PRIVATE] > _PLAINLY else words
 
     def log_odds(self, words: Sequence[str]) -> Floats:
         units = np.maximum(meaning_of(words) @ self.hidden[:-1] + self.hidden[-1], 0)
