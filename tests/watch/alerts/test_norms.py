@@ -7,6 +7,7 @@ from askance.store.tables.watch import Widening
 from askance.watch.alerts import Recorder, norms
 from askance.watch.alerts.budget import episodes, norms_of, steps_by_person, threshold_for
 from askance.watch.alerts.history import last_norms
+from askance.watch.alerts.noise import NOISIEST, QUIETEST
 from askance.watch.events import Profile
 from askance.watch.judgement import ERRAND
 from tests.watch.alerts.made_up import burst, search
@@ -116,3 +117,45 @@ def test_counting_wordings_takes_bounded_memory(monkeypatch):
     monkeypatch.setattr(norms, "_MOST_WORDINGS", 100)
     people = steps_by_person(staff(30, "law: canteen", "tax", "art"))
     assert len(norms_of(list(people.values())).common) == 1
+
+
+def straying(count, runs, days=range(9)):
+    """Each has so many strays in a row twice a week, never twice in one subject."""
+    return [
+        each._replace(profile=Profile([f"team{n}"]))
+        for n in range(count)
+        for day in days[::4]
+        for each in burst(day * DAY + 200, f"subject {n} {day}", runs, user=f"user{n}")
+    ]
+
+
+def noise_of(log):
+    return norms_of(list(steps_by_person(log).values())).noise
+
+
+def test_a_quiet_organisation_alerts_on_less_but_never_on_two_events():
+    def alerts(count, colleagues, minute=121):
+        run = burst(8 * DAY + minute, count=count, user="user0")
+        return bool(alerted(staff(colleagues, days=range(9)) + run))
+
+    assert alerts(3, colleagues=10) and not alerts(3, colleagues=9)
+    assert not alerts(2, colleagues=10, minute=11 * 60)
+
+
+def test_where_most_stray_it_takes_more_but_a_minority_cannot_bring_that_about():
+    work = staff(12, days=range(9))
+    assert noise_of(work + straying(12, runs=2)) == NOISIEST
+    assert noise_of(work + straying(6, runs=8)) == QUIETEST
+    assert noise_of(staff(12, days=range(6))) == 1  # There is no whole week yet.
+
+
+def test_the_noise_is_stored_with_the_other_norms(database):
+    Recorder(database).record(staff(10, days=range(9)) + burst(count=1, user="user0"))
+    with database.session() as db:
+        assert last_norms(db).noise == QUIETEST
+    assert (
+        norms.Norms.restore(
+            {"common": [], "setup": [], "shares": {}, "hours": [], "began": None}
+        ).noise
+        == 1
+    )

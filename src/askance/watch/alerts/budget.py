@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from askance.errors import AskanceError
+from askance.watch.alerts.noise import with_noise
 from askance.watch.alerts.norms import Norms
 from askance.watch.alerts.risk import LOWEST_THRESHOLD, Episode, Risk
 from askance.watch.alerts.steps import Step, as_recorded, counts, odds, profile_of, wording
@@ -93,7 +94,8 @@ def steps_by_person(scanned: Iterable[Scanned]) -> dict[str, list[Step]]:
 
 
 def norms_of(people: Sequence[Sequence[Step]]) -> Norms:
-    return Norms.learn(lambda: people, min((steps[0].time for steps in people), default=None))
+    began = min((steps[0].time for steps in people), default=None)
+    return with_noise(Norms.learn(lambda: people, began), people)
 
 
 def episodes(steps: Iterable[Step], threshold: float, norms: Norms) -> Iterator[Episode]:

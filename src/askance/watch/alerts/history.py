@@ -1,7 +1,8 @@
 """Recorded events, read back as steps. They are streamed, since a person may have very many."""
 
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from itertools import groupby
 from operator import itemgetter
 
@@ -9,6 +10,7 @@ import sqlalchemy as sql
 from sqlalchemy.orm import Session
 
 from askance.store.tables.watch import WatchedEvent, WatchSettings
+from askance.watch.alerts.noise import with_noise
 from askance.watch.alerts.norms import Norms
 from askance.watch.alerts.steps import Step
 
@@ -35,11 +37,13 @@ def steps_where(db: Session, which: sql.ColumnElement[bool]) -> Iterator[Step]:
 
 
 def learn_norms(db: Session) -> Norms:
-    def people() -> Iterator[list[Step]]:
-        return (list(deque(steps, _STEPS_LEARNED_FROM)) for _, steps in steps_by_person(db))
+    def people() -> Generator[list[Step]]:
+        for _, steps in steps_by_person(db):
+            yield list(deque(steps, _STEPS_LEARNED_FROM))
 
     began = db.scalar(sql.select(sql.func.min(WatchedEvent.time)))
-    return Norms.learn(people, began, last_norms(db).common)
+    with closing(people()) as sample:  # It may be left unfinished, with its cursor open.
+        return with_noise(Norms.learn(people, began, last_norms(db).common), sample)
 
 
 def last_norms(db: Session) -> Norms:

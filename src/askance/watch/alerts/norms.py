@@ -35,6 +35,7 @@ class Norms:
     shares: Mapping[str, Mapping[str, float]] = field(default_factory=dict)  # By group, subject.
     hours: Sequence[float] = ()  # The share of on-topic events in each hour of the day, in UTC.
     began: datetime | None = None
+    noise: float = 1.0  # What everyone's risk is divided by: see `with_noise`.
 
     @classmethod
     def learn(
@@ -70,6 +71,7 @@ class Norms:
             "shares": self.shares,
             "hours": self.hours,
             "began": self.began and self.began.isoformat(),
+            "noise": self.noise,
         }
 
     @classmethod
@@ -83,6 +85,7 @@ class Norms:
             stored["shares"],
             stored["hours"],
             began,
+            stored.get("noise", 1.0),
         )
 
 

@@ -33,12 +33,12 @@ class Pace(NamedTuple):
         return math.log(1 - self.share + self.share * ratio) / self.unit
 
 
-SUDDEN = Pace(0.8, timedelta(hours=3), unit=3.5, most=0.8, idle=0, elsewhere=2.4, odd_hours=3)
+SUDDEN = Pace(0.8, timedelta(hours=3), unit=3.5, most=0.8, idle=0, elsewhere=2.4, odd_hours=4)
 STEADY = Pace(0.18, timedelta(days=3), unit=3.6, most=1.0, idle=0, elsewhere=0.85, odd_hours=1)
 SLOW = Pace(0.04, timedelta(days=90), unit=2.2, most=0.6, idle=4, elsewhere=1, odd_hours=1)
 # For all foreign subjects together.
 IN_ALL = SUDDEN._replace(most=0.33, odd_hours=2), SLOW._replace(share=0.3, idle=0.5)
-MOST_AT_ODD_HOURS = 1.19  # So that it still takes three events.
+MOST_GAIN = 1.19  # Even at odd hours or in a quiet firm, so that it still takes three events.
 # The share of anyone's events that stray for no bad reason: to one category, to any category, and
 # as judged against one assignment.
 STRAYS, STRAYS_IN_ALL, STRAYS_UNCATEGORISED = 0.0025, 0.45, 0.1
@@ -118,6 +118,7 @@ class Risk:
     ) -> None:
         self.threshold, self.norms, self.widened = threshold, norms or Norms(), set(widened)
         self.time: datetime | None = None
+        self.reached = 0.0  # In the subjects of the last event.
         self._first: datetime | None = None
         self._events = self._setups = 0
         self._work = self._strays = self._reported = 0.0
@@ -136,10 +137,11 @@ class Risk:
         """What is left at a later time, if nothing more happens."""
         now = self._moment(time)
         amounts = (each.at(now) for sums in self._sums.values() for each in sums)
-        return max(amounts, default=0.0) / self._busyness
+        return max(amounts, default=0.0) / self._scale
 
     def add(self, step: Step) -> Episode | None:
         """The episode that this step begins or adds to, if any."""
+        self.reached = 0.0
         if not (step.is_off or step.is_work or step.is_setup):
             return None
         self._advance(step.time)
@@ -169,7 +171,8 @@ class Risk:
         self._strays += novelty * (SUDDEN.odd_hours if is_odd else 1)
         self._reported += novelty * (own in self._episodes)
         sums = {name: self._count(step, name, novelty, is_odd, before) for name in subjects}
-        risks = {name: each.amount / self._busyness for name, each in sums.items()}
+        risks = {name: each.amount / self._scale for name, each in sums.items()}
+        self.reached = max(risks.values(), default=0.0)
         news = [
             s for s, risk in risks.items() if risk >= self.threshold and s not in self._episodes
         ]
@@ -202,7 +205,8 @@ class Risk:
                 gain *= 1 + BROAD * len(categories_of(step.profile))
             gain = min(gain, pace.most)
             if is_odd and gain > 0 and pace.odd_hours > 1:
-                gain = min(gain * pace.odd_hours, MOST_AT_ODD_HOURS)
+                gain *= pace.odd_hours
+            gain = min(gain, MOST_GAIN * min(1, self.norms.noise))
             each.add(step.id, novelty * gain, before, now)
         return max(sums, key=lambda each: each.amount)
 
@@ -238,9 +242,10 @@ class Risk:
         return bool(self.time and self._first and self.time - self._first < FIRST_DAYS)
 
     @property
-    def _busyness(self) -> float:
+    def _scale(self) -> float:
         """The highest of n chance runs of strays grows as log n, and so must the evidence."""
-        return min(BUSIEST, 1 + BUSY * math.log(max(1, self._most_work / USUAL_WORK)))
+        busyness = min(BUSIEST, 1 + BUSY * math.log(max(1, self._most_work / USUAL_WORK)))
+        return busyness * self.norms.noise
 
     def _moment(self, time: datetime) -> _Moment:
         return _Moment(time, self._work, self._strays, self._reported)
