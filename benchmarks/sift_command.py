@@ -43,9 +43,9 @@ def seconds(folder, *arguments):
 def command():
     """Processor time, the best of two turns, start-up included."""
     rows = read_rows("stackexchange_posts")
-    posts, labels = texts(rows), [int("passwords" in (row["tags"] or ())) for row in rows]
+    posts, labels = texts(rows), [int("passwords" in (row.get("tags") or ())) for row in rows]
     names = ["id", "forum", "title", "text"]
-    rows = [{name: row[name] for name in names} for row in rows] * COPIES
+    rows = [{name: row.get(name, "") for name in names} for row in rows] * COPIES
     with TemporaryDirectory() as scratch:
         folder = Path(scratch)
         sift.save_model(sift.train(posts, "password passphrase"), folder / "ours")
