@@ -27,6 +27,7 @@ READERS = {
     "sift explore": ["{posts.csv} -k 4 --json", "--exploration {posts.exploration}"],
     "sift train": ["{posts.csv} --in netdefence --not filmclub -k 4 --json --out out.model"],
     "sift run": ["{sift.model} {posts.csv} --threads 1 --all --out out.jsonl"],
+    "sift label": ["{sift.model} {posts.csv} --answers {marks.jsonl} --out out.model"],
     "sift evaluate": ["{sift.model} {posts.csv} --in netdefence --not filmclub --json"],
     "sift audit": [
         "{sift.model} {posts.csv} --size 20 --out out.csv",
@@ -53,6 +54,9 @@ READERS = {
     "topics report": ["{topic.model} --out out.html"],
     "topics apply": ["{topic.model} {posts.csv} --out out.parquet"],
     "topics perplexity": ["{topic.model} {posts.csv} --json"],
+    "topics over-time": ["{topic.model} {dated.csv} --out out.csv"],
+    "topics by-group": ["{topic.model} {posts.csv} --group forum --out out.csv"],
+    "topics sweep": ["{dated.csv} -k 2 --out out.csv"],
     "topics train": ["{topic.model} {posts.csv} --sweeps 2 --out out.model"],
     "topics rename": ["{topic.model} 0 first --out out.model"],
     "topics split": ["{topic.model} 0 --out out.model"],
@@ -75,7 +79,11 @@ _WRITTEN = {
     "concepts.toml": '[concepts.late]\nlabel = "late"\nweight = 1\nseeds = ["weeks", "never"]\n',
     "answers.jsonl": '{"askance_answers": 2}\n'
     '{"text": "It came weeks late", "words": [], "concepts": ["late"]}\n',
+    "marks.jsonl": '{"askance_answers": 2}\n'
+    '{"text": "Malware stole a password", "words": [], "concepts": ["subject"]}\n',
     "guide.toml": 'ignored = ["server"]\n[seeds]\nattacks = ["malware"]\n',
+    "dated.csv": "date,text\n"
+    + "".join(f"2026-01-{n:02},Malware stole a password from the garden\n" for n in range(1, 21)),
     "stop.txt": "the\nand\nwith\n",
     "list.txt": "one.example\ntwo.example\nhttps://three.example/pay\n",
     "parents.yaml": "trade: [payments, shipping]\n",
