@@ -10,6 +10,7 @@ from askance.watch.scanning import Scanner
 
 _MOST_ERRORS, _NAMED = 1000, 3
 _TOO_MANY_UNKNOWN = 50  # Fewer may be one person's errands, or their own life.
+_LEAST_UNKNOWN = 0.3  # More than the share of private searches that go unrecognised.
 _FAULTS = (Outcome.UNREADABLE, Outcome.NO_USER, Outcome.NO_PROFILE, Outcome.NO_MODEL, Outcome.EMPTY)
 
 
@@ -59,7 +60,7 @@ class Coverage:
             return None
         if not total:
             cause = "the log holds no search and no document."
-        elif self._outcomes[Outcome.NO_EVIDENCE] == total >= _TOO_MANY_UNKNOWN:
+        elif self._is_all_unknown():
             cause = "the model knows none of the log's words. Train it on what these people search."
         elif sum(self._outcomes[each] for each in _FAULTS) <= self._outcomes[Outcome.NO_EVIDENCE]:
             return None
@@ -68,6 +69,12 @@ class Coverage:
         else:
             cause = "the events are empty. Name their words' column with --query, --url or --text."
         return f"Nothing could be judged: {cause}"
+
+    def _is_all_unknown(self) -> bool:
+        """Words that nothing can read are often taken for private, but seldom nearly all are."""
+        total, unknown = self._outcomes.total(), self._outcomes[Outcome.NO_EVIDENCE]
+        is_rest_exempt = unknown + self._outcomes[Outcome.EXEMPT] == total
+        return is_rest_exempt and total >= _TOO_MANY_UNKNOWN and unknown >= _LEAST_UNKNOWN * total
 
     def _commonest_error(self) -> str:
         [(error, count)] = self._errors.most_common(1)
