@@ -209,14 +209,6 @@ def test_private_words_that_are_added_to_work_are_not_kept(model):
     assert scanned.judgement.is_off and "chemotherapy" not in str(scanned)
 
 
-def test_a_search_is_held_if_its_category_uses_every_word_though_no_one_document_does():
-    research = ["Cathode coating", "Cathode yield", "Cathode wear", "Anode report"]
-    shipping = ["Freight report", "Parcel report", "Customs report", "Port report"]
-    model = SearchModel().fit(research + shipping, ["research"] * 4 + ["shipping"] * 4)
-    read = model.read([Event(query="cathode report"), Event(query="cathode lottery")])
-    assert [each.is_held for each in read] == [True, False]
-
-
 @pytest.mark.parametrize(("exempt", "fails"), [(0, True), (30, True), (50, False), (60, False)])
 def test_a_log_of_unknown_words_fails_though_some_are_taken_for_private(model, exempt, fails):
     scanner = Scanner(model, Profiles({"ben": ["shipping"]}))

@@ -15,17 +15,14 @@ from askance.watch.searches.classifier import TextClassifier
 from askance.watch.searches.retrieval import EmbeddedIndex, Hit, terms
 from askance.watch.searches.terms import content_words
 
-_SURE, _CLEAR, _LIKELY, _PLAUSIBLE = 0.8, 0.6, 0.5, 0.1  # Probabilities of a category.
+_SURE, _LIKELY, _PLAUSIBLE = 0.8, 0.5, 0.1  # Probabilities of a category.
 _LIFT, _MOST_WORDS, _ENOUGH_WORDS = 1.5, 0.6, 3
 _SHORT = 4  # Known words. Two of a longer search's meet in a document by chance.
 _HITS_READ = 3
 
 
 def are_typical(texts: Sequence[str], chances: Floats, classifier: TextClassifier) -> NDArray[Any]:
-    """Whether several of each one's words are typical of its category, or most if that is sure.
-
-    If the category is clear, it is enough that its documents use every word.
-    """
+    """Whether several of each one's words are typical of its category; or most, if that is sure."""
     best = chances.max(axis=1)
     words = [
         content_words(text) * (p > _LIKELY) for text, p in zip(texts, best.tolist(), strict=True)
@@ -35,8 +32,7 @@ def are_typical(texts: Sequence[str], chances: Floats, classifier: TextClassifie
     lifts = classifier.lift([word for each in words for word in each], chances.argmax(axis=1)[rows])
     typical = np.bincount(rows, lifts > _LIFT, len(texts))
     are_most = (best > _SURE) & (typical > _MOST_WORDS * sizes)
-    are_used = (best > _CLEAR) & (sizes > 0) & (np.bincount(rows, lifts > 0, len(texts)) == sizes)
-    return np.asarray(are_most | are_used | (typical >= _ENOUGH_WORDS))
+    return np.asarray(are_most | (typical >= _ENOUGH_WORDS))
 
 
 def is_found(
