@@ -4,8 +4,8 @@ import subprocess
 import sys
 
 ALL = """sites messages addresses pages commands interfaces lists proxy manipulation service topics
-comments concepts thesis sift sift_tags sift_run mentions searches platt gazetteer assignments
-alerts private logs growth""".split()
+comments concepts thesis sift sift_tags sift_command sift_run mentions searches platt gazetteer
+assignments alerts private logs growth""".split()
 
 failed = []
 for name in sys.argv[1:] or ALL:
