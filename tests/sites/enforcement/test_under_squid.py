@@ -85,6 +85,7 @@ def configure(folder, port):
         path.chmod(0o777)
     settings = from_manual("squid").replace(PROGRAM, f"/bin/sh {folder}/relay")
     settings = settings.replace("/etc/squid", str(folder)).replace("max=2", "max=1")
+    settings = settings.replace("ttl=60", "ttl=1")  # Or a change would take a minute to show.
     (folder / "squid.conf").write_text(settings + LOOPBACK_ONLY.format(folder=folder, port=port))
     (folder / "squid.conf").chmod(0o644)
 
