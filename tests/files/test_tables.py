@@ -7,7 +7,6 @@ import lzma
 import os
 import random
 import sys
-import tracemalloc
 from contextlib import ExitStack
 from datetime import date
 from itertools import pairwise
@@ -23,6 +22,7 @@ from askance.files import workbooks
 from askance.files.decoding import decoded, open_text
 from askance.files.rows import LONGEST_ROW
 from askance.files.tables import Row, open_table
+from tests.memory import peak_memory
 
 RECORDS = [{"domain": "a.com", "text": 'Café, "très" bon'}, {"domain": "b.org", "text": "x;y|z"}]
 GRID = [["Domain", "Text"], *(list(record.values()) for record in RECORDS)]
@@ -297,15 +297,18 @@ def test_a_column_settles_its_decimal_mark(opened):
         assert table.number(next(iter(table)), "score") == 1.234
 
 
-def test_memory_stays_flat(opened):
-    with opened("id,text\n" + ("1," + "x" * 200 + "\n") * 30_000) as table:
-        assert 0 < table.progress() < 0.5
-        tracemalloc.start()
-        count = sum(1 for _ in table)
-        peak = tracemalloc.get_traced_memory()[1]
-        tracemalloc.stop()
-    assert count == 30_000
-    assert peak < 1_000_000
+def test_memory_stays_flat(tmp_path, monkeypatch):
+    monkeypatch.setattr("askance.files.tables.ROWS_AHEAD", 50)
+    monkeypatch.setattr("askance.files.decoding._EVIDENCE_BYTES", 5000)
+    path = tmp_path / "long.csv"
+    path.write_text("id,text\n" + ("1," + "x" * 2000 + "\n") * 15_000)
+
+    def read():
+        with open_table(path) as table:
+            assert 0 < table.progress() < 0.5
+            assert sum(1 for _ in table) == 15_000
+
+    assert peak_memory(read) < path.stat().st_size / 3
 
 
 @pytest.mark.parametrize("seed", range(60))

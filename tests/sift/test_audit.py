@@ -1,6 +1,5 @@
 import csv
 import random
-import tracemalloc
 from collections import Counter
 
 import openpyxl
@@ -13,6 +12,7 @@ from askance.sift.audit.report import report_on
 from askance.sift.audit.sample import Item, draw_sample
 from askance.sift.audit.sheets import key_path, read_key, read_labels, write_sheet
 from askance.sift.intervals import share_of, total_of, wilson
+from tests.memory import peak_memory
 
 
 def population(forums, seed=0):
@@ -87,15 +87,12 @@ def test_the_sample_is_seeded_and_covers_every_stratum():
 
 
 def test_memory_does_not_grow_with_posts_or_forums():
-    peaks = []
-    for forums in 1500, 15_000:
-        tracemalloc.start()
+    def draw(forums):
         sample = draw_sample(population([(2, 0.5, 0.8, 0.2)] * forums), 40)
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
         sizes = {(item.forum, item.match): item.stratum_posts for item, _ in sample}
         assert len(sample) == 40 and sum(sizes.values()) == 2 * forums
-    assert peaks[1] < 1.5 * peaks[0]
+
+    assert peak_memory(lambda: draw(15_000)) < 1.5 * peak_memory(lambda: draw(1500))
 
 
 def test_the_sheet_is_blind_and_safe_and_never_replaced(tmp_path):

@@ -9,7 +9,6 @@ import lzma
 import pickle
 import random
 import sys
-import tracemalloc
 from collections import Counter
 from xml.sax.saxutils import quoteattr
 
@@ -18,6 +17,7 @@ from xopen import zstd
 
 from askance.errors import AskanceError
 from askance.files.posts import envelopes, open_posts, opening, streams, tabular
+from tests.memory import peak_memory
 
 
 def made_up(count):
@@ -202,13 +202,10 @@ def test_a_damaged_archive_is_read_or_refused_clearly(write, pack, path):
 def test_memory_is_flat(write, path, monkeypatch):
     monkeypatch.setattr("askance.files.tables.ROWS_AHEAD", 50)
     monkeypatch.setattr("askance.files.decoding._EVIDENCE_BYTES", 5000)
-    peaks = []
-    for count in (2000, 8000):
-        path.write_text(write(made_up(count)))
-        tracemalloc.start()
+    path.write_text(write([(id, title, text * 50) for id, title, text in made_up(3000)]))
+
+    def read():
         with open_posts([path]) as posts:
-            tracemalloc.reset_peak()
-            assert sum(1 for _ in posts) == count
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[1] < peaks[0] + 600_000
+            assert sum(1 for _ in posts) == 3000
+
+    assert peak_memory(read) < path.stat().st_size / 3

@@ -4,12 +4,12 @@ import gzip
 import io
 import json
 import pickle
-import tracemalloc
 
 import pytest
 
 from askance.errors import AskanceError
 from askance.files.posts import envelopes, kept_cell, open_posts, opening, tabular
+from tests.memory import peak_memory
 
 HOUR = "2026-03-02T09:00:00"
 TELEGRAM = [
@@ -241,25 +241,24 @@ def long_chat(tmp_path, monkeypatch):
     for module in (envelopes, opening, tabular):
         monkeypatch.setattr(module, "CHUNK_BYTES", 5000)
 
-    def write(count):
-        messages = [TELEGRAM[1] | {"id": id} for id in range(count)]
+    def write(count, **fields):
+        messages = [TELEGRAM[1] | fields | {"id": id} for id in range(count)]
         (tmp_path / "chat").write_text(json.dumps(CHAT | {"messages": messages}))
         return tmp_path / "chat"
 
     return write
 
 
-def test_a_long_export_travels_in_chunks_and_flat_memory(long_chat):
-    peaks = []
-    for count in (1000, 3000):
-        path = long_chat(count)
-        tracemalloc.start()
+def test_a_long_export_travels_in_chunks_and_flat_memory(long_chat, monkeypatch):
+    monkeypatch.setattr("askance.files.decoding._EVIDENCE_BYTES", 5000)
+    path = long_chat(6000, text="tea " * 600)
+
+    def read():
         with open_posts(path) as posts:
             chunks = (pickle.loads(pickle.dumps(chunk)) for chunk in posts.chunks())
-            assert sum(post.forum == "Market" for each in chunks for post in each.posts()) == count
-        peaks.append(tracemalloc.get_traced_memory()[1])
-        tracemalloc.stop()
-    assert peaks[1] < peaks[0] + 200_000
+            assert sum(post.forum == "Market" for each in chunks for post in each.posts()) == 6000
+
+    assert peak_memory(read) < path.stat().st_size / 3
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
