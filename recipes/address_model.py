@@ -18,12 +18,13 @@ from sklearn.linear_model import LogisticRegression
 from askance.files.batches import batched
 from askance.sites.address import Address, Kind
 from askance.sites.address.guests import first_step
-from askance.sites.address.knowledge import Knowledge, listed_hosts
+from askance.sites.address.index import listed_hosts
+from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.lookalikes import Lookalikes
 from askance.sites.address.popularity import Popularity
 from askance.sites.facts import Case
 from askance.sites.scoring.addresses import AddressModel, Part, address_features, is_modelled
-from askance.sites.scoring.names import SLOT_BITS
+from askance.sites.scoring.names import SLOT_BITS, entries_of
 from askance.sites.training.names import leaning
 from recipes.addresses import Link, organisation_hosts, part_of
 from recipes.common import rows_of
@@ -82,8 +83,8 @@ def fit_addresses(
 
 
 def _matrix(cases: Sequence[Case]) -> csr_matrix:
-    rows, slots, values = address_features(cases)
-    return csr_matrix((values, (rows // len(Part), slots)), shape=(len(cases), 2**SLOT_BITS))
+    rows, slots, values = entries_of(address_features(cases))
+    return csr_matrix((values, (rows // len(Part), slots)), (len(cases), 2**SLOT_BITS), dtype=float)
 
 
 def _phishing(links: Sequence[Link]) -> Iterator[_Example]:

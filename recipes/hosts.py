@@ -10,7 +10,8 @@ from pathlib import Path
 
 from askance.sites.address import Kind
 from askance.sites.address.guests import first_step, words_of
-from askance.sites.address.knowledge import Knowledge, listed_hosts
+from askance.sites.address.index import listed_hosts
+from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.ownership import is_official
 from recipes.addresses import FEEDS, honest_links
 from recipes.common import rows_of

@@ -12,7 +12,7 @@ from askance.sites.address import Kind
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.organisations import Rarity, Sector, name_key
 from askance.sites.address.parsing import parse_address
-from recipes.common import rows_of
+from recipes.common import popular_sites, rows_of
 
 IMPERSONATED = Path(__file__).parent / "data" / "impersonated.txt"
 ENGLISH = Path(__file__).parents[1] / "src/askance/watch/knowledge/data/ordinary.txt"
@@ -138,7 +138,7 @@ def _add_groups(entries: list[_Entry], data: Path) -> None:
 
 def _measure_names(entries: list[_Entry], data: Path, knowledge: Knowledge) -> None:
     """By how many honest sites of other owners hold each name."""
-    popular = set(knowledge.popular_sites())
+    popular = set(popular_sites(knowledge.ownership))
     honest = popular | {row["domain"] for row in rows_of(data, "legit_shops_2024")}
     honest -= {domain for entry in entries for domain in entry.domains}
     by_start = defaultdict(list)

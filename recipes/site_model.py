@@ -38,7 +38,7 @@ from askance.sites.scoring.names import NameModel
 from askance.sites.training.names import fit_names
 from recipes.address_model import fit_addresses
 from recipes.addresses import Link, Part, honest_links, organisation_hosts, parsed, phishing_links
-from recipes.common import rows_of
+from recipes.common import popular_sites, rows_of
 
 # How much one row of each list counts. Shops are what people mostly check.
 SCAM_LISTS = {
@@ -120,7 +120,7 @@ def _examples(
     for address in [*(link.address for link in honest), *institutions]:
         if address.kind is Kind.DOMAIN:
             examples.setdefault(address.site, _Example(address, False, 0.5, False))
-    sample = random.Random(0).sample(knowledge.popular_sites(), POPULAR_SAMPLE)
+    sample = random.Random(0).sample(popular_sites(knowledge.ownership), POPULAR_SAMPLE)
     popular = [
         _Example(knowledge.ownership.of_host(site), False, POPULAR_IMPORTANCE, False)
         for site in sample

@@ -7,7 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from askance.cli import app
-from askance.sites.address.knowledge import index_path
+from askance.sites.address.index import index_path
 
 
 @contextmanager

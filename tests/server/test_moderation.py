@@ -17,7 +17,7 @@ CHARGE = "It is a phishing site, and it stole my password."
 @pytest.fixture(autouse=True)
 def own_lists(knowledge, tmp_path, monkeypatch):
     """A home of its own, with the slowly built index of the shared one."""
-    from askance.sites.address.knowledge import index_path
+    from askance.sites.address.index import index_path
 
     index = index_path()
     monkeypatch.setenv("ASKANCE_HOME", str(tmp_path / "home"))

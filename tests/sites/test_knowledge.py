@@ -1,10 +1,12 @@
 import random
 
 import pytest
+from publicsuffixlist import PublicSuffixList
 
 from askance.errors import AskanceError
 from askance.sites import Checker, Kind, Status, Verdict
-from askance.sites.address.knowledge import LISTS, Knowledge, index_path, listed_hosts
+from askance.sites.address.index import LISTS, index_path, listed_hosts
+from askance.sites.address.knowledge import Knowledge
 
 
 def test_a_later_start_uses_the_index_as_it_is(knowledge):
@@ -30,10 +32,12 @@ def test_an_unknown_list_is_answered_with_the_known_ones():
         Knowledge(["alexa"])
 
 
-def test_a_damaged_index_is_named(tmp_path, monkeypatch):
+@pytest.mark.parametrize("start", [0, 1 << 20])
+def test_a_damaged_index_is_named(knowledge, tmp_path, monkeypatch, start):
+    damaged = index_path().read_bytes()[:start] + b"rubbish" * 1000
     monkeypatch.setenv("ASKANCE_HOME", str(tmp_path))
     index_path().parent.mkdir()
-    index_path().write_bytes(b"rubbish" * 1000)
+    index_path().write_bytes(damaged)
     with pytest.raises(AskanceError, match="Delete that file"):
         Knowledge()
 
@@ -62,3 +66,10 @@ def test_a_site_is_not_taken_for_its_neighbours_in_the_index(knowledge):
     assert all("tranco" in lists for lists in knowledge.lists_holding(listed))
     near = ["", "~", *(host[:-1] + "_" for host in listed), *(f"{host}.x" for host in listed)]
     assert not any(knowledge.lists_holding(near))
+
+
+def test_the_public_suffixes_are_those_that_the_library_reads(knowledge):
+    rules = knowledge.ownership.rules()
+    for name, only_icann in [("registries", True), ("suffixes", False)]:
+        theirs = PublicSuffixList(only_icann=only_icann)._publicsuffix
+        assert rules[name] == sorted(filter(str.isascii, theirs))

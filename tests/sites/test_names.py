@@ -4,7 +4,7 @@ import pytest
 
 from askance.sites import Address, Kind
 from askance.sites.scoring.model import default_model
-from askance.sites.scoring.names import name_features
+from askance.sites.scoring.names import entries_of, name_features
 
 
 def domain(name, ending="com"):
@@ -18,7 +18,7 @@ def test_a_name_scores_the_same_alone_or_in_any_batch():
 
 
 def test_the_slots_that_stored_models_rely_on_stay_put():
-    rows, slots, _ = name_features([domain("a")])
+    rows, slots, _ = entries_of(name_features([domain("a")]))
     assert rows.tolist() == [0] * 11  # ^, a, $, ^a, a$, ^a$ and five traits.
     assert slots.tolist() == [
         99819,

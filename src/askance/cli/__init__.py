@@ -3,6 +3,7 @@
 Commands import the library when they run, so that `--help` stays quick.
 """
 
+import atexit
 import gc
 import sys
 import warnings
@@ -100,6 +101,7 @@ def _root(
 
 def main() -> None:
     gc.set_threshold(100_000)  # Bulk work makes millions of small objects, and no cycles.
+    atexit.register(gc.freeze)  # Or Python would search all that was loaded, as it exits.
     warnings.formatwarning = partial(_worded, warnings.formatwarning)
     try:
         app(prog_name="askance")

@@ -103,7 +103,7 @@ def checker_settings(
     model: Path | None = None,
 ) -> dict[str, Any]:
     from askance.sites import load_model
-    from askance.sites.address.knowledge import index_path
+    from askance.sites.address.index import index_path
 
     settings = {"concepts": concepts or (), "without": names_in(without)}
     loaded = {"as_of": _day(as_of, date_order), "model": load_model(model) if model else None}

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from askance.errors import AskanceError
 from askance.files.batches import batched
 from askance.parallel import core_count, ordered_map
-from askance.sites.address.knowledge import index_path
+from askance.sites.address.index import index_path
 from askance.sites.checker import OFFLINE_BATCH, Checkable, Checker, Query
 from askance.sites.lists import registry
 from askance.sites.report import Problem, Report

@@ -11,7 +11,8 @@ import brotli
 import pytest
 
 from askance.sites.address import Address, Kind
-from askance.sites.address.knowledge import POPULARITY_LISTS, Knowledge
+from askance.sites.address.index import POPULARITY_LISTS
+from askance.sites.address.knowledge import Knowledge
 from askance.sites.online import page
 from askance.sites.online.download import LARGEST_PAGE
 from askance.sites.online.guard import is_public

@@ -11,7 +11,8 @@ from askance.community.scorer import Scorer
 from askance.community.warnlist import SHARDS, Download, Warnlist
 from askance.server.access import Scoring
 from askance.server.settings import Settings
-from askance.sites.address.knowledge import LISTS, Knowledge
+from askance.sites.address.index import LISTS
+from askance.sites.address.knowledge import Knowledge
 
 router = APIRouter(prefix="/warnings", tags=["warnings"])
 _BINARY = "application/octet-stream"

@@ -1,17 +1,16 @@
 """Addresses made to be mistaken for a well-known one."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from operator import itemgetter
 
 import ada_url
+from ahocorasick import Automaton
 from anyascii import anyascii
 
 from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.address.lures import BAIT, INNOCENT, alternatives, lure_in, lure_words
+from askance.sites.address.lures import BAIT, INNOCENT, lure_in, lure_words
 from askance.sites.address.organisations import Organisation, Rarity, Sector
 from askance.sites.address.ownership import is_official
 from askance.sites.address.popularity import ESTABLISHED, tier_of
@@ -21,7 +20,7 @@ from askance.sites.sources import Answer, Reach, Status
 _SHORTEST_TWIN = 5  # Shorter names look alike by chance.
 _SHORTEST_TYPO = 6
 _SHORTEST_PART = 6  # A shorter name must stand between hyphens or beside bait to count.
-_START = 5
+_SHORTEST_PARTED = 5
 _TRICKS = list(Trick)
 _NOT_FOUND = Answer(Status.NOT_FOUND)
 _DIGITS_AS_LETTERS = bytes.maketrans(b"0135i", b"olesl")
@@ -52,12 +51,10 @@ class Lookalikes:
         self._genuine = set(famous)
         self._famous = {site.partition(".")[0].replace("-", ""): site for site in famous}
         self._by_shape = {_shape(name): name for name in [*self._famous, *self._rarities]}
-        # Few texts hold a name's first five letters, which rules most places out in one look-up.
-        self._by_start: dict[str, list[str]] = defaultdict(list)
-        for key in sorted(self._rarities, key=len, reverse=True):
-            self._by_start[key[:_START]].append(key)
-        short = [key for key in self._rarities if len(key) < _START]
-        self._short = re.compile(alternatives(short))
+        self._names = Automaton()
+        for key in self._rarities:
+            self._names.add_word(key, key)
+        self._names.make_automaton()
         misspelt = [key for key in [*unique, *INNOCENT["misspelt"]] if len(key) >= _SHORTEST_TYPO]
         self._by_deletion = {part: key for key in misspelt for part in (key, *_deletions(key))}
         # Subdomains' labels and campaigns' names recur in a long list.
@@ -248,20 +245,12 @@ class Lookalikes:
     def _names_in(self, text: str) -> Iterator[tuple[str, str, str]]:
         """Each name with what is before and after it. It may be parted, as in royal-mail."""
         letters = text.replace("-", "").replace(".", "").replace("_", "")
-        starts = self._by_start
-        found = [
-            (at, key)
-            for at in range(len(letters) - _START + 1)
-            if (start := letters[at : at + _START]) in starts
-            for key in starts[start]
-            if letters.startswith(key, at)
-        ]
-        found += [(short.start(), short[0]) for short in self._short.finditer(letters)]
-        for at, key in sorted(found, key=itemgetter(0)):
+        found = [(end + 1 - len(key), -len(key), key) for end, key in self._names.iter(letters)]
+        for at, _, key in sorted(found):
             places = [place for place, mark in enumerate(text) if mark not in "-_."]
             before, after = text[: places[at]], text[places[at + len(key) - 1] + 1 :]
             is_parted = len(before) + len(key) + len(after) < len(text)
-            if not is_parted or not (before[-1:].isalpha() or len(key) < _START):
+            if not is_parted or not (before[-1:].isalpha() or len(key) < _SHORTEST_PARTED):
                 yield key, before, after
 
     def _one_slip_from(self, name: str) -> str | None:

@@ -3,11 +3,12 @@
 import re
 import tomllib
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Set
-from functools import cached_property, lru_cache
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import Any
 
+import ada_url
 from publicsuffixlist import PSLFILE, PublicSuffixList
 
 from askance.sites.address import ANONYMOUS, Address, Kind
@@ -15,6 +16,7 @@ from askance.sites.address import ANONYMOUS, Address, Kind
 HOSTS_FILES = [
     Path(__file__).parents[1] / "data" / f"{name}.toml" for name in ("hosts", "platforms")
 ]
+_RULE = re.compile(r"\n([^/\s]\S*)")
 _OFFICIAL = re.compile(
     r"(?:^|\.)(?:gov|mil|int|bank|(?:gov|gouv|gob|go|govt|gc|nhs|lg)\.[a-z]{2})$"
 )
@@ -23,18 +25,14 @@ _OFFICIAL = re.compile(
 class Ownership:
     """The Public Suffix List, `hosts.toml` and the given lists of hosts, read together."""
 
-    def __init__(self, lists: Mapping[str, Set[str]]) -> None:
+    def __init__(self, lists: Mapping[str, Iterable[str]]) -> None:
         own, further = (tomllib.loads(path.read_text("utf-8")) for path in HOSTS_FILES)
         own |= {kind: f"{own[kind]} {hosts}" for kind, hosts in further.items()}
         self._parking = set(lists["parking"]) - set(own["not_parking"].split())
-        self._registries = PublicSuffixList(only_icann=True)
-        self._suffixes = PublicSuffixList()
         self._shorteners = {*own["shorteners"].split(), *lists["shorteners"]}
         self._uploads = {*own["uploads"].split(), *lists["ipfs-gateways"], *lists["open-platforms"]}
         self._suppliers = set(own["suppliers"].split())
         self._shared = {*own["shared"].split(), *lists["dynamic-dns"], *lists["link-in-bio"]}
-        rules = [*self._suffixes._publicsuffix, *self._shared]
-        self._ruled = {ending for rule in rules for ending in suffixes(rule.lstrip("!*."))}
         self._below = lru_cache(2**14)(self._kind_below)
         self._tenant_paths: dict[str, list[list[str]]] = defaultdict(list)
         for pattern in own["shared_by_path"].split() + [f"{h}/*" for h in lists["link-in-bio"]]:
@@ -119,21 +117,33 @@ class Ownership:
         return host in self._above_tenants or self._suffixes.is_public(host)
 
     @cached_property
+    def _registries(self) -> PublicSuffixList:
+        return PublicSuffixList(_public_suffixes()[0], accept_encoded_idn=False)
+
+    @cached_property
+    def _suffixes(self) -> PublicSuffixList:
+        return PublicSuffixList(_public_suffixes()[1], accept_encoded_idn=False)
+
+    @cached_property
+    def _ruled(self) -> set[str]:
+        """The endings that a rule speaks of, and those above them."""
+        rules = [*_public_suffixes()[1], *self._shared]
+        return {ending for rule in rules for ending in suffixes(rule.lstrip("!*."))}
+
+    @cached_property
     def _hosts_with_sections(self) -> set[str]:
         return {name.partition("/")[0] for name in self._shorteners | self._uploads if "/" in name}
 
     @cached_property
     def _above_tenants(self) -> set[str]:
-        lines = Path(PSLFILE).read_text("utf-8").splitlines()
-        public = [line for line in lines if not line.startswith("//")]
-        shared = [*public, *self._shared, *self._shorteners, *self._uploads, *self._tenant_paths]
-        return {parent for name in shared for parent in suffixes(name.partition("/")[0])}
+        hosts = (parent for host in self._hosting for parent in suffixes(host))
+        return {*hosts, *self._ruled}
 
     def rules(self) -> dict[str, Any]:
         """The names that `of_page` goes by, for the extension's copy of them."""
         return {
-            "registries": sorted(filter(str.isascii, self._registries._publicsuffix)),
-            "suffixes": sorted(filter(str.isascii, self._suffixes._publicsuffix)),
+            "registries": sorted(filter(str.isascii, _public_suffixes()[0])),
+            "suffixes": sorted(filter(str.isascii, _public_suffixes()[1])),
             "shared": sorted(self._shared),
             "shorteners": sorted(self._shorteners),
             "uploads": sorted(self._uploads),
@@ -150,6 +160,16 @@ class Ownership:
     def has_real_ending(self, host: str) -> bool:
         ending = host.rpartition(".")[2]
         return self._registries.publicsuffix(f"a.b.{ending}", accept_unknown=False) is not None
+
+
+@cache
+def _public_suffixes() -> tuple[list[str], list[str]]:
+    """The registries' rules, and all rules. The library's own reading takes ten times as long."""
+    parts = Path(PSLFILE).read_text("utf-8").split("// ===END ICANN DOMAINS===")
+    registries, private = (_RULE.findall(part) for part in parts)
+    for rules in (registries, private):
+        rules += [ada_url.idna.encode(rule).decode() for rule in rules if not rule.isascii()]
+    return registries, registries + private
 
 
 def is_official(site: str) -> bool:

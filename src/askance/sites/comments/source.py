@@ -5,10 +5,10 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from askance.concepts import ConceptReader, Mention, Stance
 from askance.files.values import parse_date
 from askance.sites.address import Address
 from askance.sites.comments.voices import ReadComments, Voice, tally, voice_of
@@ -16,6 +16,10 @@ from askance.sites.facts import Facts
 from askance.sites.sources import Answer, Reach, Status
 from askance.text.copies import copy_groups
 
+if TYPE_CHECKING:
+    from askance.concepts import ConceptReader, Mention
+
+_Read = dict[str, list["Mention"]]
 FEW_WORDS = 12
 _WORD = re.compile(r"[\u3040-\u9fff]{1,2}|[^\s\u3040-\u9fff]+")  # Chinese has no spaces.
 _NO_AUTHOR = {"", "anonymous", "anon", "guest", "customer", "unknown", "[deleted]"}
@@ -54,11 +58,9 @@ class Comments:
         fast_comments: bool = False,
     ) -> None:
         self._today, self._absent = today, _NONE_GIVEN if comments is None else _NOT_FOUND
-        self._load = cache(
-            partial(ConceptReader.load, *concepts, offline=is_offline, fast=fast_comments)
-        )
+        self._concepts, self._settings = concepts, {"offline": is_offline, "fast": fast_comments}
         if concepts:  # A bad file is told even if there is nothing to read.
-            self._load()
+            _ = self.reader
         self._about: dict[str, list[Comment]] = defaultdict(list)
         self._answers: dict[str, Answer] = {}
         day = today()
@@ -97,25 +99,27 @@ class Comments:
     def about(self, address: Address) -> Sequence[Comment]:
         return self._about.get(address.subject, ())
 
-    @property
-    def reader(self) -> ConceptReader:
-        return self._load()
+    @cached_property
+    def reader(self) -> "ConceptReader":
+        from askance.concepts import ConceptReader  # Most checks have no comments.
 
-    def _read(self, comments: Iterable[Comment]) -> dict[str, list[Mention]]:
+        return ConceptReader.load(*self._concepts, **self._settings)
+
+    def _read(self, comments: Iterable[Comment]) -> _Read:
         texts = list({c.words for c in comments if self.reader.can_read(f"{c.title} {c.text}")})
         return dict(zip(texts, self.reader.read_all(texts), strict=True)) if texts else {}
 
-    def _by_voice(self, comments: list[Comment], read: dict[str, list[Mention]]) -> ReadComments:
+    def _by_voice(self, comments: list[Comment], read: _Read) -> ReadComments:
         readable = [comment for comment in comments if comment.words in read]
         voices = [self._voice(group, read) for group in group_by_voice(readable)]
         return ReadComments(voices, len(comments), len(comments) - len(readable))
 
-    def _voice(self, comments: list[Comment], read: dict[str, list[Mention]]) -> Voice:
+    def _voice(self, comments: list[Comment], read: _Read) -> Voice:
         """One voice says whatever its comments assert, and is as recent as the last of them."""
         quotes: dict[str, str] = {}
         for comment in comments:
             for mention in read[comment.words]:
-                if mention.stance is Stance.ASSERTED:
+                if mention.stance == "asserted":
                     quotes.setdefault(mention.concept, mention.quote)
         # Someone who gives four or five stars is seldom accusing the site, whatever the words.
         pleased = all(4 <= (comment.rating or 0) <= 5 for comment in comments)

@@ -1,11 +1,13 @@
 """How much a whole address resembles phishing: a linear model of its parts' letter groups."""
 
 import re
+import struct
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import lru_cache
+from itertools import starmap
 from typing import Any
 
 import numpy as np
@@ -14,7 +16,7 @@ from numpy.typing import NDArray
 from askance.sites.address import Address, Kind
 from askance.sites.address.lures import INNOCENT, lure_words
 from askance.sites.facts import Case, Guest, Trick
-from askance.sites.scoring.names import SLOT_BITS, Features, letter_groups
+from askance.sites.scoring.names import SLOT_BITS, Features, Letters, weighted_sums
 
 # Stored models hold weights by slot, so the features below are part of the model format.
 _LETTERS = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
@@ -41,9 +43,8 @@ class AddressModel:
 
     def by_part(self, cases: Sequence[Case]) -> NDArray[np.float64]:
         """For each case, what each `Part` adds to the `bias` in its log-odds."""
-        rows, slots, values = address_features(cases)
-        sums = np.bincount(rows, self.weights[slots] * values, len(cases) * len(Part))
-        return np.asarray(sums, np.float64).reshape(-1, len(Part))
+        sums = weighted_sums(address_features(cases), self.weights, len(cases) * len(Part))
+        return sums.reshape(-1, len(Part))
 
 
 def is_modelled(address: Address) -> bool:
@@ -54,27 +55,25 @@ def is_modelled(address: Address) -> bool:
     return address.kind is not Kind.SHORTENER and "/" not in address.site
 
 
-def address_features(cases: Sequence[Case]) -> Features:
-    """A sparse matrix as rows, columns and values, with one row for each part of each case."""
-    found, parts = [], list(map(_texts, cases))
+def address_features(cases: Sequence[Case]) -> Iterator[Features]:
+    """There is one row for each part of each case."""
+    parts = list(map(_texts, cases))
     for part, texts in zip(Part, zip(*parts, strict=True), strict=True):
-        owners = np.flatnonzero([bool(text) for text in texts])
-        spelled = [f"^{text[:_LONGEST]}$".encode("ascii", "replace") for text in texts if text]
+        letters = Letters([text[:_LONGEST] for text in texts if text])
+        rows = np.flatnonzero([*map(bool, texts)])[letters.owners] * len(Part) + part
         # A word lures alike in any part, but a shape that is usual in a path is odd in a name.
         for salt, table, lengths in (
             (1, _LETTERS, (4, 5)),
             (2 + part, _LETTERS, (2, 3, 4)),
             (5 + part, _SHAPES, (4, 6)),
         ):
-            rows, slots = letter_groups([each.translate(table) for each in spelled], lengths, salt)
-            values = np.bincount(rows).astype(np.float64)[rows] ** -0.5
-            found.append((owners[rows] * len(Part) + part, slots, values))
-    traits = [_trait_slots(*each) for each in map(_traits, cases, parts)]
-    offsets, slots = np.concatenate(traits, axis=1)
-    rows = offsets + len(Part) * np.repeat(np.arange(len(cases)), [t.shape[1] for t in traits])
-    found.append((rows, slots, np.full(len(rows), _TRAIT_VALUE)))
-    all_rows, all_slots, all_values = map(np.concatenate, zip(*found, strict=True))
-    return all_rows, all_slots, all_values
+            slots, is_whole = letters.groups(lengths, salt, table)
+            counts = np.bincount(letters.owners, is_whole.sum(axis=0)).astype(np.float32)
+            yield Features(rows, slots, is_whole * (counts.clip(1) ** -0.5)[letters.owners])
+    traits = list(starmap(_trait_slots, map(_traits, cases, parts)))
+    offsets, slots = np.frombuffer(b"".join(traits), "<i4").reshape(-1, 2).T
+    rows = offsets + len(Part) * np.repeat(np.arange(len(cases)), [len(t) // 8 for t in traits])
+    yield Features(rows, slots[None], np.full(1, _TRAIT_VALUE, np.float32))
 
 
 def _texts(case: Case) -> tuple[str, str, str]:
@@ -119,8 +118,8 @@ def _trait_slots(
     is_known: bool,
     trick: Trick | None,
     guest: Guest | None,
-) -> NDArray[np.intp]:
-    """Two rows: each trait's `Part`, and its slot."""
+) -> bytes:
+    """Each trait's `Part` and slot, packed so that a batch's are quickly joined."""
     traits: list[tuple[Any, ...]] = [
         (Part.NAME, kind, "ending", ending),
         (Part.NAME, kind, "spelling", *spelling),
@@ -139,5 +138,10 @@ def _trait_slots(
     if guest:
         part = Part.SUBDOMAIN if guest is Guest.SUBDOMAIN else Part.PATH
         traits.append((part, kind, guest, is_known))
-    hashes = [zlib.crc32(" ".join(map(str, trait[1:])).encode()) for trait in traits]
-    return np.array([[trait[0] for trait in traits], [h >> (32 - SLOT_BITS) for h in hashes]])
+    return b"".join(starmap(_trait_slot, traits))
+
+
+@lru_cache(maxsize=2**15)
+def _trait_slot(part: Part, *words: object) -> bytes:
+    slot = zlib.crc32(" ".join(map(str, words)).encode()) >> (32 - SLOT_BITS)
+    return struct.pack("<ii", part, slot)

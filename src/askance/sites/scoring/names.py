@@ -1,9 +1,10 @@
 """How much a site's name resembles those of scams: a linear model over hashed letter groups."""
 
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,13 @@ GRAM_VALUE = 0.35  # A name has dozens of letter groups and only five traits.
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 _NO_DIGITS = str.maketrans("", "", "0123456789")
 
-Features = tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.float64]]
+
+class Features(NamedTuple):
+    """Part of a sparse matrix: each of its `rows` has a column of `slots`, with their `values`."""
+
+    rows: NDArray[np.intp]
+    slots: NDArray[np.intp]
+    values: NDArray[np.float32]  # Zero where there is no feature.
 
 
 @dataclass(frozen=True)
@@ -26,37 +33,55 @@ class NameModel:
     bias: float
 
     def log_odds(self, addresses: Sequence[Address]) -> NDArray[np.float64]:
-        rows, slots, values = name_features(addresses)
-        sums = np.bincount(rows, self.weights[slots] * values, len(addresses))
-        return np.asarray(sums + self.bias, np.float64)
+        return weighted_sums(name_features(addresses), self.weights, len(addresses)) + self.bias
 
 
-def name_features(addresses: Sequence[Address]) -> Features:
-    """A sparse matrix as rows, columns and values, with one row for each address."""
-    names = [f"^{address.name[:63]}$".encode("ascii", "replace") for address in addresses]
-    gram_rows, gram_slots = letter_groups(names, range(1, _LONGEST_GRAM + 1))
+def weighted_sums(
+    features: Iterable[Features], weights: NDArray[np.float16], size: int
+) -> NDArray[np.float64]:
+    sums = np.zeros(size)
+    for rows, slots, values in features:
+        sums += np.bincount(rows, (weights.take(slots) * values).sum(axis=0), size)
+    return sums
+
+
+def entries_of(features: Iterable[Features]) -> Iterator[NDArray[Any]]:
+    """The whole matrix's rows, its slots, and its values."""
+    whole = (np.broadcast_arrays(*each) for each in features)
+    kept = ([array[arrays[-1] != 0] for array in arrays] for arrays in whole)
+    return map(np.concatenate, zip(*kept, strict=True))
+
+
+def name_features(addresses: Sequence[Address]) -> Iterator[Features]:
+    names = Letters([address.name[:63] for address in addresses])
+    slots, is_whole = names.groups(range(1, _LONGEST_GRAM + 1))
+    yield Features(names.owners, slots, is_whole * np.float32(GRAM_VALUE))
     traits = np.array([_traits_of(address) for address in addresses], np.intp).reshape(-1, 5)
-    rows = np.concatenate([gram_rows, np.repeat(np.arange(len(names)), 5)])
-    values = np.repeat([GRAM_VALUE, 1.0], [len(gram_rows), traits.size])
-    return rows, np.concatenate([gram_slots, traits.ravel()]), values
+    yield Features(np.arange(len(addresses)), traits.T, np.ones(1, np.float32))
 
 
-def letter_groups(
-    texts: Sequence[bytes], lengths: Sequence[int], salt: int = 0
-) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """The text that each group of up to 7 letters is in, and its slot, which `salt` changes."""
-    letters = np.frombuffer(b"".join(texts), np.uint8).astype(np.uint64)
-    owners = np.repeat(np.arange(len(texts)), [len(text) for text in texts] or 0)
-    rows, slots = [owners[:0]], [owners[:0]]
-    grams = np.zeros_like(letters)
-    for last in range(min(max(lengths), len(letters))):
-        grams = grams[: len(letters) - last] << np.uint64(8) | letters[last:]
-        if last + 1 in lengths:
-            within_text = owners[: len(grams)] == owners[last:]
-            mixed = (grams[within_text] | np.uint64(salt << 56)) * _MIX
-            rows.append(owners[last:][within_text])
-            slots.append((mixed >> np.uint64(64 - SLOT_BITS)).astype(np.intp))
-    return np.concatenate(rows), np.concatenate(slots)
+class Letters:
+    """Texts end to end, each between "^" and "$"."""
+
+    def __init__(self, texts: Sequence[str]) -> None:
+        self._joined = f"^{'$^'.join(texts)}$".encode("ascii", "replace") + bytes(8)
+        self.sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 2
+        self.owners = np.repeat(np.arange(len(texts)), self.sizes)
+        self._left = self.sizes.cumsum()[self.owners] - np.arange(len(self.owners))
+
+    def groups(
+        self, lengths: Sequence[int], salt: int = 0, table: bytes | None = None
+    ) -> tuple[NDArray[np.intp], NDArray[np.bool_]]:
+        """For each length up to 7 and each letter: the slot of the group that starts there, which
+        `salt` changes, and whether that group lies within one text. `table` respells the letters.
+        """
+        eights = np.ndarray(len(self.owners), ">u8", self._joined.translate(table), strides=(1,))
+        column = np.array(lengths)[:, None]
+        groups = eights.astype(np.uint64) >> (64 - 8 * column).astype(np.uint64)
+        groups |= np.uint64(salt << 56)
+        groups *= _MIX
+        groups >>= np.uint64(64 - SLOT_BITS)
+        return groups.view(np.int64), column <= self._left
 
 
 def _traits_of(address: Address) -> tuple[int, ...]:

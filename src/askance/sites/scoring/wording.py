@@ -37,7 +37,8 @@ def likeness(address: Address, part: Part, weight: float) -> str:
         subdomain = opening(address.subdomain, 40)
         return f"What stands before the site's name, “{subdomain}”, is typical of phishing"
     if part is Part.PATH:
-        page = opening(address.path.partition("?")[0], 40)
+        if (page := opening(address.path.partition("?")[0], 40)) == "/":
+            return "What follows the site's name is typical of phishing links"
         return f"What follows the site's name, “{page}”, is typical of phishing links"
     if abs(weight) < TELLING:
         return "The name itself says little either way"

@@ -8,14 +8,14 @@ from scipy.sparse import csr_matrix, diags
 from sklearn.linear_model import LogisticRegression
 
 from askance.sites.address import Address
-from askance.sites.scoring.names import GRAM_VALUE, SLOT_BITS, NameModel, name_features
+from askance.sites.scoring.names import GRAM_VALUE, SLOT_BITS, NameModel, entries_of, name_features
 
 
 def fit_names(
     addresses: Sequence[Address], scam: ArrayLike, importance: ArrayLike | None = None
 ) -> NameModel:
-    rows, slots, values = name_features(addresses)
-    matrix = csr_matrix((values, (rows, slots)), shape=(len(addresses), 2**SLOT_BITS))
+    rows, slots, values = entries_of(name_features(addresses))
+    matrix = csr_matrix((values, (rows, slots)), shape=(len(addresses), 2**SLOT_BITS), dtype=float)
     # A letter group seen in one name only would teach nothing but that name.
     shared = np.flatnonzero(matrix.getnnz(axis=0) > 1)
     matrix, scam = matrix[:, shared], np.asarray(scam, bool)
