@@ -62,3 +62,30 @@ def test_one_call_checks_a_site_or_a_table(tmp_path):
     (tmp_path / "sites.csv").write_text("url,created\na.example,2001-02-03\nno address,\n")
     first, second = askance.check_table(tmp_path / "sites.csv", "offline", facts=["created"])
     assert first.facts["created"] == "2001-02-03" and "not a web address" in second.error
+
+
+@pytest.mark.parametrize("has_own_source", [False, True])
+def test_a_long_table_is_shared_unless_a_source_is_the_callers(
+    tmp_path, monkeypatch, has_own_source
+):
+    class Silent:  # No other process could import it.
+        name, reach = "silent", Reach.NOBODY
+
+        def ask(self, addresses):
+            return [Answer(Status.NOT_FOUND)] * len(addresses)
+
+    waits = []
+
+    def is_ready(pool):
+        waits.extend(each.result() for each in pool._starting)
+        return True
+
+    monkeypatch.setattr("askance.parallel.mapping._PATIENCE", -1)
+    monkeypatch.setattr("askance.parallel.processes.Processes.is_ready", property(is_ready))
+    monkeypatch.setattr("askance.sites.workers.core_count", lambda: 2)
+    sites = [f"https://shop{number}.example/login" for number in range(3000)]
+    (tmp_path / "sites.txt").write_text("\n".join(sites))
+    sources = [Silent()] * has_own_source
+    reports = list(askance.check_table(tmp_path / "sites.txt", "offline", sources=sources))
+    assert reports == list(Checker("offline", sources=sources).check_all(sites))
+    assert bool(waits) != has_own_source

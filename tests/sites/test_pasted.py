@@ -176,6 +176,7 @@ def test_a_plain_address_is_read_as_the_full_parser_reads_it(knowledge):
     hosts = ["shop.example", "www.a.co.uk", "bit.ly", "a.github.io", "github.com", "a.xn--p1ai"]
     hosts += ["shop-example.translate.goog", "www.google.com", "1.2.3.com"]
     pieces = ["/", "/", "/", ".", "..", "a", "amp", "s", "_", "~", "-", "9", "x.html", "b.example"]
+    pieces += ["?", "?q=", "&", "=", "+", "%", "%2e", "%2E", "%41", "url", "hxxp", "a%40b.example"]
     for _ in range(3000):
         path = "/" + "".join(rng.choices(pieces, k=rng.randrange(7)))
         text = rng.choice(["", "http://", "https://"]) + rng.choice(hosts) + rng.choice(["", path])

@@ -42,6 +42,7 @@ _FORMATS: dict[str, Format] = {
 _ORJSON = orjson.OPT_APPEND_NEWLINE | orjson.OPT_SERIALIZE_NUMPY | orjson.OPT_NON_STR_KEYS
 # Legal in JSON strings, but terminals obey them and some readers split lines at them.
 _UNSAFE_IN_JSON = re.compile("[\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069]")
+_SAFE_ASCII = bytes(range(0x7F))
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"  # Without it, Excel takes UTF-8 for the local code page.
 # Where a formula would begin. A spreadsheet that splits on semicolons ignores the cell's quotes,
 # so it also starts a cell after each semicolon and each line break.
@@ -114,13 +115,10 @@ def csv_file(columns: Sequence[str], records: Records) -> bytes:
 
 
 def _json_lines(records: Records) -> bytes:
-    return b"".join(
-        [line if line.isascii() else _escaped(line) for line in map(json_line, records)]
-    )
-
-
-def _escaped(line: bytes) -> bytes:
-    return _UNSAFE_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", line.decode()).encode()
+    lines = b"".join(map(json_line, records))
+    if not _UNSAFE_IN_JSON.search(lines.translate(None, _SAFE_ASCII).decode()):
+        return lines
+    return _UNSAFE_IN_JSON.sub(lambda char: f"\\u{ord(char[0]):04x}", lines.decode()).encode()
 
 
 def _csv_rows(columns: Sequence[str], records: Records) -> bytes:

@@ -11,7 +11,7 @@ from askance.errors import AskanceError, missing_extra
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-_PATIENCE = 0.5  # Seconds. A job that ends sooner is not worth starting processes for.
+_PATIENCE = 0.1  # Seconds. A job that ends sooner is not worth starting processes for.
 
 
 class _Workers(Protocol):
@@ -60,10 +60,13 @@ def ordered_map(
     else:
         return
     with Processes(start, count) as pool:
+        for _ in range(count - 1):
+            pool.add()
         remaining = chain([batch], remaining)
-        for batch in remaining:  # This process goes on working while the others get ready.
+        for batch in remaining:  # This process keeps its core while the others get ready.
             yield work(batch)
             if pool.is_ready:
+                pool.add()
                 break
         yield from _in_order(pool, remaining)
 

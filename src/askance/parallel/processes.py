@@ -12,7 +12,7 @@ import subprocess
 import sys
 import traceback
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any, Self
@@ -24,11 +24,12 @@ _ONE_THREAD = {f"{name}_NUM_THREADS": "1" for name in ("OMP", "OPENBLAS", "MKL",
 
 class Processes:
     def __init__(self, start: Callable[[], Callable[[Any], Any]], size: int) -> None:
-        self.size = size
+        """`add` starts each of the `size` workers."""
+        self.size, self._start = size, start
         self._idle: SimpleQueue[subprocess.Popen[bytes]] = SimpleQueue()
         self._threads = ThreadPoolExecutor(size)
-        self._workers = [_launch() for _ in range(size)]
-        self._starting = [self._threads.submit(self._ask, each, start) for each in self._workers]
+        self._workers: list[subprocess.Popen[bytes]] = []
+        self._starting: list[Future[None]] = []
 
     def __enter__(self) -> Self:
         return self
@@ -40,6 +41,10 @@ class Processes:
         for worker in self._workers:
             with suppress(OSError), worker:  # Closes its pipes.
                 worker.wait()
+
+    def add(self) -> None:
+        self._workers.append(worker := _launch())
+        self._starting.append(self._threads.submit(self._ask, worker, self._start))
 
     @property
     def is_ready(self) -> bool:
@@ -95,7 +100,9 @@ def _serve() -> None:
                 error = raised
             replies.write(pickle.dumps((result, error), pickle.HIGHEST_PROTOCOL))
             replies.flush()
-    os._exit(0)  # The parent has gone, so there is nobody to flush to.
+            if work is None:
+                break
+    os._exit(0)  # There is nothing left to flush, and perhaps no parent.
 
 
 if __name__ == "__main__":

@@ -109,7 +109,7 @@ def check_table(
     with open_run(inputs, mode, **settings) as run:
         if run.logs:
             raise AskanceError(f"{table} is a Squid log. Check it with `askance check --input`.")
-        yield from chain.from_iterable(run.batches)
+        yield from chain.from_iterable(run.finished(list))
 
 
 def load_checker(
@@ -166,7 +166,7 @@ def open_run(
 
         def shared(finish: Finish[_T]) -> Iterator[_T]:
             work = partial(check_on_cluster, address=cluster) if cluster else check_on_cores
-            return stack.enter_context(closing(work(run.checker, queries, finish)))
+            yield from stack.enter_context(closing(work(run.checker, queries, finish)))
 
         run.batches = shared(list) if cluster else run.checker.check_batches(queries)
         if mode == Mode.OFFLINE and inputs.tables and not (inputs.sites or inputs.messages):

@@ -14,6 +14,8 @@ from askance.sites.address.index import index_path
 from askance.sites.checker import OFFLINE_BATCH, Checkable, Checker, Query
 from askance.sites.lists import registry
 from askance.sites.report import Problem, Report
+from askance.sites.scoring.additive import AdditiveModel
+from askance.sites.scoring.custom import CustomModel
 from askance.store.home import ORGANISATIONS, borrowing_settings, home
 
 _T = TypeVar("_T")
@@ -29,12 +31,16 @@ def check_on_cores(
     """`finish` of each of an offline checker's batches. It must pickle.
 
     Messages and comments stay in this process: the encoder is large, and uses the cores itself.
+    So does a caller's own code, which another process may be unable to import.
     """
     batches = batched(queries, OFFLINE_BATCH)
     first = list(islice(batches, 1))
     texts = [query.text for batch in first for query in batch if isinstance(query, Query)]
     is_prose = checker.comments or sum(map(checker.is_message, texts)) > len(texts) / 100
-    processes = 1 if is_prose else min(core_count(), _MOST_PROCESSES)
+    is_ours = isinstance(checker.model, AdditiveModel | CustomModel) and not any(
+        map(checker.arguments.get, ("sources", "recall"))
+    )
+    processes = 1 if is_prose or not is_ours else min(core_count(), _MOST_PROCESSES)
     work = _Work(_arguments_of(checker), finish, checker=checker)
     yield from ordered_map(work, chain(first, batches), processes=processes)
 

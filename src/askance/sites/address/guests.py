@@ -107,7 +107,8 @@ def _is_random(text: str) -> bool:
 def _names_another(page: str, address: Address, organisations: Organisations) -> bool:
     """Whether a whole step of the path is another's name, or site, beside a word that lures."""
     steps = [step.partition(".")[0] for step in page.lower().split("/")[:12] if step]
-    names = (step for step in steps if organisations.rarities.get(step) is Rarity.UNIQUE)
-    named = (organisations.named(name) for name in names)
-    is_named = any(each and not organisations.owns(each, address) for each in named)
-    return is_named and bool(lure_words(page.lower()))
+    for name in organisations.rarities.keys() & steps:
+        named = organisations.named(name) if organisations.rarities[name] is Rarity.UNIQUE else None
+        if named and not organisations.owns(named, address):
+            return bool(lure_words(page.lower()))
+    return False

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
 
 import ada_url
-from ahocorasick import Automaton
 from anyascii import anyascii
 
 from askance.sites.address import ANONYMOUS, Address, Kind
 from askance.sites.address.knowledge import Knowledge
-from askance.sites.address.lures import BAIT, INNOCENT, lure_in, lure_words
+from askance.sites.address.lures import BAIT, INNOCENT, automaton, lure_in, lure_words
 from askance.sites.address.organisations import Organisation, Rarity, Sector
 from askance.sites.address.ownership import is_official
 from askance.sites.address.popularity import ESTABLISHED, tier_of
@@ -51,14 +50,12 @@ class Lookalikes:
         self._genuine = set(famous)
         self._famous = {site.partition(".")[0].replace("-", ""): site for site in famous}
         self._by_shape = {_shape(name): name for name in [*self._famous, *self._rarities]}
-        self._names = Automaton()
-        for key in self._rarities:
-            self._names.add_word(key, key)
-        self._names.make_automaton()
+        self._names = automaton(self._rarities)
         misspelt = [key for key in [*unique, *INNOCENT["misspelt"]] if len(key) >= _SHORTEST_TYPO]
         self._by_deletion = {part: key for key in misspelt for part in (key, *_deletions(key))}
         # Subdomains' labels and campaigns' names recur in a long list.
         self._in_name = lru_cache(2**15)(self._imitated_by)
+        self._in_word = lru_cache(2**15)(self._disguised)
         self._heads, self._tails = {key[:3] for key in misspelt}, {key[-3:] for key in misspelt}
 
     def ask(self, addresses: Sequence[Address]) -> list[Answer]:
@@ -186,7 +183,7 @@ class Lookalikes:
             return Trick.HOMOGLYPH, match[1]
         if not match and "-" in plain:
             words = plain.split("-")
-            if (meant := [self._disguised(word) or word for word in words]) != words:
+            if (meant := [self._in_word(word) or word for word in words]) != words:
                 match = self._in_longer_name("-".join(meant))
         if match and match[0] is Trick.BAIT:
             return match

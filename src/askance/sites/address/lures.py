@@ -5,6 +5,8 @@ import tomllib
 from collections.abc import Iterable
 from pathlib import Path
 
+from ahocorasick import Automaton
+
 from askance.sites.address import Address
 from askance.sites.address.organisations import Sector
 from askance.sites.facts import Lure
@@ -25,6 +27,15 @@ def alternatives(words: Iterable[str]) -> str:
     return "|".join(f"{first}(?:{'|'.join(rest)})" for first, rest in rests.items())
 
 
+def automaton(words: Iterable[str]) -> Automaton:
+    """Its `iter` gives where each of the words ends in a text, and the word."""
+    built = Automaton()
+    for word in words:
+        built.add_word(word, word)
+    built.make_automaton()
+    return built
+
+
 BAIT = alternatives([*LURES, *_WORDS["bait"]["words"].split()])
 # A short word must stand apart, or "tax" would be found in "taxi".
 _LURE = re.compile(
@@ -32,15 +43,18 @@ _LURE = re.compile(
         word if word[4:] or word == "toll" else f"{word}(?<![a-z]{word})(?![a-z])" for word in LURES
     )
 )
+_ANY_LURE = automaton(LURES)
 
 
 def lure_words(text: str) -> list[str]:
-    return _LURE.findall(text)
+    for _ in _ANY_LURE.iter(text):  # Most texts have none, and this tells it far sooner.
+        return _LURE.findall(text)
+    return []
 
 
 def lure_in(address: Address, imitated: Sector | None) -> Lure | None:
     """The most particular one, since "update" and "secure" go with any."""
-    found = {LURES[word] for word in lure_words(address.host + address.path[:60].lower())}
+    found = [*map(LURES.__getitem__, lure_words(address.host + address.path[:60].lower()))]
     if imitated and not (found and imitated is Sector.SHOP):  # A shop's accounts are phished too.
-        found.add(_BY_SECTOR.get(imitated, Lure.SIGN_IN))
+        found.append(_BY_SECTOR.get(imitated, Lure.SIGN_IN))
     return min(found, key=_PARTICULARITY.index) if found else None

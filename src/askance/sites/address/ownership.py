@@ -41,12 +41,10 @@ class Ownership:
         hosting = [*self._shorteners, *self._uploads, *self._tenant_paths]
         self._hosting = {name.partition("/")[0] for name in hosting}
 
-    def of_host(self, host: str) -> Address:
+    def of_host(self, host: str, path: str = "/") -> Address:
         """The owner of a host name, whatever the path."""
-        if host.count(".") == 1:
-            return Address(host, host, Kind.DOMAIN, host.partition(".")[0])
-        site, kind = self._owner_of(host)
-        return Address(host, site, kind, site.partition(".")[0])
+        site, kind = (host, Kind.DOMAIN) if host.count(".") == 1 else self._owner_of(host)
+        return Address(host, site, kind, site.partition(".")[0], path)
 
     def sites_of(self, hosts: Iterable[str]) -> list[str]:
         return [host if host.count(".") == 1 else self._owner_of(host)[0] for host in hosts]
@@ -79,11 +77,10 @@ class Ownership:
 
     def of_page(self, host: str, path: str) -> Address:
         """The owner of a page. `path` includes any query."""
-        owner = self.of_host(host)
-        bare_host = host.removeprefix("www.")
-        parents = suffixes(host)
+        owner, parents = self.of_host(host, path), suffixes(host)
         if self._hosting.isdisjoint(parents) and owner.kind is Kind.DOMAIN:
-            return Address(host, owner.site, owner.kind, owner.name, path)
+            return owner
+        bare_host = host.removeprefix("www.")
         if path == "/" and bare_host == owner.site and self._shorteners.isdisjoint(parents):
             return owner  # A front page is its owner's, even where anyone can publish.
         steps = [step for step in path.partition("?")[0].lower().split("/") if step]
@@ -102,8 +99,7 @@ class Ownership:
         else:
             is_front_page = path == "/" and bare_host.removeprefix("m.") in self._uploads
             is_upload = not (is_front_page or self._uploads.isdisjoint(parents + sections))
-        kind = Kind.UPLOAD if is_upload else owner.kind
-        return Address(host, owner.site, kind, owner.name, path)
+        return Address(host, owner.site, Kind.UPLOAD, owner.name, path) if is_upload else owner
 
     def is_shared_by_path(self, host: str) -> bool:
         """Whether some of a host's pages are not its owner's."""
@@ -174,7 +170,7 @@ def _public_suffixes() -> tuple[list[str], list[str]]:
 
 def is_official(site: str) -> bool:
     """Whether only a government, a vetted bank or one firm can have a name with this ending."""
-    return bool(_OFFICIAL.search(site))
+    return bool(_OFFICIAL.search(site, len(site) - len(".gouv.fr")))
 
 
 def suffixes(host: str) -> list[str]:

@@ -20,9 +20,10 @@ MAX_ADDRESS_LENGTH = 32_768
 MOST_WRAPPERS, MOST_CARRIED = 10, 20
 _LONGEST_URL = 8192
 
-# Most input is a plain host name, perhaps with a plain path, which a browser would leave as it is.
+# Most input is a plain host name, perhaps with a plain path and query, which a browser would keep.
 _NAME = r"(?![^/]*xn--)(?:[a-z0-9-]{1,63}\.){1,3}[a-z]{2,24}"
-_PLAIN = re.compile(rf"(?:https?://)?({_NAME})((?:/(?!\.)[\w.~-]*)*+)", re.ASCII)
+_PATH = r"(?:/(?!\.|%2[eE])[\w.~%=&+-]*)++(?:\?[\w.~%=&+/-]+)?"
+_PLAIN = re.compile(rf"(?:https?://)?({_NAME})({_PATH})?", re.ASCII)
 _HOST = re.compile(r"(?:[a-z0-9_-]{1,63}\.)+[a-z0-9_-]{1,63}")
 _SCHEME = re.compile(r"(?i)(https?|ftp|wss?):|[a-z][a-z0-9+-]*://|(?:mailto|tel|sms|data|file):")
 _BARE_IPV6 = re.compile(r"(?i)[0-9a-f]*:[0-9a-f]*:[0-9a-f:.]*")

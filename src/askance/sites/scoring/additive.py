@@ -125,11 +125,13 @@ class AdditiveModel:
         # Anyone can pick a plain name or buy an old one, so neither answers a report of fraud.
         benefit = _benefit_of_doubt(sum([item.weight for item in said])) if said else 1.0
         evidence = self._weigh_address(case, likeness)
-        for item in evidence:
+        for item in evidence if said else ():
             item.weight = max(item.weight, round(item.weight * benefit, 2))
         share = _share_of_credit(case)
         if tier := facts.get("popularity"):
-            weight = max(self.weights.tiers[tier], round(self.weights.tiers[tier] * share, 2))
+            weight = self.weights.tiers[tier]
+            if weight < 0:
+                weight = max(weight, round(weight * share, 2))
             evidence.append(Evidence("popularity", "popularity", weight, wording.TIERS[tier]))
         if age is not None:
             weight = self.age_weight(age)

@@ -107,7 +107,8 @@ def page_reason(
     facts: Facts, evidence: Sequence[Evidence], is_high: bool
 ) -> tuple[Reason, Mapping[str, object]] | None:
     """Why the page makes its address suspicious, if it does, and what the sentence speaks of."""
-    shown = [item for item in evidence if item.family == "page"]
+    if not (shown := [item for item in evidence if item.family == "page"]):
+        return None
     for item in shown:
         if reason := _SETTLING.get(item.feature):
             ask = _gravest(facts, SECRETS if reason is Reason.FALSE_LOGIN else _NEVER_HONEST)

@@ -155,4 +155,4 @@ def _mostly_reports(facts: Facts) -> bool:
 
 
 def _weight_of(family: str, evidence: Sequence[Evidence]) -> float:
-    return sum(item.weight for item in evidence if item.family == family)
+    return sum([item.weight for item in evidence if item.family == family])
