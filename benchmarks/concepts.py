@@ -1,9 +1,6 @@
 """How well, and how fast, concepts are learned and found. Name parts to run only those."""
 
-import subprocess
-import sys
 import tempfile
-import time
 import warnings
 from collections import Counter
 from contextlib import nullcontext
@@ -28,7 +25,6 @@ from askance.concepts.model import Reading
 from askance.concepts.phrases.reader import PhraseReader
 from askance.topics import LabeledLDA
 from benchmarks.common import (
-    data_file,
     data_folder,
     print_table,
     read_rows,
@@ -199,15 +195,5 @@ def rare_seeds():
     print_table("Twelve tags with rare seeds", ["Concept", "Precision", "Recall", "F1"], table)
 
 
-def speed():
-    command, table = [Path(sys.executable).with_name("askance"), "concepts", "extract"], []
-    for threads in ("1", "2"):
-        start = time.perf_counter()
-        arguments = [data_file("trustpilot_reviews"), "--fast", "--json", "--threads", threads]
-        lines = subprocess.check_output([*command, *arguments]).count(b"\n")
-        table.append([threads, f"{lines / (time.perf_counter() - start):,.0f}"])
-    print_table("`concepts extract --fast`, from starting", ["Cores", "Reviews a second"], table)
-
-
 if __name__ == "__main__":
-    run_parts(comments, many_labels, few_labels, from_seeds, rare_seeds, speed)
+    run_parts(comments, many_labels, few_labels, from_seeds, rare_seeds)

@@ -3,8 +3,9 @@
     python -m benchmarks.growth [check] [lists] [topics] [concepts] [sift] [searches]
                                 [documents] [backup]
 
-It gives processor time and peak memory, which change little on a busy machine. Starting costs the
-same at both sizes, so a step that grows in proportion takes somewhat under ten times as long.
+It gives processor time and peak memory, which change little on a busy machine. Start-up would
+flatter the ratio, so each step also runs at a tenth of the size, and the ratio is that of the time
+added by each tenfold step. It is 10 for growth in proportion.
 """
 
 import json
@@ -15,11 +16,12 @@ import sys
 from contextlib import chdir, closing
 from datetime import UTC, datetime, timedelta
 from functools import cache, wraps
-from itertools import cycle
+from itertools import cycle, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from askance.store.database import Database
+from benchmarks.commands import LINKS
 from benchmarks.common import print_table, read_rows, run_parts
 from benchmarks.service import fill
 
@@ -48,18 +50,23 @@ def measure(command):
 
 
 def job(steps):
-    """`steps(times)` writes its input, and yields each step's name, size and command."""
+    """`steps(tenths)` writes its input, and yields each step's name, usual size and command."""
 
-    def at(times):
+    def at(tenths):
         with TemporaryDirectory() as folder, chdir(folder):
             os.environ["ASKANCE_HOME"] = f"{folder}/home"
-            return [(name, size, *measure(command)) for name, size, command in steps(times)]
+            return [(name, size, *measure(command)) for name, size, command in steps(tenths)]
 
     @wraps(steps)
     def part():
-        for (name, size, time, peak), (*_, time_10, peak_10) in zip(at(1), at(10), strict=True):
-            times = [f"{time:.1f} s", f"{time_10:.1f} s", f"{time_10 / time:.1f}"]
-            RESULTS.append([name, size, *times, f"{peak:,.0f} MB", f"{peak_10:,.0f} MB"])
+        # The small differences need the better of two runs.
+        small, usual = (map(min, at(tenths), at(tenths)) for tenths in (1, 10))
+        for (*_, least, _), (name, size, time, peak), (*_, most, highest) in zip(
+            small, usual, at(100), strict=True
+        ):
+            times = [f"{each:.1f} s" for each in (least, time, most)]
+            ratio, peaks = (most - time) / (time - least), f"{peak:,.0f}, {highest:,.0f} MB"
+            RESULTS.append([name, size, *times, f"{ratio:.1f}", peaks])
             print(*RESULTS[-1], sep="; ", file=sys.stderr)
 
     return part
@@ -74,6 +81,11 @@ def shuffled(*names):
 def sample(count, *names):
     assert count <= len(shuffled(*names))
     return shuffled(*names)[:count]
+
+
+def repeated(count, *names):
+    """For a job that streams, and so cannot gain much from a repeat."""
+    return islice(cycle(shuffled(*names)), count)
 
 
 def write(name, rows, *columns):
@@ -107,26 +119,28 @@ def build_index():
 
 
 @job
-def check(times):
+def check(tenths):
     """Real shops and real reviews, paired at random. A tenth of the reviews are on one shop."""
-    sites, draw = sample(1000 * times, "legit_shops_2024", "scam_shops_2024"), random.Random(0)
+    sites, draw = sample(100 * tenths, "legit_shops_2024", "scam_shops_2024"), random.Random(0)
     comments = [
         review | {"domain": (draw.choice(sites) if n % 10 else sites[0])["domain"]}
-        for n, review in enumerate(sample(3000 * times, "trustpilot_reviews"))
+        for n, review in enumerate(sample(100 * tenths, "trustpilot_reviews"))
     ]
     write("sites.jsonl", sites, "domain")
     write("comments.jsonl", comments)
     build_index()
     command = "check --offline --input sites.jsonl --comments comments.jsonl --out verdicts.xlsx"
-    yield "`check`, to xlsx", "1,000 sites, 3,000 comments", command
+    yield "`check`, to xlsx", "1,000 sites, 1,000 comments", command
+    write("links.jsonl", repeated(5000 * tenths, *LINKS), "url")
+    yield "`check --json`", "50,000 full addresses", "check --offline --json --input links.jsonl"
 
 
 @job
-def lists(times):
+def lists(tenths):
     """Made-up names, each joined from parts of two real ones."""
     labels = [row["domain"].removeprefix("www.").split(".")[0] for row in shuffled(*SCAMS)]
     draw = random.Random(0)
-    names = (f"{draw.choice(labels)[:40]}{draw.choice(labels)[:9]}" for _ in range(50_000 * times))
+    names = (f"{draw.choice(labels)[:40]}{draw.choice(labels)[:9]}" for _ in range(5000 * tenths))
     Path("list.txt").write_text("".join(f"{name.strip('-')}.example\n" for name in names))
     build_index()
     yield "`lists add`", "50,000 names", "lists add mine list.txt"
@@ -134,33 +148,33 @@ def lists(times):
 
 
 @job
-def topics(times):
-    write("news.jsonl", sample(1800 * times, "20ng"), "title", "text")
+def topics(tenths):
+    write("news.jsonl", sample(180 * tenths, "20ng"), "title", "text")
     write("warm.jsonl", sample(500, "20ng"), "title", "text")
     measure("topics fit warm.jsonl -k 20 --sweeps 1 --out warm.model")  # It compiles the sampler.
     yield "`topics fit -k 20`", "1,800 posts", "topics fit news.jsonl -k 20 --out news.model"
 
 
 @job
-def concepts(times):
-    write("some.jsonl", sample(1000 * times, "trustpilot_reviews"), "title", "text")
-    write("more.jsonl", sample(3000 * times, "trustpilot_reviews"), "title", "text")
+def concepts(tenths):
+    write("some.jsonl", sample(100 * tenths, "trustpilot_reviews"), "title", "text")
+    write("more.jsonl", repeated(1000 * tenths, "trustpilot_reviews"), "title", "text")
     named = "-c late:late,delayed -c refund:refund,reimbursed"
     yield "`concepts fit`", "1,000 reviews", f"concepts fit some.jsonl {named} --out my.model"
     command = "concepts extract more.jsonl --model my.model --json"
-    yield "`concepts extract`", "3,000 reviews", command
+    yield "`concepts extract`", "10,000 reviews", command
 
 
 @job
-def sift(times):
-    write("posts.jsonl", sample(3900 * times, "reddit_posts"), "forum", "title", "text")
+def sift(tenths):
+    write("posts.jsonl", sample(390 * tenths, "reddit_posts"), "forum", "title", "text")
     command = "sift train posts.jsonl --about malware,encryption,vulnerability --out my.model"
     yield "`sift train --about`", "3,900 posts", command
-    dump = sample(25_000 * times, "reddit_posts", "stackexchange_posts", "stackexchange_titles")
+    dump = repeated(25_000 * tenths, "reddit_posts", "stackexchange_posts", "stackexchange_titles")
     write("dump.jsonl", dump, "id", "forum", "title", "text")
-    yield "`sift run`", "25,000 posts", "sift run my.model dump.jsonl --out matches.jsonl"
+    yield "`sift run`", "250,000 posts", "sift run my.model dump.jsonl --out matches.jsonl"
     # Few real posts name a site, so each review is given one.
-    named = zip(sample(2000 * times, "trustpilot_reviews"), cycle(sample(500 * times, *SCAMS)))
+    named = zip(sample(200 * tenths, "trustpilot_reviews"), cycle(sample(50 * tenths, *SCAMS)))
     posts = ({"text": f"I used {site['domain']}. {review['text']}"} for review, site in named)
     write("talk.jsonl", posts)
     build_index()
@@ -168,14 +182,14 @@ def sift(times):
 
 
 @job
-def searches(times):
+def searches(tenths):
     """Stack Exchange's titles, as a library and as searches."""
     titles = shuffled("stackexchange_titles")
-    write("library.jsonl", titles[: 5000 * times], "forum", "text")
+    write("library.jsonl", titles[: 500 * tenths], "forum", "text")
     command = "watch train library.jsonl --label forum --out my.model"
     yield "`watch train --label`", "5,000 titles", command
-    events = [(row["forum"], row["text"]) for row in titles[-5000 * times :]]
-    write_log(events, 100 * times, sorted({row["forum"] for row in titles}), "query")
+    events = [(row["forum"], row["text"]) for row in titles[-500 * tenths :]]
+    write_log(events, max(10 * tenths, 20), sorted({row["forum"] for row in titles}), "query")
     size = "5,000 searches, 100 people, that model"
     command = "watch scan log.jsonl --model my.model --profiles profiles.json --json"
     yield "`watch scan`", size, command
@@ -183,21 +197,21 @@ def searches(times):
 
 
 @job
-def documents(times):
+def documents(tenths):
     stories = [row for row in shuffled("reuters") if row.get("topics") and row.get("text")]
-    marked = [row | {"relevant": "acq" in row["topics"]} for row in stories[: 200 * times]]
+    marked = [row | {"relevant": "acq" in row["topics"]} for row in stories[: 60 * tenths]]
     write("examples.jsonl", marked, "title", "text", "relevant")
     command = "watch train examples.jsonl --on-topic relevant --out my.model"
-    yield "`watch train --on-topic`", "200 stories", command
-    write_log([("all", row["text"]) for row in stories[-500 * times :]], 10, ["all"], "text")
+    yield "`watch train --on-topic`", "600 stories", command
+    write_log([("all", row["text"]) for row in stories[-50 * tenths :]], 10, ["all"], "text")
     command = "watch scan log.jsonl --model my.model --json"
     yield "`watch scan`", "500 stories, that model", command
 
 
 @job
-def backup(times):
+def backup(tenths):
     with closing(Database(Path("notes.db").resolve())) as database:
-        fill(database, 10_000 * times, 1000 * times)
+        fill(database, 1000 * tenths, 100 * tenths)
     size = "10,000 made-up notes, 1,000 members"
     yield "`backup`", size, "backup askance.zip --database notes.db"
     yield "`restore`", size, "restore askance.zip"
@@ -205,5 +219,13 @@ def backup(times):
 
 if __name__ == "__main__":
     run_parts(check, lists, topics, concepts, sift, searches, documents, backup)
-    header = ["Step", "Usual size", "Time", "At ten times", "Ratio", "Memory", "At ten times"]
+    header = [
+        "Step",
+        "Usual size",
+        "A tenth",
+        "Usual",
+        "Ten times",
+        "Ratio",
+        "Memory: usual, ten times",
+    ]
     print_table("Growth", header, RESULTS)

@@ -177,9 +177,21 @@ def topics():
     alike("Fit topics", (300, 30_000), posts, line, "[askance.fit_topics('input.jsonl')]")
 
 
+def concepts():
+    def reviews(size):
+        write("input.jsonl", sample(size, "trustpilot_reviews"), "title", "text")
+
+    for job, sizes, fast in [
+        ("Find concepts", (10, 3000), ""),
+        ("The same, `--fast`", (10, 30_000), "--fast"),
+    ]:
+        line = f"concepts extract input.jsonl --json {fast}"
+        alike(job, sizes, reviews, line, f"askance.find_concepts('input.jsonl', fast={bool(fast)})")
+
+
 if __name__ == "__main__":
     os.environ.setdefault("PYTHONPATH", "")  # The cluster's processes extend it.
     with TemporaryDirectory() as folder, chdir(folder):
         os.environ["ASKANCE_HOME"] = f"{folder}/own-home"
-        run_parts(addresses, messages, sift, watch, topics)
+        run_parts(addresses, messages, sift, watch, topics, concepts)
     print_table("Interfaces", ["Job", "Through", "A little", "Much, a second"], ROWS)
