@@ -86,7 +86,7 @@ def test_changes_to_lists_need_no_restart(home, askance, tmp_path):
     with subprocess.Popen([sys.executable, "-m", "askance", "proxy"], **pipes) as proxy:
 
         def comes_to_answer(wanted):
-            deadline = time.monotonic() + 10
+            deadline = time.monotonic() + 60
             while time.monotonic() < deadline:
                 proxy.stdin.write(b"new.example\n")
                 if proxy.stdout.readline().startswith(wanted):

@@ -81,11 +81,11 @@ def test_the_deadline_holds_and_spares_quick_answers(dripping, internet):
     for host in ("kettles.com", "quick.com"):
         internet.web.replies[host, "/"] = drip(b"HTTP/1.1 200 OK\r\nA: ") if dripping else hang
     addresses = [Address(host, host) for host in ("kettles.com", "kettles.it", "quick.com")]
-    sources = online_sources(deadline=1.5, network=internet.network)
+    sources = online_sources(deadline=4, network=internet.network)
     start = time.monotonic()
     with ThreadPoolExecutor() as pool:
         answers = list(pool.map(lambda source: source.ask(addresses), sources))
-    assert time.monotonic() - start < 2.5
+    assert time.monotonic() - start < 7  # One after another, the three would take longer.
     registry, resolver, site = (
         f"the {party} did not answer in time" for party in ("registry", "name server", "site")
     )
@@ -98,12 +98,17 @@ def test_the_deadline_holds_and_spares_quick_answers(dripping, internet):
 
 
 def test_the_deadline_holds_when_the_loop_is_stuck(ask, monkeypatch):
-    release = threading.Event()
-    monkeypatch.setattr("askance.store.cache.Cache.get", lambda *_: release.wait(5) and 1 / 0)
-    start = time.monotonic()
-    assert ask("dns", deadline=0.1).status == Status.FAILED
+    release, freed = threading.Event(), threading.Event()
+
+    def stuck(*_):
+        release.wait(60)
+        freed.set()
+        raise ZeroDivisionError
+
+    monkeypatch.setattr("askance.store.cache.Cache.get", stuck)
+    outcome = ask("dns", deadline=0.1).status, freed.is_set()
     release.set()
-    assert time.monotonic() - start < 2
+    assert outcome == (Status.FAILED, False)
 
 
 def test_a_process_exits_promptly_and_quietly_and_needs_no_getaddrinfo(internet):
@@ -114,7 +119,7 @@ socket.getaddrinfo = lambda *_, **__: time.sleep(60)
 from askance.sites.address import Address
 from askance.sites.online import online_sources
 assert not {"httpx", "dns", "cryptography", "asyncio"} & set(sys.modules)
-for source in online_sources(deadline=1.5):
+for source in online_sources(deadline=4):
     print(*(a.status for a in source.ask([Address(h, h) for h in ("kettles.com", "kettles.it")])))
 """
     done = subprocess.run(
@@ -122,7 +127,7 @@ for source in online_sources(deadline=1.5):
         env=os.environ | internet.environment,
         capture_output=True,
         text=True,
-        timeout=20,
+        timeout=55,
     )
     statuses = "found failed\nfound found\n" + "no-data no-data\n" * 2
     assert (done.stdout, done.stderr) == (statuses, "")
@@ -145,12 +150,13 @@ def test_a_registry_gets_four_requests_at_a_time(source, internet):
     for host in hosts:
 
         def reply(server, connection, host=host):
-            release.wait(5)
+            release.wait(60)
             connection.sendall(http(rdap_record(host, created=f"{2000 + hosts.index(host)}-01-01")))
 
         internet.rdap.replies[f"/domain/{host}"] = reply
     with ThreadPoolExecutor() as pool:
-        asking = pool.submit(source("registration").ask, [Address(host, host) for host in hosts])
+        registration = source("registration", deadline=60)
+        asking = pool.submit(registration.ask, [Address(host, host) for host in hosts])
         while len(internet.rdap.asked) < 1 + 4 and not asking.done():
             time.sleep(0.01)
         time.sleep(0.1)

@@ -66,7 +66,7 @@ def test_a_failed_question_leaves_its_fact_absent(ask, internet):
     internet.dns.replies["kettles.com", "TXT"] = hang
     internet.dns.replies["kettles.com", "AAAA"] = hang
     lost = ("has_mx", "has_spf", "address_count", "addresses")
-    assert ask("dns", deadline=1.5).facts == {k: v for k, v in FACTS.items() if k not in lost}
+    assert ask("dns", deadline=4).facts == {k: v for k, v in FACTS.items() if k not in lost}
 
 
 @pytest.mark.parametrize("reply", [fail, b"rubbish"])

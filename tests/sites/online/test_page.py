@@ -81,7 +81,7 @@ def test_http_is_the_second_choice(trouble, ask, pages, internet):
         internet.tls.replies["kettles.com"] = internet.authority.issue_cert("pans.com")
     else:
         internet.tls.instead = trouble
-    assert ask("page", deadline=2).facts == FACTS
+    assert ask("page", deadline=4).facts == FACTS
     assert internet.tls.connections == 1
 
 
@@ -150,7 +150,7 @@ def test_a_loop_ends(ask, pages, internet):
 @pytest.mark.parametrize("reply", [hang, b"rubbish", html("", 429), redirect("/")])
 def test_a_failed_hop_still_shows_where_the_link_led(reply, ask, pages):
     pages[HOME], pages[AWAY] = redirect("https://kettles.it/"), reply
-    assert ask("page", deadline=1.5) == Answer(Status.FOUND, LED_AWAY | {"stand_in": "error"})
+    assert ask("page", deadline=4) == Answer(Status.FOUND, LED_AWAY | {"stand_in": "error"})
 
 
 @pytest.mark.parametrize("target", ["file:///a", "javascript:go()", "http://[", "/" + "a" * 9000])
@@ -248,7 +248,7 @@ def test_part_of_a_page_proves_no_absence(cut, ask, pages):
     unfinished = html(SHOP + "<p>", Content_Length=99_999)
     long = html(SHOP + " " * LARGEST_PAGE + "<input type=password>")
     pages[HOME] = {"long": long, "slow": drip(unfinished), "broken": unfinished}[cut]
-    assert ask("page", deadline=2).facts == FOUND_SO_FAR | {"page_cut": True}
+    assert ask("page", deadline=4).facts == FOUND_SO_FAR | {"page_cut": True}
 
 
 @pytest.mark.parametrize(

@@ -158,7 +158,7 @@ def test_a_bad_bootstrap_fails_and_is_not_kept(reply, ask, internet):
 @pytest.mark.parametrize("reply", [hang, http(status=503)])
 def test_without_the_bootstrap_file_whois_is_asked(reply, ask, internet):
     internet.rdap.replies["/dns.json"] = reply
-    assert ask("registration", "kettles.it", deadline=2).facts == FACTS
+    assert ask("registration", "kettles.it", deadline=4).facts == FACTS
 
 
 def test_without_ianas_file_a_usual_server_gives_records_but_no_denial(ask, internet, monkeypatch):

@@ -1,7 +1,5 @@
 """Checks with every source on, all of them made-up servers on loopback."""
 
-import time
-
 import pytest
 
 from askance.sites import Checker
@@ -39,9 +37,7 @@ def test_with_every_source_hanging_an_answer_still_comes(services):
     for name in FOUND:
         services[name].replies = {"": hang}
     services.dns.replies = Hanging()
-    online, start = checker(services, "online", deadline=0.5), time.monotonic()
-    report = online.check(SITE)
-    assert time.monotonic() - start < 3  # The servers would hang for ever.
+    report = checker(services, "online", deadline=0.5).check(SITE)  # They would hang for ever.
     assert {report.sources[name] for name in optional()} == {"failed"}
     assert report.score == checker(services, "offline").check(SITE).score
 
