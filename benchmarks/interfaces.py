@@ -181,12 +181,11 @@ def concepts():
     def reviews(size):
         write("input.jsonl", sample(size, "trustpilot_reviews"), "title", "text")
 
-    for job, sizes, fast in [
-        ("Find concepts", (10, 3000), ""),
-        ("The same, `--fast`", (10, 30_000), "--fast"),
-    ]:
-        line = f"concepts extract input.jsonl --json {fast}"
-        alike(job, sizes, reviews, line, f"askance.find_concepts('input.jsonl', fast={bool(fast)})")
+    def extract(option):
+        return lambda _: shell(f"concepts extract input.jsonl --json {option}")
+
+    measure("Find concepts", "Command", (10, 3000), reviews, extract(""))
+    measure("Find concepts", "Command, `--fast`", (10, 30_000), reviews, extract("--fast"))
 
 
 if __name__ == "__main__":
