@@ -6,7 +6,6 @@ import os
 import re
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
-from functools import partial
 from itertools import chain, islice
 from typing import IO, TextIO
 
@@ -14,7 +13,7 @@ import webencodings
 
 from askance.errors import AskanceError
 from askance.files.rows import is_undecodable
-from askance.files.streams import PIECE_BYTES, Joined
+from askance.files.streams import Joined, pieces_of
 
 UTF16_MARKS = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _MARKS = (codecs.BOM_UTF8, *UTF16_MARKS)  # They outrank a label.
@@ -46,17 +45,16 @@ def open_text(
     stream: IO[bytes] | io.RawIOBase, stack: ExitStack, errors: str = "surrogateescape"
 ) -> TextIO:
     """A stream's text. Bytes that are not text become lone surrogates: see `is_undecodable`."""
-    texts = decoded(iter(partial(stream.read, PIECE_BYTES), b""), errors)
-    utf8 = Joined(text.encode(errors="surrogatepass") for text in texts)
-    return stack.enter_context(io.TextIOWrapper(io.BufferedReader(utf8), "utf-8", "surrogatepass"))
+    utf8 = io.BufferedReader(Joined(in_utf8(pieces_of(stream), errors)))
+    return stack.enter_context(io.TextIOWrapper(utf8, "utf-8", errors))
 
 
-def decoded(pieces: Iterator[bytes], errors: str = "surrogateescape") -> Iterator[str]:
+def in_utf8(pieces: Iterator[bytes], errors: str = "surrogateescape") -> Iterator[bytes]:
     """ASCII is the same in any code page, so the choice waits for the first other byte."""
     for position, piece in enumerate(pieces):
         if not piece.isascii() or (position == 0 and b"\0" in piece):
             break
-        yield piece.decode()
+        yield piece
     else:
         return
     ahead = bytearray(piece)
@@ -64,10 +62,14 @@ def decoded(pieces: Iterator[bytes], errors: str = "surrogateescape") -> Iterato
         ahead += piece
     # Unless this is the end, it may stop in half a character.
     encoding = encoding_of(bytes(ahead.rstrip(bytes(range(128, 256))) if piece else ahead))
+    if encoding == "utf-8-sig":
+        yield from chain([bytes(ahead).removeprefix(codecs.BOM_UTF8)], pieces)
+        return
     if errors == "surrogateescape" and encoding.lower().startswith("utf-16"):
         errors = "strict"  # Its bytes mean nothing one by one.
     try:
-        yield from codecs.iterdecode(chain([bytes(ahead)], pieces), encoding, errors)
+        for text in codecs.iterdecode(chain([bytes(ahead)], pieces), encoding, errors):
+            yield text.encode(errors="surrogatepass")  # What was not text stays so.
     except UnicodeError as error:
         raise AskanceError(
             f"its {encoding.upper()} text is damaged, or cut off in the middle of a character."
@@ -86,6 +88,9 @@ def encoding_of(content: bytes) -> str:
     if content.startswith(UTF16_MARKS):
         return "utf-16"
     if not _WIDE.match(content):  # UTF-16 must stay aligned.
+        with suppress(UnicodeError):
+            content.decode()
+            return "utf-8-sig"
         cells = [cell[0] for cell in islice(_ACCENTED_CELL.finditer(content), _MOST_CELLS)]
         # A few damaged cells must not turn all the accents of a UTF-8 file into other letters.
         if 2 * sum(is_undecodable(c.decode(errors="surrogateescape")) for c in cells) <= len(cells):

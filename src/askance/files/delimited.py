@@ -2,23 +2,28 @@
 
 import csv
 import re
-from collections.abc import Iterator, Sequence, Set
+from collections.abc import Iterable, Iterator, Sequence, Set
 from contextlib import suppress
-from itertools import chain, islice
+from functools import cache
+from itertools import islice
+from typing import Any
 
 from askance.errors import AskanceError
+from askance.files.blocks import WIDEST, Blocks
 from askance.files.headers import TOP_ROWS, expected_header, extent, find_header, is_comment
+from askance.files.lines import Lines
 from askance.files.rows import (
     LONGEST_ROW,
     MOST_COLUMNS,
     UNDECODABLE,
+    Block,
     Contents,
     Row,
     column_names,
     is_undecodable,
 )
 
-Lines = Iterator[tuple[int, str]]
+_Line = tuple[int, str]
 _Record = tuple[int, list[str], str | None]
 
 _ONE_COLUMN = "\x1f"  # A delimiter that no text holds, so that commas stay in their cell.
@@ -41,7 +46,7 @@ def read_delimited(lines: Lines, expect: Set[str], plain: str | None, prose: boo
     tops = {each: _top_rows(start, each) for each in delimiters}
     delimiter = max(tops, key=lambda each: _fit(tops[each], each, expect))
     top = tops[delimiter]
-    lines = chain(start, lines)
+    lines.put_back(start)
 
     if plain and prose:
         if not _has_header(top, expect):
@@ -56,16 +61,13 @@ def read_delimited(lines: Lines, expect: Set[str], plain: str | None, prose: boo
         raise AskanceError(f"it has more than {MOST_COLUMNS:,} columns.")
     columns = column_names(header[: extent(header)])
     if plain and len(header) == 1 and not prose:
-        last = next(islice(_significant(_records(iter(start), delimiter)), position, None))[0]
+        last = next(islice(_significant(_records(start, delimiter)), position, None))[0]
         return Contents(columns, _items((each for each in lines if each[0] > last), columns[0]))
-    unended: list[int] = []
-    records = _records(_noting_unended(lines, unended), delimiter)
-    next(islice(_significant(records), position, None))
-    rows = _rows(records, header, columns, unended)
+    rows = _rows(lines, delimiter, position, header, columns)
     return Contents(columns, rows, delimiter in (",", _ONE_COLUMN))
 
 
-def _opening_lines(lines: Lines) -> list[tuple[int, str]]:
+def _opening_lines(lines: Lines) -> list[_Line]:
     start, size = [], 0
     for number, line in islice(lines, _TOP_LINES):
         start.append((number, line))
@@ -79,8 +81,8 @@ def _significant(records: Iterator[_Record]) -> Iterator[_Record]:
     return (record for record in records if any(map(str.strip, record[1])))
 
 
-def _top_rows(start: list[tuple[int, str]], delimiter: str) -> list[list[str]]:
-    records = islice(_significant(_records(iter(start), delimiter)), TOP_ROWS)
+def _top_rows(start: list[_Line], delimiter: str) -> list[list[str]]:
+    records = islice(_significant(_records(start, delimiter)), TOP_ROWS)
     # Clipped, so that enormous rows cannot slow the search for the header.
     return [[cell[:1000] for cell in fields[: MOST_COLUMNS + 1]] for _, fields, _ in records]
 
@@ -122,14 +124,14 @@ def _has_header(top: list[list[str]], expect: Set[str]) -> bool:
     return matching >= max(1, 0.9 * len(rows)) and all(len(cell.split()) <= 2 for cell in header)
 
 
-def _paragraphs(lines: Lines, column: str) -> Iterator[Row]:
+def _paragraphs(lines: Iterable[_Line], column: str) -> Iterator[Row]:
     for number, line in lines:
         if text := line.strip():
             damaged = not text.isascii() and is_undecodable(text)
             yield Row(number, {column: text}, UNDECODABLE if damaged else None)
 
 
-def _items(lines: Lines, column: str) -> Iterator[Row]:
+def _items(lines: Iterable[_Line], column: str) -> Iterator[Row]:
     for number, line in lines:
         item = line.strip()
         if item.endswith((",", ";")) and not _URL_WITH_PATH.match(item[:1000]):
@@ -144,62 +146,78 @@ def _items(lines: Lines, column: str) -> Iterator[Row]:
         yield Row(number, {column: item}, UNDECODABLE if damaged else None)
 
 
-def _noting_unended(lines: Lines, unended: list[int]) -> Lines:
-    for number, line in lines:
-        if line[-1] != "\n":
-            unended.append(number)
-        yield number, line
-
-
 def _rows(
-    records: Iterator[_Record], header: list[str], columns: list[str], unended: list[int]
-) -> Iterator[Row]:
-    width, whole, short = len(columns), 0, 0
-    for number, fields, error in records:
-        if len(fields) != width:
-            if not (error or extent(fields)) or (extent(fields) == 1 and is_comment(fields)):
+    lines: Lines, delimiter: str, header_at: int, header: list[str], columns: list[str]
+) -> Iterator[Row | Block]:
+    width, whole, short, above = len(columns), 0, 0, header_at + 1
+    heading = _cells(columns, header) if width > 1 else {}  # Joined exports repeat it.
+    blocks = delimiter in _DELIMITERS and width <= WIDEST and Blocks(delimiter, columns, heading)
+    for line in (rest := iter(lines)):
+        for number, fields, error in _records_from(line, rest, delimiter):
+            if above:
+                above -= bool(extent(fields))
                 continue
-            if not error and extent(fields) > width:
-                error = (
-                    f"the row has {extent(fields)} cells but the header has {width}; "
-                    "put quotes around a cell that holds the separator"
-                )
-            elif 0 < len(fields) < width and "\n" in fields[-1].strip():
-                error = f"{_BAD_QUOTE}, so the lines below were taken into this row"
-            elif len(fields) < width and number in unended and whole >= _USUAL and not short:
-                error = error or "the last row lacks cells that all others have, and seems cut off"
-            short += len(fields) < width
+            if len(fields) != width:
+                if not (error or extent(fields)) or (extent(fields) == 1 and is_comment(fields)):
+                    continue
+                may_be_cut = number == lines.unended and whole >= _USUAL and not short
+                error = _misfit(fields, width, error, may_be_cut)
+            whole, short = whole + (len(fields) == width), short + (len(fields) < width)
+            if (cells := _cells(columns, fields)) not in ({}, heading) or error:
+                yield Row(number, cells, error)
+        if blocks and whole >= _USUAL:
+            yield from blocks.next_in(lines)
+
+
+def _cells(columns: list[str], fields: list[str]) -> dict[str, str]:
+    return {name: text for name, cell in zip(columns, fields) if (text := cell.strip())}  # noqa: B905
+
+
+def _misfit(fields: list[str], width: int, error: str | None, may_be_cut: bool) -> str | None:
+    """What is wrong, if anything, with a row that has more or fewer cells than the header."""
+    if not error and extent(fields) > width:
+        return (
+            f"the row has {extent(fields)} cells but the header has {width}; "
+            "put quotes around a cell that holds the separator"
+        )
+    if 0 < len(fields) < width and "\n" in fields[-1].strip():
+        return f"{_BAD_QUOTE}, so the lines below were taken into this row"
+    if len(fields) < width and may_be_cut:
+        return error or "the last row lacks cells that all others have, and seems cut off"
+    return error
+
+
+def _records(lines: Iterable[_Line], delimiter: str) -> Iterator[_Record]:
+    for line in (rest := iter(lines)):
+        yield from _records_from(line, rest, delimiter)
+
+
+def _records_from(first: _Line, rest: Iterator[_Line], delimiter: str) -> Iterator[_Record]:
+    """The record that starts here. A broken quote spoils its own line, never those that follow."""
+    number, line = first
+    if '"' not in line:
+        damaged = not line.isascii() and is_undecodable(line)
+        yield number, line.split(delimiter), UNDECODABLE if damaged else None
+        return
+    taken = [first]
+    while taken:
+        try:
+            fields = next(csv.reader(_record_lines(taken, rest), _strict(delimiter)))
+        except csv.Error:
+            # The last line taken may be the true start of a cell of several lines.
+            spoiled, taken = taken[:-1] or taken, taken[1:][-1:]
+            yield from (_line_alone(*each, delimiter) for each in spoiled)
         else:
-            whole += 1
-        cells = {name: text for name, cell in zip(columns, fields) if (text := cell.strip())}  # noqa: B905
-        # Joined exports repeat their header.
-        if error or (cells and (fields != header or width == 1)):
-            yield Row(number, cells, error)
+            yield taken[0][0], fields, UNDECODABLE if is_undecodable("".join(fields)) else None
+            return
 
 
-def _records(lines: Lines, delimiter: str) -> Iterator[_Record]:
-    """Split lines into fields. A broken quote spoils its own line, never those that follow."""
-    dialect = csv.reader((), delimiter=delimiter, skipinitialspace=True, strict=True).dialect
-    for number, line in lines:
-        if '"' not in line:
-            damaged = not line.isascii() and is_undecodable(line)
-            yield number, line.split(delimiter), UNDECODABLE if damaged else None
-            continue
-        taken = [(number, line)]
-        while taken:
-            try:
-                fields = next(csv.reader(_record_lines(taken, lines), dialect))
-            except csv.Error:
-                # The last line taken may be the true start of a cell of several lines.
-                spoiled, taken = taken[:-1] or taken, taken[1:][-1:]
-                yield from (_line_alone(*each, delimiter) for each in spoiled)
-            else:
-                damaged = is_undecodable("".join(fields))
-                yield taken[0][0], fields, UNDECODABLE if damaged else None
-                break
+@cache
+def _strict(delimiter: str) -> Any:
+    return csv.reader((), delimiter=delimiter, skipinitialspace=True, strict=True).dialect
 
 
-def _record_lines(taken: list[tuple[int, str]], lines: Lines) -> Iterator[str]:
+def _record_lines(taken: list[_Line], lines: Iterator[_Line]) -> Iterator[str]:
     """Feed the parser the line in `taken`, and note there each further line that it asks for."""
     line, size, quotes = taken[0][1], 0, 0
     while (size := size + len(line)) <= LONGEST_ROW:

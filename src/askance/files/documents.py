@@ -5,7 +5,6 @@ import unicodedata
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -59,11 +58,10 @@ def open_documents(
             title, id = layout.title[0], layout.id[0]
             texts = [*TEXTS, *(name for name in OTHER_TEXTS if name in free), title]
         found = table.require(*texts)
-        rows = iter(table)
         if found == title and column == "text":
-            rows = with_titles_alone(table, rows, [title, *further])
+            check_titles_alone(table, [title, *further])
         columns = dict.fromkeys([title, found])
-        yield table, (_document(row, columns, id) for row in rows)
+        yield table, (_document(row, columns, id) for row in table)
 
 
 def _open(source: Any, column: str, further: Sequence[str]) -> AbstractContextManager[Table]:
@@ -99,13 +97,12 @@ def is_table(source: Any) -> bool:
     return isinstance(source, str | PathLike)
 
 
-def with_titles_alone(table: Table, rows: Iterator[Row], used: Collection[str]) -> Iterator[Row]:
-    """The rows of a table with no `text`, unless a column not yet `used` seems to hold it."""
-    first = list(islice(rows, _ROWS_SEEN))
+def check_titles_alone(table: Table, used: Collection[str]) -> None:
+    """Refuse a table with no `text`, if a column not yet `used` seems to hold it."""
+    first = table.opening[:_ROWS_SEEN]
     known = {"id", "title", *map(column_name, used)}
     others = (name for name in table.columns if name not in known)
     refuse_unread_text(table, (name for name in others if _holds_prose(name, first)))
-    return chain(first, rows)
 
 
 def refuse_unread_text(table: Table, likely_columns: Iterator[str]) -> None:
@@ -141,7 +138,7 @@ def _document(row: Row, columns: Iterable[str], id: str) -> Document:
     return Document("\n".join(parts), row.cells.get(id), row)
 
 
-def _holds_prose(name: str, rows: list[Row]) -> bool:
+def _holds_prose(name: str, rows: Sequence[Row]) -> bool:
     cells = (row.cells.get(name) for row in rows)
     words = [len(_WORD.findall(cell[:1000])) for cell in cells if isinstance(cell, str)]
     if is_name_of_text(name):

@@ -3,17 +3,16 @@
 import re
 import shutil
 import tempfile
-from collections.abc import Iterator
 from contextlib import ExitStack
-from functools import partial
-from typing import IO, TextIO
+from typing import IO
 
 from askance.errors import AskanceError
-from askance.files.decoding import is_binary, open_text, text_of
+from askance.files.decoding import in_utf8, is_binary, open_text, text_of
 from askance.files.delimited import read_delimited
 from askance.files.json_rows import read_json_document, read_json_lines
-from askance.files.rows import LONGEST_ROW, Contents, Wanted
-from askance.files.streams import PIECE_BYTES, Peeked, unpacked
+from askance.files.lines import Lines
+from askance.files.rows import Contents, Wanted
+from askance.files.streams import PIECE_BYTES, Peeked, pieces_of, unpacked
 
 _PARQUET, _ZIP = b"PAR1", b"PK\x03\x04"
 _OTHER_KINDS = {
@@ -54,12 +53,13 @@ def read_contents(file: IO[bytes], raw: Peeked, stack: ExitStack, wanted: Wanted
         raise AskanceError(f"it is binary data, or text in an unknown encoding. {_CURE}")
     if not opening.strip() and len(data.head) < PIECE_BYTES:
         raise AskanceError("it is empty.")
-    text = open_text(data, stack)
     if _JSON_DOCUMENT.match(opening):
-        return Contents([], read_json_document(text, wanted.plain), keeps_empty_rows=True)
+        rows = read_json_document(open_text(data, stack), wanted.plain)
+        return Contents([], rows, keeps_empty_rows=True)
+    lines = Lines(in_utf8(pieces_of(data)))
     if _is_json_lines(opening):
-        return Contents([], read_json_lines(_lines(text), wanted.plain), keeps_empty_rows=True)
-    return read_delimited(_lines(text), wanted.expect, wanted.plain, wanted.prose)
+        return Contents([], read_json_lines(lines, wanted.plain), keeps_empty_rows=True)
+    return read_delimited(lines, wanted.expect, wanted.plain, wanted.prose)
 
 
 def _is_json_lines(opening: str) -> bool:
@@ -67,10 +67,3 @@ def _is_json_lines(opening: str) -> bool:
     lines = (line for line in opening.split("\n") if line.strip() and not line.startswith("#"))
     objects = [bool(_JSON_LINE.match(line)) for line in lines]
     return bool(objects) and (objects[0] or 2 * sum(objects) >= len(objects))
-
-
-def _lines(text: TextIO) -> Iterator[tuple[int, str]]:
-    for number, line in enumerate(iter(partial(text.readline, LONGEST_ROW + 1), ""), 1):
-        if len(line) > LONGEST_ROW:
-            raise AskanceError(f"line {number} is longer than {LONGEST_ROW:,} characters.")
-        yield number, line

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any, TextIO
 
 from askance.errors import AskanceError
@@ -10,6 +10,7 @@ from askance.files.rows import (
     DEEPEST_NESTING,
     LONGEST_ROW,
     UNDECODABLE,
+    PlainRow,
     Row,
     column_name,
     is_undecodable,
@@ -107,7 +108,7 @@ class JsonStream:
         return self._text != held
 
 
-def read_json_lines(lines: Iterator[tuple[int, str]], plain: str | None) -> Iterator[Row]:
+def read_json_lines(lines: Iterable[tuple[int, str]], plain: str | None) -> Iterator[Row]:
     for number, line in lines:
         line = line.strip().lstrip("\ufeff").removesuffix(",")
         if not line or line.startswith(("#", "//", "```")):
@@ -122,9 +123,7 @@ def read_json_lines(lines: Iterator[tuple[int, str]], plain: str | None) -> Iter
             yield _row(number, value, line, plain)
 
 
-def read_json_block(
-    first_line: int, block: bytes, plain: str | None
-) -> Iterator[tuple[int, dict[str, Any], str | None]]:
+def read_json_block(first_line: int, block: bytes, plain: str | None) -> Iterator[PlainRow]:
     """The line, cells and error of each row that `read_json_lines` gives, several times as fast."""
     from pydantic_core import from_json  # Unlike orjson, it keeps very long ids whole.
 
@@ -136,7 +135,7 @@ def read_json_block(
             record = None
         if type(record) is not dict:
             text = line.decode(errors="surrogateescape")
-            yield from (row[:3] for row in read_json_lines(iter([(number, text)]), plain))
+            yield from (row[:3] for row in read_json_lines([(number, text)], plain))
             continue
         is_ready, is_nested = normal.issuperset(record), False
         for value in record.values():

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -32,9 +32,21 @@ class Row(NamedTuple):
         return "sheet {!r}, line {}".format(*self.sheet) if self.sheet else f"line {self.line}"
 
 
+PlainRow = tuple[int, dict[str, Any], str | None]  # A Row is slow to make and to pickle.
+
+
+class Block(NamedTuple):
+    """Whole rows that are not yet split into cells, from `line` to just before `end`."""
+
+    line: int
+    end: int
+    size: int  # Bytes.
+    rows: Callable[[], Iterator[PlainRow]]
+
+
 class Contents(NamedTuple):
     columns: list[str]
-    rows: Iterator[Row]
+    rows: Iterator[Row | Block]
     trust_point: bool = True
     """False for formats that locales with a decimal comma use, where 1.234 may be thousands."""
     length: int | None = None

@@ -40,6 +40,10 @@ class Peeked(Joined):
         super().__init__(chain([self.head], iter(partial(_read, stream), b"")))
 
 
+def pieces_of(stream: IO[bytes] | io.RawIOBase) -> Iterator[bytes]:
+    return iter(partial(stream.read, PIECE_BYTES), b"")
+
+
 def unpacked(raw: Peeked, stack: ExitStack) -> IO[bytes]:
     """The content, whether or not it is compressed."""
     return stack.enter_context(xopen(io.BufferedReader(raw), "rb", threads=0))

@@ -5,20 +5,21 @@ import sys
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
-from itertools import chain, islice
+from itertools import chain, starmap
 from pathlib import Path
-from typing import IO
+from typing import IO, TypeVar
 
 from askance.errors import AskanceError, AskanceWarning
 from askance.files import values
 from askance.files.formats import read_contents
-from askance.files.rows import LONGEST_ROW, Contents, Row, Wanted, column_name
+from askance.files.rows import LONGEST_ROW, Block, Contents, Row, Wanted, column_name
 from askance.files.streams import Peeked
 from askance.files.values import DateOrder, DecimalMark
 
 __all__ = ["Row", "Table", "open_table"]
 
 ROWS_AHEAD = 5000
+_Rows = TypeVar("_Rows", Row, Row | Block)
 
 
 class Table:
@@ -33,8 +34,8 @@ class Table:
         self._date_orders: dict[str, DateOrder | None] = {}
         self._decimal_marks: dict[str, DecimalMark | None] = {}
         self._line = 0
-        self._ahead = _read_ahead(contents.rows)
-        self._rows = self._stream()
+        self._ahead, self._rest = _read_ahead(contents.rows)
+        self._rows = self._stream(chain(self._ahead, _split(self._rest)))
         self.has_header = bool(contents.columns)
         # JSON has no header: its columns are the keys seen so far.
         self.columns = contents.columns or list(
@@ -43,6 +44,10 @@ class Table:
 
     def __iter__(self) -> Iterator[Row]:
         return self._rows
+
+    def rows_and_blocks(self) -> Iterator[Row | Block]:
+        """In place of iterating, for a caller that has blocks split elsewhere."""
+        return self._stream(chain(self._ahead, self._rest))
 
     @property
     def opening(self) -> Sequence[Row]:
@@ -102,11 +107,16 @@ class Table:
     def _located(self, error: AskanceError, row: Row, column: str) -> AskanceError:
         return AskanceError(f"{self.name}, {row.place}, column {column!r}: {error}")
 
-    def _stream(self) -> Iterator[Row]:
+    def _stream(self, rows: Iterator[_Rows]) -> Iterator[_Rows]:
         with explaining(self.name):
-            for row in chain(self._ahead, self._contents.rows):
+            for row in rows:
                 self._line = row.line
-                if row.cells or row.error or self._contents.keeps_empty_rows:
+                if (
+                    isinstance(row, Block)
+                    or row.cells
+                    or row.error
+                    or self._contents.keeps_empty_rows
+                ):
                     yield row
 
 
@@ -163,14 +173,24 @@ def require_each(names: Iterable[str], tables: Sequence[Table]) -> None:
             tables[0].require(name)
 
 
-def _read_ahead(rows: Iterator[Row]) -> list[Row]:
+def _read_ahead(rows: Iterator[Row | Block]) -> tuple[list[Row], Iterator[Row | Block]]:
+    """The first rows, and the rest."""
     ahead, size = [], 0
-    for row in islice(rows, ROWS_AHEAD):
-        ahead.append(row)
-        size += sum(map(sys.getsizeof, row.cells.values()))
-        if size > LONGEST_ROW:
-            break
-    return ahead
+    for each in rows:
+        for row in (own := _split([each])):
+            ahead.append(row)
+            size += sum(map(sys.getsizeof, row.cells.values()))
+            if size > LONGEST_ROW or len(ahead) == ROWS_AHEAD:
+                return ahead, chain(own, rows)
+    return ahead, rows
+
+
+def _split(rows: Iterable[Row | Block]) -> Iterator[Row]:
+    for each in rows:
+        if isinstance(each, Block):
+            yield from starmap(Row, each.rows())
+        else:
+            yield each
 
 
 @contextmanager

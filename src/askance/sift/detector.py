@@ -76,7 +76,10 @@ class Scorer:
     def odds(self, found: Found) -> Vector:
         """Minus infinity for a text with no known term."""
         odds = np.empty(len(found.offsets) - 1)
-        _weigh(*found, self.strengths, self.weights, self.masses, self.padding, odds)
+        terms, _, counts, offsets = found
+        _weigh(
+            terms, counts, offsets, self.strengths, self.weights, self.masses, self.padding, odds
+        )
         return odds + self.bias
 
     def scores(self, found: Found, texts: Sequence[str]) -> Vector:
@@ -246,7 +249,6 @@ class Detector(BaseDetector):
 @hot
 def _weigh(
     terms: Any,
-    words: Any,
     counts: Any,
     offsets: Any,
     strengths: Any,

@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import chain
-from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.toml import blaming
@@ -26,6 +25,7 @@ from askance.watch.profiles import Profiles
 from askance.watch.searches.errands import without_errands
 from askance.watch.searches.model import SearchModel
 from askance.watch.searches.operators import sought
+from askance.watch.searches.reasons import Reading
 
 _EMPTY = Judgement.undetermined("It holds no search and no text.")
 # A judge of one assignment calls few of its own documents off-topic, even at 0.6. So, on newswire,
@@ -105,12 +105,12 @@ class Scanner:
         self.counts.update(map(self._outcome, events, scanned))
         return scanned
 
-    def screen(self, events: Sequence[Event]) -> tuple[list[bool], dict[int, Any]]:
+    def screen(self, events: Sequence[Event]) -> tuple[list[bool], dict[int, Reading]]:
         """Whether each is a private matter, or more likely than not is in an exempt category.
 
         Any readings that this took come too, by place, so that nothing is retrieved twice.
         """
-        readings: dict[int, Any] = {}
+        readings: dict[int, Reading] = {}
         found = self.profiles.exempt.covers(events)
         if self._exempt and self._searches:
             asked = [(at, e) for at, e in enumerate(events) if e.query or e.text]

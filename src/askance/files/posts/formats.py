@@ -18,7 +18,7 @@ from askance.files.posts.folders import accompanies_export, file_posts
 from askance.files.posts.layouts import HEADINGS, Columns, Layout
 from askance.files.posts.post import Origin, Part, Post
 from askance.files.posts.streams import LINE_END, Unpacked
-from askance.files.rows import LONGEST_ROW, Contents
+from askance.files.rows import LONGEST_ROW, Block, Contents
 from askance.files.tables import Row, Table, explaining, open_table
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson", ".json", ".parquet", ".xlsx"}
@@ -143,21 +143,21 @@ class Source:
             self.table = table if direct else None
             self.header = table.columns if table.has_header else None
             layout = tabular.layout_of(table, columns)
-            yield from tabular.table_parts(self.origin, layout, table, self._rows(table))
+            rows = self._whole_rows(table.rows_and_blocks())
+            yield from tabular.table_parts(self.origin, layout, table, rows)
 
-    def _rows(self, table: Table) -> Iterator[Row]:
+    def _whole_rows(self, rows: Iterator[Row | Block]) -> Iterator[Row | Block]:
         """Each row waits for the next, since the last of a cut-off archive may be half a row."""
-        rows = iter(table)
         held = next(rows, None)
         try:
             for row in rows:
                 yield held or row
-                held, self.stream.last_line = row, row.line
+                held, self.stream.last_line = row, row.end if isinstance(row, Block) else row.line
         except AskanceError:
             if held:
                 yield held
             raise
-        if held and not self.stream.loss:
+        if held and (isinstance(held, Block) or not self.stream.loss):
             yield held
 
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +42,7 @@ class Posts:
         self._size = self._done = 0
         self._total = _total_size(paths)
         self._chunks = self._gather()
-        self._posts = self._parse()
+        self._posts = chain.from_iterable(map(self._parse, self._chunks))
 
     def __iter__(self) -> Iterator[Post]:
         return self._posts
@@ -103,11 +104,10 @@ class Posts:
     def close(self) -> None:
         self._chunks.close()
 
-    def _parse(self) -> Iterator[Post]:
-        for chunk in self._chunks:
-            posts = chunk.posts()
-            self.counts.update(chunk.counts)
-            yield from posts
+    def _parse(self, chunk: Chunk) -> list[Post]:
+        posts = chunk.posts()
+        self.counts.update(chunk.counts)
+        return posts
 
     def _gather(self) -> Generator[Chunk, None, None]:
         """If reading fails, the posts before the failure still come out."""

@@ -8,9 +8,9 @@ from functools import partial
 from itertools import chain
 from typing import IO, Any
 
-from askance.files.decoding import UTF16_MARKS, decoded, text_of
+from askance.files.decoding import UTF16_MARKS, in_utf8, text_of
 from askance.files.posts.post import CHUNK_BYTES
-from askance.files.streams import PIECE_BYTES, Joined, Peeked, unpacked
+from askance.files.streams import PIECE_BYTES, Joined, Peeked, pieces_of, unpacked
 
 LONGEST_RECORD = 64 << 20
 LINE_END = re.compile(rb"\n")
@@ -57,7 +57,7 @@ class Unpacked(Joined):
         that lacks its `closing` was cut off.
         """
         held, line, searched, skipping = bytearray(), 1, CHUNK_BYTES, False
-        for piece in self._narrowed(iter(partial(self.read, PIECE_BYTES), b"")):
+        for piece in self._narrowed(pieces_of(self)):
             held += piece
             while len(held) > searched and (found := boundary.search(held, searched)):
                 block = bytes(held[: found.end()])
@@ -82,7 +82,7 @@ class Unpacked(Joined):
     def _narrowed(self, pieces: Iterator[bytes]) -> Iterator[bytes]:
         """With ASCII as single bytes, so that boundaries can be found."""
         if self.head.startswith(UTF16_MARKS):
-            yield from map(str.encode, decoded(pieces, "replace"))
+            yield from in_utf8(pieces, "replace")
         else:
             yield next(pieces, b"").removeprefix(codecs.BOM_UTF8)
             yield from pieces

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import partial
-from itertools import compress, count, groupby, repeat
+from itertools import chain, compress, count, groupby, repeat
 from typing import Any, TypeVar
 
 from askance.errors import AskanceError
-from askance.files.documents import with_titles_alone
+from askance.files.documents import check_titles_alone
 from askance.files.json_rows import read_json_block, read_json_lines
 from askance.files.posts.envelopes import Enclosed
 from askance.files.posts.layouts import Columns, Layout
@@ -19,7 +19,7 @@ from askance.files.posts.post import CHUNK_BYTES, Cells, Origin, Part, Post, cel
 from askance.files.posts.reddit import DELETED
 from askance.files.posts.services import Service
 from askance.files.posts.streams import as_utf8
-from askance.files.rows import Row, column_name, typed_cells
+from askance.files.rows import Block, Row, column_name, typed_cells
 from askance.files.tables import Table
 from askance.files.times import parse_time
 from askance.files.values import DateOrder, is_missing
@@ -28,6 +28,7 @@ _T = TypeVar("_T")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(T[\d:.]+(Z|[-+]\d\d:\d\d)?)?\Z")
 _UNSETTLED = object()
 _ROW_BYTES = 200  # What a row costs beside its text, so that empty rows fill a chunk too.
+_LINE_BYTES = 50  # Likewise, where a row may have several lines.
 # A record may lie under one of these keys: in X's archive, its API and Jira's.
 _WRAPPERS = ("tweet", "like", "data", "fields")
 
@@ -53,14 +54,14 @@ def has_titles_alone(table: Table, layout: Layout) -> bool:
 
 
 def table_parts(
-    origin: Origin, layout: Layout, table: Table, rows: Iterator[Row]
+    origin: Origin, layout: Layout, table: Table, rows: Iterator[Row | Block]
 ) -> Iterator[Part]:
     if has_titles_alone(table, layout) and "." not in layout.text[0]:
-        rows = with_titles_alone(table, rows, [*layout.forum, *layout.title, *layout.author])
-    plain = ((row.reference, row.cells, row.error) for row in rows)  # A Row is slow to pickle.
-    return (
-        Part(partial(_posts, origin, layout, batch), size) for batch, size in _batches(plain, _size)
-    )
+        check_titles_alone(table, [*layout.forum, *layout.title, *layout.author])
+    # A Row is slow to pickle.
+    plain = (r if isinstance(r, Block) else (r.reference, r.cells, r.error) for r in rows)
+    for batch, size in _batches(plain, _size):
+        yield Part(partial(_table_posts, origin, layout, batch), size)
 
 
 def enclosed_parts(origin: Origin, layout: Layout, records: Iterable[Enclosed]) -> Iterator[Part]:
@@ -93,6 +94,13 @@ def enclosed_rows(records: Iterable[Enclosed]) -> Iterator[Row]:
             yield row._replace(cells=shared | _expanded(_unwrapped(row.cells), included))
 
 
+def _table_posts(
+    origin: Origin, layout: Layout, batch: list[tuple[Any, ...]], counts: Counter[str]
+) -> list[Post]:
+    rows = (each.rows() if isinstance(each, Block) else [each] for each in batch)
+    return _posts(origin, layout, chain.from_iterable(rows), counts)
+
+
 def _enclosed_posts(
     origin: Origin,
     layout: Layout,
@@ -122,6 +130,8 @@ def _batches(rows: Iterable[_T], size_of: Callable[[_T], int]) -> Iterator[tuple
 
 
 def _size(row: tuple[Any, ...]) -> int:
+    if isinstance(row, Block):
+        return max(row.size, _LINE_BYTES * (row.end - row.line))
     return _ROW_BYTES + sum(map(len, map(str, row[1].values())))
 
 

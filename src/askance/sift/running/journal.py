@@ -5,7 +5,6 @@ its last line. Each line names the chunk that it came from by a digest of the ch
 """
 
 import hashlib
-import io
 import json
 import pickle
 import shutil
@@ -13,6 +12,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from types import SimpleNamespace
 from typing import IO, Any
 
 from filelock import FileLock, Timeout
@@ -28,10 +28,11 @@ _LOCK, _JOURNAL, _DRAFTS = "lock", "journal", "drafts"
 
 
 def digest_of(chunk: Chunk) -> str:
-    pickler = pickle.Pickler(content := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
+    digest = hashlib.sha256()
+    pickler = pickle.Pickler(SimpleNamespace(write=digest.update), pickle.HIGHEST_PROTOCOL)
     pickler.fast = True  # Or else the bytes would depend on which equal objects are the same one.
     pickler.dump(chunk.parts)
-    return hashlib.sha256(content.getbuffer()).hexdigest()
+    return digest.hexdigest()
 
 
 class Journal:

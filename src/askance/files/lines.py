@@ -1,0 +1,67 @@
+"""UTF-8 as numbered lines of text, however they end."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from askance.errors import AskanceError
+from askance.files.rows import LONGEST_ROW
+
+_LONE_RETURN = re.compile(rb"\r(?!\n)")
+_LONGEST_RUN, _MOST_BYTES = 1 << 16, 4 * LONGEST_ROW
+
+
+class Lines:
+    """Each line is read once, by whichever iterator or `take` comes to it first.
+
+    Bytes that are not text become lone surrogates: see `is_undecodable`.
+    """
+
+    def __init__(self, pieces: Iterator[bytes]) -> None:
+        self.number = 1  # Of the next line.
+        self.unended: int | None = None  # The last line's number, if it lacks its end.
+        self._pieces, self._held, self._at = _with_plain_ends(pieces), b"", 0
+
+    def __iter__(self) -> Iterator[tuple[int, str]]:
+        while end := self._held.find(b"\n", self._at) + 1 or self._read_line():
+            number, line = (
+                self.number,
+                self._held[self._at : end].decode("utf-8", "surrogateescape"),
+            )
+            if len(line) > LONGEST_ROW:
+                raise AskanceError(f"line {number} is longer than {LONGEST_ROW:,} characters.")
+            self._at, self.number = end, number + 1
+            yield number, line
+
+    def take(self, run: re.Pattern[bytes]) -> tuple[int, bytes] | None:
+        """The next lines at one go, if those at hand match. The pattern must end as a line does."""
+        if not (found := run.match(self._held, self._at, self._at + _LONGEST_RUN)):
+            return None
+        first, taken = self.number, found[0]
+        self._at, self.number = found.end(), first + taken.count(b"\n")
+        return first, taken
+
+    def put_back(self, last: Sequence[tuple[int, str]]) -> None:
+        again = "".join(line for _, line in last).encode(errors="surrogateescape")
+        self._held, self._at = again + self._held[self._at :], 0
+        self.number -= len(last)
+
+    def _read_line(self) -> int:
+        """Where the next line ends, or has grown too long; 0 if there is none."""
+        held, size = [self._held[self._at :]], 0
+        for piece in self._pieces:
+            held.append(piece)
+            if b"\n" in piece or (size := size + len(piece)) > _MOST_BYTES:
+                break
+        self._held, self._at = b"".join(held), 0
+        if not (end := self._held.find(b"\n") + 1) and self._held:
+            self.unended = self.number
+        return end or len(self._held)
+
+
+def _with_plain_ends(pieces: Iterator[bytes]) -> Iterator[bytes]:
+    after_return = False
+    for piece in filter(None, pieces):
+        rest = piece.removeprefix(b"\n") if after_return else piece
+        after_return = piece.endswith(b"\r")
+        # One byte is found many times sooner than two.
+        yield _LONE_RETURN.sub(b"\n", rest).replace(b"\r", b"") if b"\r" in rest else rest
