@@ -8,7 +8,7 @@ import random
 import sys
 import zlib
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date
 from itertools import accumulate
@@ -37,8 +37,8 @@ from askance.sites.scoring.additive import (
 from askance.sites.scoring.names import NameModel
 from askance.sites.training.names import fit_names
 from recipes.address_model import fit_addresses
-from recipes.addresses import Link, Part, honest_links, organisation_hosts, parsed, phishing_links
 from recipes.common import popular_sites, rows_of
+from recipes.addresses import Link, honest_links, organisation_hosts, parsed, phishing_links
 
 # How much one row of each list counts. Shops are what people mostly check.
 SCAM_LISTS = {
@@ -73,10 +73,10 @@ def held_out(domain: str) -> bool:
     return zlib.crc32(domain.encode()) % 2 == 1
 
 
-def build_default_model(data: Path, parts: Collection[Part] = ("train", "tune")) -> AdditiveModel:
+def build_default_model(data: Path) -> AdditiveModel:
     knowledge = Knowledge()
     links = [*phishing_links(data, knowledge.ownership)], [*honest_links(data, knowledge.ownership)]
-    phishing, honest = ([link for link in each if link.part in parts] for each in links)
+    phishing, honest = ([link for link in each if link.part != "test"] for each in links)
     listed, popular = _examples(data, honest, knowledge)
     shops = [example for example in listed if example.is_shop]
     tiers = _tier_weights(shops, knowledge)

@@ -99,9 +99,9 @@ def answers(network, head, sequences):
     return chances, [kept[row] for row in range(len(sequences))]
 
 
-def micro_f1(chances, examples, threshold=0.5):
+def micro_f1(chances, examples):
     truth = np.array([example.targets[:-1, 0] for example in examples]) > 0
-    found = chances[:, :-1, 0] > threshold
+    found = chances[:, :-1, 0] > 0.5
     return 2 * (truth & found).sum() / (truth.sum() + found.sum())
 
 

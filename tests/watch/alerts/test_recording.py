@@ -14,9 +14,8 @@ from askance.store.database import Database
 from askance.store.tables import Table
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, AlertState, WatchedEvent, Widening
-from askance.watch.alerts import Recorder, history
+from askance.watch.alerts import Recorder, expiry, history
 from askance.watch.alerts.budget import episodes, threshold_for
-from askance.watch.alerts.expiry import expire
 from askance.watch.alerts.formats import record
 from askance.watch.alerts.listing import list_alerts
 from askance.watch.events import Profile
@@ -171,13 +170,16 @@ def test_a_restored_service_has_the_key_unless_it_was_left_out(database, tmp_pat
             Recorder(copy)
 
 
-def test_expiry_takes_everything_and_a_rescan_brings_nothing_back(database):
+def test_expiry_takes_everything_and_a_rescan_brings_nothing_back(database, monkeypatch):
     recorder = Recorder(database, keep_days=10)
     assert recorder.record(burst())  # Though the log is years old.
     first = now()
     Recorder(database).record(burst())
-    assert expire(database, first + timedelta(days=9)) == 0
-    assert expire(database, first + timedelta(days=10)) == 8
+    with monkeypatch.context() as patch:
+        patch.setattr(expiry, "now", lambda: first + timedelta(days=9))
+        assert expiry.expire(database) == 0
+        patch.setattr(expiry, "now", lambda: first + timedelta(days=10))
+        assert expiry.expire(database) == 8
     assert not recorder.record(burst())
     assert set(rows(database)) == {"watch_settings", "watch_expired"}
     assert recorder.record(burst(20))

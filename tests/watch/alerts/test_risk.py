@@ -25,7 +25,7 @@ def risk_after(log):
     risk = Risk()
     for step in steps_by_person(log)[USER]:
         risk.add(step)
-    return risk.value
+    return risk.at(risk.time)
 
 
 def test_one_subject_outweighs_scattered_curiosity():

@@ -1,6 +1,6 @@
 """Forgetting. An event's time runs from when it was first recorded, whatever its own date."""
 
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 import sqlalchemy as sql
 from sqlalchemy.orm import Session
@@ -34,14 +34,14 @@ def keep_for(db: Session, days: int) -> None:
     db.execute(sql.update(WatchSettings).values(keep_days=days))
 
 
-def expire(database: Database, at: datetime | None = None) -> int:
+def expire(database: Database) -> int:
     """Delete the events that are due, and the alerts and people that have none left."""
     count = 0
     while True:
         with database.transaction() as db:
             if not (days := db.scalar(sql.select(WatchSettings.keep_days))):
                 return count
-            is_due = WatchedEvent.recorded <= (at or now()) - timedelta(days=days)
+            is_due = WatchedEvent.recorded <= now() - timedelta(days=days)
             due = sql.select(WatchedEvent.key).where(is_due)
             if not db.scalar(due.limit(1)):
                 return count

@@ -129,10 +129,6 @@ class Risk:
         self._episodes: dict[str, Episode] = {}
         self._seen: OrderedDict[str, tuple[datetime, float]] = OrderedDict()
 
-    @property
-    def value(self) -> float:
-        return self.at(self.time) if self.time else 0.0
-
     def at(self, time: datetime) -> float:
         """What is left at a later time, if nothing more happens."""
         now = self._moment(time)

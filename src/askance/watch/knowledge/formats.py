@@ -11,7 +11,6 @@ from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.decoding import text_of
-from askance.files.rows import first_cell
 from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining, open_table
 from askance.files.values import is_missing
@@ -156,7 +155,10 @@ def _read_table(source: str | Path, content: bytes) -> list[Entry]:
     with open_table(source, expect=known, file=io.BytesIO(content)) as table:
         table.require(*_COLUMNS["name"])
         for row in table:
-            cells = {slot: first_cell(row.cells, names) for slot, names in _COLUMNS.items()}
+            cells = {
+                slot: next((row.cells[name] for name in names if name in row.cells), "")
+                for slot, names in _COLUMNS.items()
+            }
             name, country = " ".join(str(cells["name"]).split()), str(cells["country"])
             problem = row.error or (not name and "it has no name")
             if country and not Gazetteer().place(country):
