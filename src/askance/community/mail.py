@@ -5,14 +5,13 @@ mail program would turn into a link.
 """
 
 import hmac
-import ipaddress
 import logging
 import re
 import secrets
 import smtplib
 import ssl
 from collections.abc import Sequence
-from contextlib import AbstractContextManager, suppress
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from email.message import EmailMessage
 from email.utils import format_datetime, formataddr, make_msgid
@@ -26,6 +25,7 @@ from askance.community import background
 from askance.community.credentials import digest
 from askance.community.rates import Rate
 from askance.errors import AskanceError, NotFound, TooOften
+from askance.loopback import is_loopback
 from askance.store.database import Database
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
@@ -91,7 +91,7 @@ class Server:
             if url.scheme == "smtps"
             else smtplib.SMTP(self._host, self._port, name, timeout=_SECONDS)
         ) as server:
-            if url.scheme == "smtp" and (url.username or not _is_loopback(self._host)):
+            if url.scheme == "smtp" and (url.username or not is_loopback(self._host)):
                 server.starttls(context=tls)
             if url.username:
                 server.login(unquote(url.username), unquote(url.password or ""))
@@ -199,9 +199,3 @@ def _is_no_such_address(error: OSError) -> bool:
     """To try it again would only harm the sender's name. RFC 3463: 5.1.1 to 5.1.3."""
     refusals = error.recipients.values() if isinstance(error, smtplib.SMTPRecipientsRefused) else ()
     return any(re.match(rb"5\.1\.[123]\b", words) for _, words in refusals)
-
-
-def _is_loopback(host: str) -> bool:
-    with suppress(ValueError):
-        return ipaddress.ip_address(host).is_loopback
-    return host == "localhost"

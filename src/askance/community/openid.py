@@ -27,13 +27,13 @@ from sqlalchemy.orm import Session
 from askance.community import accounts, names
 from askance.community.rates import Rate
 from askance.errors import AskanceError, Forbidden
+from askance.loopback import is_loopback
 from askance.store.tables.accounts import Account
 from askance.store.texts import typed
 
 SECRET_VARIABLE = "ASKANCE_OPENID_SECRET"
 RETURNS = Rate("sign-ins from your address", 600, 15)  # A whole office may share one.
 _ALGORITHMS = [f"{kind}{bits}" for kind in ("RS", "PS", "ES") for bits in (256, 384, 512)]
-_LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _GOOGLE = "accounts.google.com"
 # Issuers at which anyone can get an account. At Microsoft's, only the listed tenants are such.
 _PUBLIC = re.compile(
@@ -73,7 +73,7 @@ class Provider:
             raise AskanceError("--openid-issuer and --openid-client go together.")
         if not (secret := os.environ.get(SECRET_VARIABLE)):
             raise AskanceError(f"OpenID Connect needs the client secret in {SECRET_VARIABLE}.")
-        self._is_local = _secure(issuer).host in _LOOPBACK
+        self._is_local = is_loopback(_secure(issuer).host)
         self._organisations = sorted(set(map(_domain, organisations)))
         _check_audience(_secure(issuer), bool(organisations), anyone)
         self._issuer, self._client, self._secret = issuer.rstrip("/"), client, secret
@@ -218,7 +218,7 @@ def _secure(text: str, *, may_be_local: bool = True) -> httpx.URL:
         url = httpx.URL(text)
     except httpx.InvalidURL:
         url = httpx.URL()
-    is_local = may_be_local and url.scheme == "http" and url.host in _LOOPBACK
+    is_local = may_be_local and url.scheme == "http" and is_loopback(url.host)
     if not (is_local or (url.scheme == "https" and url.host)):
         raise AskanceError(f"The OpenID provider's addresses must be https URLs, unlike {text!r}.")
     return url

@@ -13,6 +13,7 @@ from typing import IO, Self
 import httpx
 
 from askance.errors import AskanceError
+from askance.loopback import is_loopback
 from askance.store.tables.watch import Alert
 from askance.watch.alerts.formats import FORMATS
 
@@ -111,7 +112,7 @@ class Destination:
         headers = {"Content-Type": "application/json", "User-Agent": "Askance"}
         if self.token:  # One with a space names its own scheme.
             headers["Authorization"] = self.token if " " in self.token else f"Bearer {self.token}"
-        is_local = httpx.URL(self.place).host in ("localhost", "127.0.0.1", "::1")
+        is_local = is_loopback(httpx.URL(self.place).host)
         return httpx.Client(headers=headers, timeout=_SECONDS_FOR_A_REPLY, trust_env=not is_local)
 
 

@@ -1,6 +1,5 @@
 """Searching a collection where it already lives."""
 
-import ipaddress
 import os
 import ssl
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -9,6 +8,7 @@ from urllib.parse import urlsplit
 
 from askance.errors import AskanceError, missing_extra
 from askance.files.batches import batched
+from askance.loopback import is_loopback
 from askance.watch.searches.retrieval import DEPTH, Failed, Hit
 
 USER, PASSWORD = "ASKANCE_OPENSEARCH_USER", "ASKANCE_OPENSEARCH_PASSWORD"
@@ -155,18 +155,11 @@ def _connection(url: str) -> dict[str, Any]:
     if user or password:
         if not (user and password):
             raise AskanceError(f"Set both {USER} and {PASSWORD}, or neither.")
-        if parts.scheme == "http" and not _is_loopback(parts.hostname):
+        if parts.scheme == "http" and not is_loopback(parts.hostname):
             raise AskanceError("A password goes to another machine only over https.")
         # The client encodes a header as Latin-1, and the server reads this one as UTF-8.
         settings["http_auth"] = os.fsencode(f"{user}:{password}").decode("latin-1")
     return settings
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 def _sendable(text: str) -> str:
