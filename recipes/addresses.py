@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Literal, NamedTuple
 from urllib.parse import urlsplit
 
-from askance.errors import AskanceError
 from askance.sites.address import Address
 from askance.sites.address.ownership import Ownership
-from askance.sites.address.parsing import parse_address
+from askance.sites.messages.links import address_or_none
 from recipes.common import rows_of
 
 Part = Literal["train", "tune", "test"]
@@ -48,7 +47,7 @@ def phishing_links(data: Path, ownership: Ownership) -> Iterator[Link]:
             )
     parts: tuple[Part, ...] = ("train", "tune", "test")
     for place, day, feed, url in sorted(dated):
-        if not (address := parsed(url, ownership)):
+        if not (address := address_or_none(url, ownership)):
             continue
         key, part = (address.host, address.subject), parts[place]
         if key not in seen and first_part.setdefault(address.subject, part) == part:
@@ -60,7 +59,7 @@ def phishing_links(data: Path, ownership: Ownership) -> Iterator[Link]:
 
 def honest_links(data: Path, ownership: Ownership) -> Iterator[Link]:
     for row in rows_of(data, "honest"):
-        if address := parsed(row["url"], ownership):
+        if address := address_or_none(row["url"], ownership):
             yield Link(row["url"], address, row["kind"], part_of(address.site))
 
 
@@ -68,10 +67,3 @@ def organisation_hosts(data: Path) -> list[str]:
     """Of banks, agencies and chains, whose names are much like those that phishing takes."""
     links = (link for row in rows_of(data, "organisations") for link in row["websites"])
     return sorted({urlsplit(link).hostname or "" for link in links if link.isascii()} - {""})
-
-
-def parsed(url: str, ownership: Ownership) -> Address | None:
-    try:
-        return parse_address(url, ownership)
-    except AskanceError:
-        return None

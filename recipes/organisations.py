@@ -7,11 +7,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from askance.errors import AskanceError
 from askance.sites.address import Kind
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.organisations import Rarity, Sector, name_key
-from askance.sites.address.parsing import parse_address
+from askance.sites.messages.links import address_or_none
 from recipes.common import popular_sites, rows_of
 
 IMPERSONATED = Path(__file__).parent / "data" / "impersonated.txt"
@@ -88,9 +87,7 @@ def _own_sites(links: Iterable[str], knowledge: Knowledge) -> list[str]:
     """A link to a page, or to a subdomain, may be to a guest's corner of another's site."""
     sites = []
     for link in links:
-        try:
-            address = parse_address(link, knowledge.ownership)
-        except AskanceError:
+        if not (address := address_or_none(link, knowledge.ownership)):
             continue
         is_front = re.fullmatch(r"(/[a-z]{2}([-_][a-z]{2})?)*/?(index\.\w+)?", address.path.lower())
         if address.kind is Kind.DOMAIN and is_front and address.subdomain in ("", "www"):

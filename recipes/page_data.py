@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from zlib import crc32
 
-from askance.errors import AskanceError
 from askance.sites.address import Address
 from askance.sites.address.ownership import Ownership
 from askance.sites.address.parsing import parse_address
+from askance.sites.messages.links import address_or_none
 from recipes.common import rows_of
 
 SOURCES = """both_2025 both_2016 phishing_2020 phishing_2025_markup_only honest_signins
@@ -42,7 +42,7 @@ def real_pages(data: Path, ownership: Ownership) -> list[Page]:
 
     for source in SOURCES:
         for row in (row for row in rows_of(data, source) if not row.get("doubtful")):
-            html, address = _markup(row), _address(row.get("url"), ownership)
+            html, address = _markup(row), address_or_none(row.get("url") or "", ownership)
             site = address and (address.host if address.kind == "upload" else address.site)
             keys = [key for key in (site, row.get("template")) if key] or [html[:2000]]
             first, *rest = sorted(map(root, keys))
@@ -61,13 +61,6 @@ def stranger(page: Page, ownership: Ownership) -> Address:
     trade = draw.choice(["roofing", "dental", "joinery", "florist", "surveyors", "catering"])
     folder = draw.choice(["", "login/", "account/index.html", "wp-content/a/"])
     return parse_address(f"https://{name}{trade}.com/{folder}", ownership)
-
-
-def _address(url: str | None, ownership: Ownership) -> Address | None:
-    try:
-        return parse_address(url, ownership) if url else None
-    except AskanceError:
-        return None
 
 
 def _markup(row: dict[str, Any]) -> str:

@@ -26,6 +26,7 @@ from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.lookalikes import Lookalikes
 from askance.sites.address.popularity import tier_of
 from askance.sites.facts import Tier, Trick
+from askance.sites.messages.links import address_or_none
 from askance.sites.scoring.additive import (
     MOST_FOR_NAME,
     AdditiveModel,
@@ -37,8 +38,8 @@ from askance.sites.scoring.additive import (
 from askance.sites.scoring.names import NameModel
 from askance.sites.training.names import fit_names
 from recipes.address_model import fit_addresses
+from recipes.addresses import Link, honest_links, organisation_hosts, phishing_links
 from recipes.common import popular_sites, rows_of
-from recipes.addresses import Link, honest_links, organisation_hosts, parsed, phishing_links
 
 # How much one row of each list counts. Shops are what people mostly check.
 SCAM_LISTS = {
@@ -93,7 +94,7 @@ def build_default_model(data: Path) -> AdditiveModel:
 
 def _rows(data: Path, name: str, knowledge: Knowledge) -> Iterator[tuple[Address, dict[str, Any]]]:
     for row in rows_of(data, name):
-        address = parsed(row.get("domain", ""), knowledge.ownership)
+        address = address_or_none(row.get("domain", ""), knowledge.ownership)
         if address and address.kind in NAMED:
             yield address, row
 
