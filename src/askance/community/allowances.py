@@ -6,7 +6,7 @@ that are listed, and later notes end it while they condemn the site. It never li
 
 from typing import NamedTuple, cast
 
-from sqlalchemy import or_, select
+from sqlalchemy import select
 from sqlalchemy.orm import Session
 
 from askance.community.scorer import Scorer
@@ -15,6 +15,8 @@ from askance.sites import Verdict
 from askance.sites.listing import OWN_BLOCKS, Allowance, Listing, is_overtaken
 from askance.store.tables.moderation import Appeal, Outcome
 from askance.store.tables.notes import Site
+
+IS_DECIDED = Site.allowance.is_not(None) | (Site.verdict == Verdict.LIKELY_SCAM)
 
 
 class Decided(NamedTuple):
@@ -28,8 +30,7 @@ def decided(db: Session) -> Decided:
     """As last stored. Like the proxy, it reads only the table of sites."""
     found = Decided({}, [])
     query = select(Site.name, Site.allowance, Site.said["condemns"].as_boolean())
-    is_decided = or_(Site.allowance.is_not(None), Site.verdict == Verdict.LIKELY_SCAM)
-    for name, allowance, is_condemned in db.execute(query.where(is_decided)):
+    for name, allowance, is_condemned in db.execute(query.where(IS_DECIDED)):
         if is_condemned:
             found.condemned.append(name)
         elif allowance:

@@ -12,6 +12,7 @@ from sqlalchemy import select, union
 from sqlalchemy.orm import Session
 
 from askance.community import background, weighing
+from askance.files.batches import batched
 from askance.sites import Address
 from askance.sites.enforcement.requests import RISKY
 from askance.sites.facts import Facts
@@ -76,11 +77,9 @@ class Rulings:
     def _read(self, db: Session) -> None:
         old, revisions = self._sites, {row.name: row.revision for row in db.execute(_REVISIONS)}
         new = {name: each for name, each in old.items() if each.revision == revisions.get(name)}
-        changed = list(revisions.keys() - new.keys())
         query = select(Site.name, Site.revision, Site.said, Site.allowance)
-        for start in range(0, len(changed), _SITES_AT_ONCE):
-            some = query.where(Site.name.in_(changed[start : start + _SITES_AT_ONCE]))
-            for name, revision, said, allowance in db.execute(some):
+        for changed in batched(revisions.keys() - new.keys(), _SITES_AT_ONCE):
+            for name, revision, said, allowance in db.execute(query.where(Site.name.in_(changed))):
                 if said is None:  # The service has yet to weigh a change. No block lapses for that.
                     said = old[name].said if name in old else {}
                 new[name] = _Ruling(revision, said, allowance)

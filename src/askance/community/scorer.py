@@ -42,7 +42,7 @@ LOOK_UPS = Rate("look-ups", 300, 10)  # For each client.
 LONGEST_SUBJECT = 2000  # PostgreSQL can index little more.
 KEPT_CHECKS, KEPT_SECONDS, BRIEF_SECONDS = 10_000, 300, 5
 _LOCAL_FILES = ("lists", "ranks")  # Why these fail is for the host: it names their files.
-_REVISIONS = select(Site.name, Site.revision).where(Site.name.in_(bindparam("s", expanding=True)))
+_REVISION = select(Site.revision).where(Site.name == bindparam("name"))
 
 
 class Checked(NamedTuple):
@@ -88,13 +88,11 @@ class Scorer:
         """It may wait for look-ups, so hold no transaction. They count against `client`."""
         text = self.link(text)
         subject = self.address(text).subject
-        revision, edition = self.revisions([subject]).get(subject), self._edition()
+        revision, edition = self._revision(subject), self._edition()
         if (kept := self.kept(text)) and kept.revision == revision:
             return kept
         self.spend(client, 1)
-        [report] = self.check_all([text])
-        if isinstance(report, Problem):
-            raise AskanceError(report.error)
+        report = self._report(text)
         is_incomplete = Status.FAILED in report.sources.values()
         # An appeal for a shorter link may excuse its listing, and raises no revision of this one.
         is_listed_link = report.kind == Kind.UPLOAD and report.sources.get("lists") is Status.FOUND
@@ -113,18 +111,13 @@ class Scorer:
         """As the API gives it. It is never kept: the page is one visitor's, and may be forged."""
         subject = self.address(text).subject
         self.spend(client, 1)
-        [report] = self.check_all([Query(text, {"html": html})])
-        if isinstance(report, Problem):
-            raise AskanceError(report.error)
-        return orjson.dumps(record(report, subject))
+        return orjson.dumps(record(self._report(Query(text, {"html": html})), subject))
 
     def message_checked(self, message: Message, most_links: int, client: str) -> Report:
         """It is never kept."""
         case = self.checker.case_of(message, most_links)
         self.spend(client, len(case.links))
-        [report] = self.check_all([case])
-        assert isinstance(report, Report)
-        return report
+        return self._report(case)
 
     def kept(self, text: str) -> Checked | None:
         """An earlier check of this very address. It holds if the site's revision is the same."""
@@ -133,11 +126,6 @@ class Scorer:
                 self._kept.move_to_end(text)
         is_good = kept and kept.until > time.monotonic() and kept.edition == self._edition()
         return kept if is_good else None
-
-    def revisions(self, subjects: Collection[str]) -> dict[str, int]:
-        with self.database.engine.connect() as connection:
-            rows = connection.execute(_REVISIONS, {"s": list(subjects)})
-            return {row.name: row.revision for row in rows}
 
     def spend(self, client: str | None, checks: int) -> None:
         if client is not None and checks and self.checker.is_online:
@@ -171,6 +159,16 @@ class Scorer:
                 said["condemns"] = report.verdict is Verdict.LIKELY_SCAM
         return said
 
+    def _report(self, asked: Checkable) -> Report:
+        [result] = self.check_all([asked])
+        if isinstance(result, Problem):
+            raise AskanceError(result.error)
+        return result
+
+    def _revision(self, subject: str) -> int | None:
+        with self.database.engine.connect() as connection:
+            return connection.scalar(_REVISION, {"name": subject})
+
     def _recall(self, addresses: Sequence[Address]) -> list[Facts]:
         with self.database.session() as db:
             known = self.known(db, {s for each in addresses for s in weighing.subjects_for(each)})
@@ -181,9 +179,8 @@ class Scorer:
 
 
 def record(report: Report, subject: str) -> dict[str, Any]:
-    return {name: value for name, value in vars(report).items() if name != "id"} | {
-        "subject": subject
-    }
+    fields = {name: value for name, value in vars(report).items() if name != "id"}
+    return fields | {"subject": subject}
 
 
 def upheld_at(db: Session, site: str) -> datetime | None:

@@ -28,6 +28,7 @@ import orjson
 from sqlalchemy import select
 from sqlalchemy.orm import Session
 
+from askance.community.allowances import IS_DECIDED
 from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.sites.address import ANONYMOUS, wrappers
@@ -35,7 +36,6 @@ from askance.sites.address.knowledge import Knowledge
 from askance.sites.listing import CURRENT, Allowance, is_overtaken, strength
 from askance.sites.lists.entries import Entry
 from askance.sites.lists.listings import Listings, Snapshot
-from askance.sites.report import Verdict
 from askance.store.tables.notes import Site
 
 FORMAT, FULL, PREFIX, SHARDS = 1, 32, 4, 64
@@ -139,8 +139,7 @@ class Warnlist:
         self._read = time.monotonic()
 
     def _site_keys(self, db: Session) -> Iterator[str]:
-        is_decided = Site.allowance.is_not(None) | (Site.verdict == Verdict.LIKELY_SCAM)
-        rows = db.execute(select(Site.name, Site.revision).where(is_decided))
+        rows = db.execute(select(Site.name, Site.revision).where(IS_DECIDED))
         sites = [(name, revision) for name, revision in rows]
         self._keys = {
             site: self._keys[site] if site in self._keys else [*self._keys_of(db, site[0])]

@@ -46,6 +46,10 @@ async def _scorer(request: Request) -> Scorer:
 Scoring = Annotated[Scorer, Depends(_scorer)]
 
 
+def is_page(request: Request) -> bool:
+    return not request.scope["path"].startswith("/api/")
+
+
 def client_of(request: Request) -> str:
     """Whom to count a visitor's requests against."""
     return signing_in.network(request.client.host) if request.client else ""
@@ -92,8 +96,7 @@ def _visitor(
         request.state.visitor = Account(
             id=account.id, name=account.name, role=account.role, reviewer=account.reviewer
         )
-        is_page = not request.scope["path"].startswith("/api/")
-        request.state.unread = notices.count_unread(db, account) if is_page else 0
+        request.state.unread = notices.count_unread(db, account) if is_page(request) else 0
     is_genuine = bearer or hmac.compare_digest(sent.encode(), csrf_token(request).encode())
     if account and request.method not in SAFE_METHODS and not is_genuine:
         raise Forbidden(STALE_FORM)

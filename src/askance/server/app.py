@@ -34,7 +34,8 @@ from askance.server.pages import openid, site
 from askance.server.settings import Settings
 from askance.sites import load_model
 from askance.store.database import CONNECTIONS, Database
-from askance.watch.review.trail import expire_all
+from askance.watch.alerts.expiry import expire as expire_events
+from askance.watch.review.trail import expire_reasons
 
 
 @asynccontextmanager
@@ -60,10 +61,13 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 
 def _expire(database: Database) -> bool:
+    """There will always be more to do."""
+    expire_events(database)
     with database.transaction() as db:
         notices.expire(db)
         receipts.expire(db)
-    return expire_all(database)
+        expire_reasons(db)
+    return True
 
 
 def create_app(settings: Settings) -> FastAPI:

@@ -59,9 +59,8 @@ class Checks:
         self._next: tuple[set[str], asyncio.Task[dict[str, int]]] | None = None
 
     async def check(self, text: str, client: str) -> Checked:
-        if (kept := self._scorer.kept(text)) and kept.revision == await self._revision(
-            kept.subject
-        ):
+        kept = self._scorer.kept(text)
+        if kept and kept.revision == await self._revision(kept.subject):
             return kept
         return await self.in_thread(lambda: self._scorer.checked(text, client))
 

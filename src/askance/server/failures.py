@@ -14,7 +14,7 @@ from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 
 from askance.errors import AskanceError
-from askance.server.access import STALE_FORM, recognise
+from askance.server.access import STALE_FORM, is_page, recognise
 from askance.server.rendering import render, see, status_and_headers
 from askance.server.sent import sent_form
 from askance.store.database import cause_of
@@ -24,15 +24,11 @@ class Failure(BaseModel):
     detail: str
 
 
-def _is_page(request: Request) -> bool:
-    return not request.scope["path"].startswith("/api/")
-
-
 def failure(
     request: Request, status: int, detail: str, headers: Mapping[str, str] | None = None
 ) -> Response:
     detail = detail.encode(errors="replace").decode()  # It may quote what was sent.
-    if not _is_page(request):
+    if not is_page(request):
         return Response(orjson.dumps({"detail": detail}), status, headers, "application/json")
     if status == 401 and request.method == "GET":
         return see(f"/signin?{urlencode({'next': f'{request.url.path}?{request.url.query}'})}")
@@ -60,14 +56,14 @@ def handle_failures(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
-        if _is_page(request) and any(fault["loc"][0] == "path" for fault in error.errors()):
+        if is_page(request) and any(fault["loc"][0] == "path" for fault in error.errors()):
             return failure(request, 404, "Not Found")  # A mistyped link, such as /questions/7).
         faults = (f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors()[:5])
         return failure(request, 422, "; ".join(faults))
 
     @app.exception_handler(HTTPException)
     async def plain(request: Request, error: HTTPException) -> Response:
-        if _is_page(request):
+        if is_page(request):
             with suppress(OperationalError, PoolTimeout):  # The page is right without a name.
                 await recognise(request)
         return failure(request, error.status_code, error.detail, error.headers)

@@ -7,7 +7,7 @@ from fastapi import Request
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from askance.server.access import SAFE_METHODS, SESSION_COOKIE
+from askance.server.access import SAFE_METHODS, SESSION_COOKIE, is_page
 from askance.server.failures import failure
 from askance.server.settings import Settings
 
@@ -78,7 +78,7 @@ class Guards:
     def _is_forged(self, request: Request) -> bool:
         """This covers signing in, too, where there is no session yet to tie a token to."""
         scheme, _, host = request.headers.get("origin", "").partition("://")
-        if scheme in EXTENSION_SCHEMES and request.scope["path"].startswith("/api/"):
+        if scheme in EXTENSION_SCHEMES and not is_page(request):
             return SESSION_COOKIE in request.cookies
         if site := request.headers.get("sec-fetch-site"):
             return site not in ("same-origin", "none")

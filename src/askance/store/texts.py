@@ -6,7 +6,7 @@ from askance.errors import AskanceError
 
 LONGEST_TEXT, LONGEST_REASON = 5000, 500
 # PostgreSQL cannot hold a NUL, nor UTF-8 half of a surrogate pair.
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def typed(text: str, what: str, longest: int = LONGEST_TEXT, *, may_be_empty: bool = False) -> str:
@@ -16,7 +16,7 @@ def typed(text: str, what: str, longest: int = LONGEST_TEXT, *, may_be_empty: bo
         raise AskanceError(f"{what} is empty.")
     if len(text) > longest:
         raise AskanceError(f"{what} has {len(text):,} characters, and the limit is {longest:,}.")
-    if _UNSTORABLE.search(text):
+    if UNSTORABLE.search(text):
         raise AskanceError(f"{what} holds a character that is not text.")
     return text
 

@@ -1,5 +1,6 @@
 """Checks, and the history of a site's score. None needs an account."""
 
+from collections.abc import Callable
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -96,20 +97,14 @@ async def check_site(request: Request, site: SiteText) -> Response:
 async def check_sites(request: Request, scorer: Scoring, batch: Batch) -> Response:
     """One result for each address, in order. One that cannot be used does not stop the rest."""
     client = client_of(request)
-    body = await checking.checks_of(request).in_thread(
-        lambda: _results(scorer, batch.sites, client)
-    )
-    return Response(body, media_type="application/json")
+    return await _json(request, lambda: _results(scorer, batch.sites, client))
 
 
 @router.post("/checks/page", response_model=Check)
 async def check_page(request: Request, scorer: Scoring, page: SavedPage) -> Response:
     """The verdict on an address and the page seen there. It moves nobody else's check."""
     client = client_of(request)
-    body = await checking.checks_of(request).in_thread(
-        lambda: scorer.page_checked(page.site, page.html, client)
-    )
-    return Response(body, media_type="application/json")
+    return await _json(request, lambda: scorer.page_checked(page.site, page.html, client))
 
 
 @router.post("/checks/message", response_model=MessageResults)
@@ -125,8 +120,7 @@ async def check_message(
             found += messages.check_text(scorer, text, client)
         return orjson.dumps({"items": [_item(scorer, each) for each in found]})
 
-    body = await checking.checks_of(request).in_thread(results)
-    return Response(body, media_type="application/json")
+    return await _json(request, results)
 
 
 @router.get("/history")
@@ -135,6 +129,11 @@ def score_history(db: Db, scorer: Scoring, site: SiteText, before: Before = None
     points = scores.history(db, scorer.subject(site), before)
     is_full = len(points) == scores.POINTS_SHOWN
     return Paged[Point].model_validate(Page(points, points[-1].id if is_full else None))
+
+
+async def _json(request: Request, work: Callable[[], bytes]) -> Response:
+    body = await checking.checks_of(request).in_thread(work)
+    return Response(body, media_type="application/json")
 
 
 def _item(scorer: Scorer, result: Report | Problem) -> dict[str, Any]:
@@ -156,7 +155,7 @@ def _results(scorer: Scorer, sites: list[str], client: str) -> bytes:
             queries.append(Problem(site.encode(errors="replace").decode(), str(error)))
     scorer.spend(client, len(subjects))
     items = [
-        {"input": each.input, "error": each.error}
+        _item(scorer, each)
         if isinstance(each, Problem)
         else record(each, subjects[site]) | {"input": site}
         for site, each in zip(sites, scorer.check_all(queries), strict=True)

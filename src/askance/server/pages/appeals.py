@@ -3,8 +3,10 @@
 from functools import partial
 
 from fastapi import APIRouter, Request, Response
+from sqlalchemy.orm import Session
 
 from askance.community import allowances, appeals
+from askance.community.scorer import Scorer
 from askance.errors import AskanceError
 from askance.server.access import (
     Before,
@@ -18,6 +20,7 @@ from askance.server.access import (
     database_of,
 )
 from askance.server.rendering import render, see
+from askance.store.tables.accounts import Account
 
 router = APIRouter()
 
@@ -31,21 +34,12 @@ def appeal_page(
     site: str = "",
     before: Before = None,
 ) -> Response:
-    own, error = appeals.of_owner(db, account, before), None
+    error = None
     try:
         site = site and appeals.subject(scorer, site)
     except AskanceError as refusal:  # Said now, before the statement is written.
         error = refusal
-    page = render(
-        request,
-        "moderation/appeal.html",
-        error,
-        site=site,
-        own=own,
-        obstacle=partial(allowances.obstacle, db, scorer),
-        statement="",
-        proof="",
-    )
+    page = _appeals(request, db, scorer, account, error, site, before=before)
     page.status_code = 200  # Nothing was sent yet.
     return page
 
@@ -65,16 +59,7 @@ def appeal_form(
             appeals.APPEALS.spend(database_of(request), str(member.id))
             appeals.lodge(db, scorer, member, site, statement, proof)
     except AskanceError as error:
-        return render(
-            request,
-            "moderation/appeal.html",
-            error,
-            own=appeals.of_owner(db, member),
-            obstacle=partial(allowances.obstacle, db, scorer),
-            site=site,
-            statement=statement,
-            proof=proof,
-        )
+        return _appeals(request, db, scorer, member, error, site, statement, proof)
     return see("/appeal")
 
 
@@ -126,12 +111,25 @@ def withdrawal_form(
     try:
         appeals.withdraw(db, scorer, moderator, site, reason)
     except AskanceError as error:
+        sites = appeals.cleared(db, scorer)
         return render(
-            request,
-            "moderation/cleared.html",
-            error,
-            sites=appeals.cleared(db, scorer),
-            site=site,
-            reason=reason,
+            request, "moderation/cleared.html", error, sites=sites, site=site, reason=reason
         )
     return see("/moderation/cleared")
+
+
+def _appeals(
+    request: Request,
+    db: Session,
+    scorer: Scorer,
+    owner: Account,
+    error: AskanceError | None,
+    site: str,
+    statement: str = "",
+    proof: str = "",
+    before: int | None = None,
+) -> Response:
+    return render(
+        request, "moderation/appeal.html", error, site=site, statement=statement, proof=proof,
+        own=appeals.of_owner(db, owner, before), obstacle=partial(allowances.obstacle, db, scorer),
+    )  # fmt: skip

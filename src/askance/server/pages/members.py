@@ -10,7 +10,7 @@ from askance.errors import AskanceError, Conflict
 from askance.server.access import Admin, Before, Db, Id, Typed
 from askance.server.pages.signin import form
 from askance.server.rendering import see
-from askance.store.tables.accounts import Role
+from askance.store.tables.accounts import Account, Role
 
 router = APIRouter(prefix="/admin/members")
 
@@ -33,7 +33,7 @@ def set_role_by_form(
         return _listing(request, db, error)
     if admin.role != Role.ADMIN:
         return see("/account")
-    return see(f"/admin/members?{urlencode({'search': member.name, 'done': 'role'})}")
+    return _see_member(member, "role")
 
 
 @router.post("/{member_id}/vouch")
@@ -41,7 +41,7 @@ def vouch_by_form(
     db: Db, admin: Admin, member_id: Id, vouched: Annotated[bool, Form()] = False
 ) -> Response:
     scores.vouch(db, admin, member := accounts.get(db, member_id), vouched)
-    return see(f"/admin/members?{urlencode({'search': member.name, 'done': 'vouch'})}")
+    return _see_member(member, "vouch")
 
 
 @router.post("/{member_id}/reviewer")
@@ -49,7 +49,7 @@ def set_reviewer_by_form(
     db: Db, admin: Admin, member_id: Id, reviewer: Annotated[bool, Form()] = False
 ) -> Response:
     accounts.set_reviewer(db, admin, member := accounts.get(db, member_id), reviewer)
-    return see(f"/admin/members?{urlencode({'search': member.name, 'done': 'role'})}")
+    return _see_member(member, "role")
 
 
 @router.get("/{member_id}/remove")
@@ -69,6 +69,10 @@ def remove_by_form(
     except AskanceError as error:
         return form(request, "remove", error, member=member, name=name)
     return see("/admin/members?done=removed")
+
+
+def _see_member(member: Account, done: str) -> Response:
+    return see(f"/admin/members?{urlencode({'search': member.name, 'done': done})}")
 
 
 def _listing(

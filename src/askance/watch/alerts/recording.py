@@ -1,6 +1,5 @@
 """Storing judged events under pseudonyms, each once."""
 
-import re
 import time
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
@@ -14,6 +13,7 @@ from askance.files.batches import batched
 from askance.store.database import Database
 from askance.store.tables.base import now
 from askance.store.tables.watch import Alert, ExpiredEvent, Person, WatchedEvent, Widening
+from askance.store.texts import UNSTORABLE
 from askance.watch.alerts.assessing import Assessor
 from askance.watch.alerts.budget import threshold_for
 from askance.watch.alerts.expiry import expire, keep_for, take_turn
@@ -28,7 +28,6 @@ EXCERPT = 300  # Characters of a query or document.
 _EVENTS_AT_ONCE = 2000
 _SECONDS_BETWEEN_EXPIRIES = 3600
 _SECONDS_OF_WIDENINGS = 1
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 class Recorder:
@@ -150,4 +149,4 @@ class Recorder:
 
 
 def _storable(text: str) -> str:
-    return _UNSTORABLE.sub("\ufffd", text)
+    return UNSTORABLE.sub("\ufffd", text)

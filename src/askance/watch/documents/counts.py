@@ -13,6 +13,7 @@ from scipy.sparse import csr_matrix
 
 from askance.text import tokens
 from askance.text.rules import TextRules
+from askance.text.tfidf import idf_of
 from askance.watch.events import Event
 from askance.watch.knowledge import FrameReader
 from askance.watch.knowledge.frames import Frame
@@ -90,7 +91,7 @@ class Space:
         """Weighted by inverse document frequency."""
         spread = Counter(term for bag in bags for term in bag)
         terms = sorted(spread)
-        return cls(terms, 1 + np.log([(1 + len(bags)) / (1 + spread[term]) for term in terms]))
+        return cls(terms, idf_of(np.array([spread[term] for term in terms]), len(bags)))
 
     @cached_property
     def places(self) -> dict[str, int]:

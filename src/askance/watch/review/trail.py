@@ -5,12 +5,10 @@ from datetime import timedelta
 from sqlalchemy import select, update
 from sqlalchemy.orm import Session, joinedload
 
-from askance.store.database import Database
 from askance.store.paging import Page, newest
 from askance.store.tables.accounts import WATCHED, Account, AuditEntry
 from askance.store.tables.base import now
 from askance.store.tables.watch import WatchSettings
-from askance.watch.alerts.expiry import expire
 
 UNMASK, ERASE = "unmask", "erase"
 ERASED = "(erased)"  # In place of a pseudonym, which the key could link to a name again.
@@ -37,14 +35,6 @@ def forget(db: Session, pseudonym: str) -> None:
     """Who did what stays on record. To whom, and what was said of them, does not."""
     entries = update(AuditEntry).filter_by(target=WATCHED + pseudonym)
     db.execute(entries.values(target=WATCHED + ERASED, reason=""))
-
-
-def expire_all(database: Database) -> bool:
-    """What the service forgets between requests. There will always be more."""
-    expire(database)
-    with database.transaction() as db:
-        expire_reasons(db)
-    return True
 
 
 def expire_reasons(db: Session) -> None:
