@@ -206,7 +206,7 @@ def test_rotation_and_truncation_lose_nothing(tmp_path):
 
 
 def test_a_stray_quote_does_not_hold_up_the_log(tmp_path, monkeypatch):
-    monkeypatch.setattr(following, "_PATIENCE", 0)
+    monkeypatch.setattr(following, "_OPEN_QUOTE_SECONDS", 0)
     data = f'{HEADER}ann,{NOON},"open\nann,{NOON},next\n'.encode()
     broken, after = followed(tmp_path / "log", [data, b"", b""])
     assert broken.error and after.query == "next"

@@ -100,7 +100,7 @@ def edit(
         _lock(db, note, is_public)
         if note.hidden and private:
             raise Conflict("A moderator has hidden this note, so it cannot be made private.")
-        _keep_the_past(db, note, text, bool(private))
+        _record_before_edit(db, note, text, bool(private))
         for name, value in wanted.items():
             setattr(note, name, value)
         note.edited = now()
@@ -186,7 +186,7 @@ def _lock(db: Session, note: Note, holds_site: bool) -> None:
         raise Conflict("The note was made public meanwhile, and nothing was changed. Try again.")
 
 
-def _keep_the_past(db: Session, note: Note, text: str, goes_private: bool) -> None:
+def _record_before_edit(db: Session, note: Note, text: str, goes_private: bool) -> None:
     """So that an edit neither earns standing nor slips out from under a report."""
     if note.first_concepts is None:
         note.first_concepts, note.first_private = list(note.concepts), note.private

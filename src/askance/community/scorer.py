@@ -1,4 +1,4 @@
-"""Checks that hear what members say. A check writes nothing of the site to the database."""
+"""Checks that weigh what members say. A check writes nothing of the site to the database."""
 
 import time
 from collections import OrderedDict
@@ -186,7 +186,7 @@ def record(report: Report, subject: str) -> dict[str, Any]:
 def upheld_at(db: Session, site: str) -> datetime | None:
     if not (allowance := db.scalar(select(Site.allowance).filter_by(name=site))):
         return None
-    # The first release kept only the host's day.
+    # An older database holds only the host's day.
     moment = allowance.get("upheld") or f"{allowance['date']}T23:59:59"
     return datetime.fromisoformat(moment).astimezone(UTC)
 

@@ -48,19 +48,19 @@ def sign_in(
     if account and account.password_hash and hmac.compare_digest(mark_of(account), _ascii(mark)):
         limits = [(BY_MARK, str(account.id))]
     elif BY_NAME.is_spent(database, name):
-        limits.append((BY_NAME_AND_NETWORK, f"{name} {_widened(client)}"))
+        limits.append((BY_NAME_AND_NETWORK, f"{name} {_wider_network(client)}"))
     if not (_is_right(database, account, password, limits) and account):
         with suppress(TooOften):
             BY_NAME.spend(database, name)
         raise NotSignedIn("The name or the password is wrong.")
-    return _held(db, account, password)
+    return _locked_if_unchanged(db, account, password)
 
 
 def confirm(database: Database, db: Session, account: Account, password: str) -> None:
     """For what a borrowed session or a leaked token must not be enough for."""
     if not _is_right(database, account, password, [(CONFIRMATIONS, str(account.id))]):
         raise Forbidden("That is not your current password.")
-    _held(db, account, password)
+    _locked_if_unchanged(db, account, password)
 
 
 def change_password(
@@ -96,7 +96,7 @@ def network(client: str) -> str:
     return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
 
 
-def _widened(client: str) -> str:
+def _wider_network(client: str) -> str:
     """A /48 is easily had, and holds 65,536 of the networks that `network` tells apart."""
     try:
         return str(ipaddress.IPv6Network(client).supernet(new_prefix=48))
@@ -122,7 +122,7 @@ def _is_right(
     return True
 
 
-def _held(db: Session, account: Account, password: str) -> Account:
+def _locked_if_unchanged(db: Session, account: Account, password: str) -> Account:
     """Only if the password has not been changed meanwhile, and the lock keeps it so."""
     stored = account.password_hash or ""
     unchanged = update(Account).filter_by(id=account.id, password_hash=stored)

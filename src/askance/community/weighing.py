@@ -1,6 +1,6 @@
 """From a site's public notes and ratings to weighted voices.
 
-Established and unproven accounts are heard apart, so nothing that the unproven write, copy or
+Established and unproven accounts are weighed apart, so nothing that the unproven write, copy or
 crowd in can change what an established member's voice weighs.
 """
 
@@ -50,9 +50,10 @@ def weigh(
         for note in unproven
     }
     proven, others = _voices(established, reader), _voices(unproven, reader, weights)
-    calmed = map(_believed, _without_bursts(proven, BURST_ESTABLISHED))
-    voices = [*calmed, *_capped(_without_bursts(others, BURST_UNPROVEN))]
-    in_bursts = sum(max(n - BURST_ESTABLISHED, 0) for n in Counter(map(_wave, proven)).values())
+    damped = map(_as_established, _without_bursts(proven, BURST_ESTABLISHED))
+    voices = [*damped, *_capped(_without_bursts(others, BURST_UNPROVEN))]
+    bursts = Counter(map(_day_and_side, proven)).values()
+    in_bursts = sum(max(size - BURST_ESTABLISHED, 0) for size in bursts)
     total = len(established) + len(unproven)
     said: dict[str, Any] = {}
     if total:
@@ -132,7 +133,7 @@ def _voices(
     for note in notes:
         quotes = {name: quote for name, quote in _asserted(note).items() if name in concepts}
         if not (quotes or note.suggested or note.confirmed or is_english(note.text)):
-            quotes = reader.quotes(note.text)  # Release 0.1.0 stored such notes unread.
+            quotes = reader.quotes(note.text)  # An older database holds such notes unread.
         comment = Comment("", note.text, date=note.created.date(), author=str(note.author_id))
         asserted.setdefault(comment, {}).update(quotes)
     voices, today = [], now().date()
@@ -153,7 +154,7 @@ def _asserted(note: Row[Any]) -> dict[str, str]:
     return dict(note.concepts)
 
 
-def _wave(dated: tuple[date, Voice]) -> tuple[date, bool]:
+def _day_and_side(dated: tuple[date, Voice]) -> tuple[date, bool]:
     return dated[0], dated[1].gravity > 0
 
 
@@ -161,11 +162,11 @@ def _without_bursts(voices: list[tuple[date, Voice]], in_full: int) -> Iterator[
     """The gravest come first, so that a flood of mild complaints takes nothing from them."""
     places: Counter[tuple[date, bool]] = Counter()
     for day, voice in sorted(voices, key=lambda dated: -dated[1].gravity):
-        places[wave := _wave((day, voice))] += 1
-        yield voice._replace(weight=voice.weight * min(in_full / places[wave], 1))
+        places[burst := _day_and_side((day, voice))] += 1
+        yield voice._replace(weight=voice.weight * min(in_full / places[burst], 1))
 
 
-def _believed(voice: Voice) -> Voice:
+def _as_established(voice: Voice) -> Voice:
     factor = ESTABLISHED_REPORT if voice.gravity >= REPORT else 1
     return voice._replace(gravities={name: factor * g for name, g in voice.gravities.items()})
 

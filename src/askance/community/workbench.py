@@ -60,7 +60,7 @@ class Workbench:
         self._legend, self._lock = Legend(self._texts), threading.Lock()
         self._fitted: Session | AskanceError | None = None
         self._fitted_to: Legend | None = None
-        self._is_fitting, self._rests_until = False, 0.0
+        self._is_fitting, self._next_fit = False, 0.0
 
     def journal(self, db: Db, account: Account) -> Journal:
         """The answers, less any about notes that are no longer public."""
@@ -70,7 +70,7 @@ class Workbench:
         with self._lock:
             if names != self._names:  # The topics suggest concepts under their old names.
                 self._names, self._fitted, self._fitted_to = names, None, None
-                self._rests_until = 0.0
+                self._next_fit = 0.0
         return journal
 
     def answers_of(self, db: Db, account: Account) -> list[dict[str, Any]]:
@@ -84,7 +84,7 @@ class Workbench:
         """The latest topics, if any, and whether newer ones are being fitted. It never waits, since
         its caller holds a transaction. Topics that are out of date serve until the next are in."""
         with self._lock:
-            is_due = hurry or time.monotonic() >= self._rests_until
+            is_due = hurry or time.monotonic() >= self._next_fit
             if self._fitted_to is not self._legend and is_due and not self._is_fitting:
                 self._is_fitting = True
                 work = self._texts, self._legend, self._names
@@ -115,9 +115,9 @@ class Workbench:
         except Exception:  # Or the page would wait for ever.
             logging.getLogger(__name__).exception("The workbench's topics were not fitted.")
             fitted = AskanceError("The service's log has the cause.")
-        rest = _SECONDS_BETWEEN_FITS if isinstance(fitted, Session) else 0
+        pause = _SECONDS_BETWEEN_FITS if isinstance(fitted, Session) else 0
         with self._lock:
             self._is_fitting = False
             if names == self._names:
                 self._fitted, self._fitted_to = fitted, legend
-                self._rests_until = time.monotonic() + rest
+                self._next_fit = time.monotonic() + pause

@@ -37,7 +37,7 @@ def serve(
         app = create_app(settings)  # Whatever would stop a worker is told here, and once.
         announce(app.state.database)
         if workers == 1:
-            uvicorn.Server(uvicorn.Config(_without_pauses(app), **_UVICORN)).run([listener])
+            uvicorn.Server(uvicorn.Config(_with_low_latency(app), **_UVICORN)).run([listener])
             return
         app.state.database.close()
         del app
@@ -48,10 +48,10 @@ def serve(
 
 
 def worker() -> FastAPI:
-    return _without_pauses(create_app(Settings.model_validate_json(os.environ[_SETTINGS])))
+    return _with_low_latency(create_app(Settings.model_validate_json(os.environ[_SETTINGS])))
 
 
-def _without_pauses(app: FastAPI) -> FastAPI:
+def _with_low_latency(app: FastAPI) -> FastAPI:
     # A full collection would stop every request to walk the models and lists, which never change.
     gc.collect()
     gc.freeze()

@@ -17,7 +17,7 @@ CREATE TABLE IF NOT EXISTS entries (key TEXT PRIMARY KEY, value TEXT, expires RE
 CREATE INDEX IF NOT EXISTS by_expiry ON entries (expires);
 """
 _LOCK_WAIT, _READ_WAIT = 0.25, 0.02
-_REST = 5.0  # Seconds to leave a failing file alone, so that waits for its lock cannot add up.
+_BACKOFF = 5.0  # Seconds to leave a failing file alone, so that waits for its lock cannot add up.
 
 
 class Cache:
@@ -27,7 +27,7 @@ class Cache:
         self.path = home() / "cache.sqlite"
         self._memory = sqlite3.connect(":memory:", check_same_thread=False)
         self._lock = threading.Lock()
-        self._resting_until = 0.0
+        self._retry_at = 0.0
         self._reader: tuple[int, sqlite3.Connection] | None = None  # With the file's inode.
 
     def __del__(self) -> None:
@@ -80,12 +80,12 @@ class Cache:
 
     def _execute(self, statement: str, *parameters: object) -> list[Any]:
         with self._lock:
-            if time.monotonic() >= self._resting_until:
+            if time.monotonic() >= self._retry_at:
                 try:
                     with closing(self._connect()) as database:
                         return _run(database, statement, parameters)
                 except (OSError, sqlite3.OperationalError):  # Locked, full or unwritable.
-                    self._resting_until = time.monotonic() + _REST
+                    self._retry_at = time.monotonic() + _BACKOFF
                 except sqlite3.DatabaseError:  # Damaged: the next use starts afresh.
                     with suppress(OSError):
                         self.path.unlink()

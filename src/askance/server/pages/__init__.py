@@ -19,11 +19,11 @@ from askance.server.pages import (
 )
 
 
-async def _greet(visitor: Visitor) -> None:
+async def _identify(visitor: Visitor) -> None:
     """Every page shows who is signed in."""
 
 
-router = APIRouter(include_in_schema=False, dependencies=[Depends(_greet)])
+router = APIRouter(include_in_schema=False, dependencies=[Depends(_identify)])
 for _part in (
     workbench,
     sift,

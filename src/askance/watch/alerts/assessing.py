@@ -25,9 +25,9 @@ _PEOPLE_AT_ONCE = 50
 _PEOPLE_REMEMBERED = 20_000
 _IDS_AT_ONCE = 5000
 # Learning reads every event. Waiting for them to grow by a share keeps its cost in proportion.
-_GROWTH_BETWEEN_LESSONS = 0.2
-_SECONDS_BETWEEN_LESSONS = 3600
-_HINDSIGHT = timedelta(days=14)  # What is learned later may show an episode this far back.
+_GROWTH_BEFORE_RELEARNING = 0.2
+_SECONDS_BEFORE_RELEARNING = 3600
+_LOOKBACK = timedelta(days=14)  # What is learned later may show an episode this far back.
 
 
 @dataclass
@@ -57,7 +57,7 @@ class Assessor:
         self._progress: dict[int, _Progress] = {}
         self._oldest: int | None = None
         self._norms = Norms()
-        self._next_lesson = self._next_lesson_event = 0.0
+        self._relearn_at = self._relearn_at_event = 0.0
 
     def assess(self) -> list[Alert]:
         """The new alerts of everyone with events that have not been counted, by any process."""
@@ -69,7 +69,7 @@ class Assessor:
             try:
                 with self._database.transaction() as db:
                     take_turn(db)
-                    self._notice_expiry(db)
+                    self._drop_stale_progress(db)
                     people = db.scalars(
                         waiting.where(Person.id > last).limit(_PEOPLE_AT_ONCE)
                     ).all()
@@ -88,15 +88,15 @@ class Assessor:
                 return
             oldest = db.scalar(sql.select(sql.func.min(WatchedEvent.id))) or 0
             newest = db.scalar(sql.select(sql.func.max(WatchedEvent.id))) or 0
-            if newest < self._next_lesson_event and time.monotonic() < self._next_lesson:
+            if newest < self._relearn_at_event and time.monotonic() < self._relearn_at:
                 return
             self._norms = history.learn_norms(db)
-        self._next_lesson_event = newest + _GROWTH_BETWEEN_LESSONS * (newest - oldest)
-        self._next_lesson = time.monotonic() + _SECONDS_BETWEEN_LESSONS
+        self._relearn_at_event = newest + _GROWTH_BEFORE_RELEARNING * (newest - oldest)
+        self._relearn_at = time.monotonic() + _SECONDS_BEFORE_RELEARNING
         with self._database.transaction() as db:
             db.execute(sql.update(WatchSettings).values(norms=self._norms.stored()))
 
-    def _notice_expiry(self, db: Session) -> None:
+    def _drop_stale_progress(self, db: Session) -> None:
         oldest = db.scalar(sql.select(sql.func.min(WatchedEvent.id)))
         if oldest != self._oldest or len(self._progress) > _PEOPLE_REMEMBERED:
             self._progress.clear()
@@ -158,7 +158,7 @@ class Assessor:
         for episode, latest in episodes.items():
             alert_id = progress.alerts.get(episode) or _alert_of(db, episode)
             if not alert_id:
-                if latest < since - _HINDSIGHT:  # It was passed over then, and is no news now.
+                if latest < since - _LOOKBACK:  # It was passed over then, and is no news now.
                     continue
                 raised.append(alert_id := self._raise(db, person, episode))
             progress.alerts[episode] = alert_id

@@ -97,7 +97,7 @@ class Destination:
         else:
             try:
                 with open(self.place, "ab+", opener=_privately) as file:
-                    present = _mend(file)
+                    present = _repair_and_list(file)
 
                     def append(alert: Alert) -> None:
                         if alert.uid not in present:
@@ -125,7 +125,7 @@ def _write(file: IO[bytes], line: bytes) -> None:
     file.flush()
 
 
-def _mend(file: IO[bytes]) -> set[str]:
+def _repair_and_list(file: IO[bytes]) -> set[str]:
     """The alerts in a file, after cutting off one that a killed process left unfinished."""
     present: set[str] = set()
     file.seek(0)

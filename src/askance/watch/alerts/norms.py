@@ -49,13 +49,13 @@ class Norms:
         The shares leave out common searches, or prying could hide in an errand's subject. That
         takes a second pass, unless most are known to be `common` already.
         """
-        lessons = _Lessons(cls(common, began=began))
+        tally = _Tally(cls(common, began=began))
         for steps in people():
             if any(step.is_work for step in steps):  # Whoever only strays is no example.
-                lessons.add(steps)
-        if len((found := lessons.common()) - common) > len(found) / 4:
+                tally.add(steps)
+        if len((found := tally.common()) - common) > len(found) / 4:
             return cls.learn(people, began, found)
-        return cls(found, lessons.setup(), lessons.shares(), lessons.hours(), began)
+        return cls(found, tally.setup(), tally.shares(), tally.hours(), began)
 
     def usual(self, profile: str, subject: str) -> float:
         """The share of their events that this profile's peers have in the subject."""
@@ -94,7 +94,7 @@ def is_setting_up(errands: int, events: float) -> bool:
     return errands >= max(_LEAST_SETUP, _SETUP_SHARE * events)
 
 
-class _Lessons:
+class _Tally:
     """Counts of people, so that nobody gains by doing a thing often."""
 
     def __init__(self, so_far: Norms) -> None:

@@ -27,7 +27,7 @@ from askance.watch.judgement import Scanned
 EXCERPT = 300  # Characters of a query or document.
 _EVENTS_AT_ONCE = 2000
 _SECONDS_BETWEEN_EXPIRIES = 3600
-_SECONDS_OF_WIDENINGS = 1
+_SECONDS_WIDENINGS_CACHED = 1
 
 
 class Recorder:
@@ -93,7 +93,7 @@ class Recorder:
             with self.database.session() as db:
                 for pseudonym, name in db.execute(query.order_by(Widening.id)):
                     self._widenings.setdefault(pseudonym, []).append(name)
-            self._next_widenings = time.monotonic() + _SECONDS_OF_WIDENINGS
+            self._next_widenings = time.monotonic() + _SECONDS_WIDENINGS_CACHED
         return Profile(tuple(self._widenings.get(self._pseudonym(user), ())))
 
     def _store(self, db: Session, by_key: dict[str, Scanned]) -> None:

@@ -12,7 +12,7 @@ from askance.watch.documents.counts import commonest, listed
 NOWHERE, ELSEWHERE, IN_PASSING, MAINLY = range(4)
 # These priors are rounded from newswire assignments other than the benchmark's.
 _IF_FOREIGN = np.array([0.2, 0.74, 0.04, 0.02])
-_IMAGINED_EXAMPLES = np.array([0.5, 0.3, 0.5, 1.0])
+_PSEUDOCOUNTS = np.array([0.5, 0.3, 0.5, 1.0])
 _PRIOR_ODDS = 4.0
 _LEAST_OF_ALL, _LEAST_OF_PLACED, _LEAST_ADDED = 0.5, 0.55, 0.2
 
@@ -28,7 +28,7 @@ class AreaScore(NamedTuple):
         if not areas:
             return cls([], [1.0] * 4)
         counts = np.bincount([standing(named, areas) for named in expected], minlength=4)
-        shares = (counts + _IMAGINED_EXAMPLES) / (len(expected) + _IMAGINED_EXAMPLES.sum())
+        shares = (counts + _PSEUDOCOUNTS) / (len(expected) + _PSEUDOCOUNTS.sum())
         odds = _PRIOR_ODDS * shares / _IF_FOREIGN
         return cls(areas, (odds / (1 + odds)).tolist())
 

@@ -137,8 +137,8 @@ def _calibration(
     on: NDArray[np.float64], off: NDArray[np.float64], trust: NDArray[np.float64], method: Method
 ) -> tuple[float, float]:
     """The log-odds between two bell curves of one width, each drawn towards its prior."""
-    imagined = method.foreign_examples
-    foreign = (trust @ off + imagined * method.foreign_mean) / (trust.sum() + imagined)
+    pseudocount = method.foreign_examples
+    foreign = (trust @ off + pseudocount * method.foreign_mean) / (trust.sum() + pseudocount)
     gap = max(1 - foreign, _LEAST_GAP)
     squares = ((on - 1) ** 2).sum() + _SPREAD_EXAMPLES * _SPREAD**2
     variance = squares / (len(on) + _SPREAD_EXAMPLES)

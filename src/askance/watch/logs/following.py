@@ -22,9 +22,9 @@ from askance.watch.logs.keys import Keys
 from askance.watch.logs.layout import Layout
 
 _PIECE = 1 << 20
-_REMEMBERED = 1024  # Bytes that must still be there, unless the file was emptied and refilled.
-_EVIDENCE = 200  # Lines kept to tell the code page by.
-_PATIENCE = 5.0  # Seconds before an open quote with whole rows below it is taken for a mistake.
+_TAIL_BYTES = 1024  # They must still be there, unless the file was emptied and refilled.
+_ACCENTED_LINES = 200  # Kept to tell the code page by.
+_OPEN_QUOTE_SECONDS = 5.0  # After this, one with whole rows below it is taken for a mistake.
 _PACKED = (b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"\x28\xb5\x2f\xfd", b"PAR1", b"PK\x03\x04")
 _JSON_ARRAY = re.compile(r'\s*\[\s*[{"\]]')
 _PLAIN = "\n"  # In place of a header, for a log of plain lines.
@@ -64,7 +64,7 @@ def _pieces(path: Path, file: BinaryIO, wait: Callable[[], bool]) -> Iterator[by
         if file.read(len(last)) != last:
             return
         data = file.read(_PIECE)
-        last = (last + data)[-_REMEMBERED:]
+        last = (last + data)[-_TAIL_BYTES:]
         if not data and replaced:
             return
         yield data if data or wait() else None
@@ -87,7 +87,7 @@ class _GrowingTable:
         self._name, self._layout, self._reader = name, layout, reader
         self._decoder: codecs.IncrementalDecoder | None = None
         self.opening = self._delimiter = self._held = ""
-        self._accented: deque[str] = deque(maxlen=_EVIDENCE)
+        self._accented: deque[str] = deque(maxlen=_ACCENTED_LINES)
         self._lines = 0  # Of the file, before what is held.
         self._held_since = time.monotonic()
 
@@ -171,7 +171,8 @@ class _GrowingTable:
         end = re.match(rf"(?:{cell}(?:{mark}{cell})*+\n)*+", whole).end()  # type: ignore[union-attr]
         first, *below = whole[end:].split("\n")
         cuts = self.opening.count(self._delimiter)
-        is_stale = time.monotonic() - self._held_since > _PATIENCE or len(whole) > LONGEST_ROW / 2
+        waited = time.monotonic() - self._held_since
+        is_stale = waited > _OPEN_QUOTE_SECONDS or len(whole) > LONGEST_ROW / 2
         if not end and is_stale and any(line.count(self._delimiter) >= cuts for line in below):
             return len(first) + 1
         return end
