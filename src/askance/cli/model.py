@@ -1,8 +1,8 @@
 """`askance model`"""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -13,6 +13,7 @@ from askance.cli.model_reports import print_section, report_on_comments
 
 if TYPE_CHECKING:
     from askance.sites.comments.source import Comments
+    from askance.sites.facts import ValueType
     from askance.sites.training.examples import Examples
 
 app = App(no_args_is_help=True, help="Train and judge a site model on your own labelled sites.")
@@ -45,7 +46,9 @@ def _reader_of(
     without: options.Without = None,
     date_order: options.DateOrder = None,
 ) -> Reader:
-    def read(columns: Any = None) -> tuple["Examples", "Comments | None"]:
+    def read(
+        columns: "Mapping[str, ValueType] | None" = None,
+    ) -> tuple["Examples", "Comments | None"]:
         from askance.sites.training.examples import read_examples
 
         mode = "offline" if offline else "passive"

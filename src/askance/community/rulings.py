@@ -6,7 +6,7 @@ an address, and the last copy serves while the database is away. Only the table 
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 from sqlalchemy import select, union
 from sqlalchemy.orm import Session
@@ -16,6 +16,7 @@ from askance.files.batches import batched
 from askance.sites import Address
 from askance.sites.enforcement.requests import RISKY
 from askance.sites.facts import Facts
+from askance.sites.listing import Allowance
 from askance.store.database import Database, cause_of
 from askance.store.tables.notes import Site
 
@@ -29,8 +30,8 @@ _REVISIONS = union(
 
 class _Ruling(NamedTuple):
     revision: int
-    said: dict[str, Any]
-    allowance: dict[str, Any] | None
+    said: weighing.Weighed
+    allowance: Allowance | None
 
 
 class Rulings:
@@ -79,10 +80,11 @@ class Rulings:
         new = {name: each for name, each in old.items() if each.revision == revisions.get(name)}
         query = select(Site.name, Site.revision, Site.said, Site.allowance)
         for changed in batched(revisions.keys() - new.keys(), _SITES_AT_ONCE):
-            for name, revision, said, allowance in db.execute(query.where(Site.name.in_(changed))):
+            for site in db.execute(query.where(Site.name.in_(changed))):
+                said = site.said
                 if said is None:  # The service has yet to weigh a change. No block lapses for that.
-                    said = old[name].said if name in old else {}
-                new[name] = _Ruling(revision, said, allowance)
+                    said = old[site.name].said if site.name in old else {}
+                new[site.name] = _Ruling(site.revision, said, site.allowance)
         if new != old:
             self._sites = new
             self.edition += 1

@@ -15,6 +15,7 @@ from sqlalchemy.orm import Session
 
 from askance.community import weighing
 from askance.community.rates import Rate
+from askance.community.weighing import Weighed
 from askance.errors import AskanceError
 from askance.sites import (
     Address,
@@ -31,6 +32,7 @@ from askance.sites.address import Kind
 from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
 from askance.sites.checker import Checkable
 from askance.sites.facts import Facts
+from askance.sites.listing import Allowance
 from askance.sites.messages.message import Message
 from askance.sites.scoring.visitors import for_visitors
 from askance.store.database import Database
@@ -55,8 +57,8 @@ class Checked(NamedTuple):
 
 
 class Said(NamedTuple):
-    weighed: dict[str, Any]
-    allowance: dict[str, Any] | None
+    weighed: Weighed
+    allowance: Allowance | None
 
 
 class Scorer:
@@ -143,13 +145,13 @@ class Scorer:
         """Weights that are stale are worked out afresh."""
         query = select(Site.name, Site.said, Site.due, Site.allowance)
         found = {}
-        for name, said, due, allowance in db.execute(query.where(Site.name.in_(subjects))).all():
-            if said is None or (due and due <= now()):
-                said = self.weigh(db, name)
-            found[name] = Said(said, allowance)
+        for site in db.execute(query.where(Site.name.in_(subjects))).all():
+            is_stale = site.said is None or (site.due and site.due <= now())
+            weighed = self.weigh(db, site.name) if is_stale else site.said
+            found[site.name] = Said(weighed, site.allowance)
         return found
 
-    def weigh(self, db: Session, site: str) -> dict[str, Any]:
+    def weigh(self, db: Session, site: str) -> Weighed:
         """The notes since any appeal, and whether they condemn the site with no listing's help."""
         said = weighing.weigh(db, site, self.reader, upheld_at(db, site))
         if "hearing" in said:

@@ -21,7 +21,7 @@ from datetime import date
 from functools import cache
 from hashlib import sha256
 from itertools import chain
-from typing import NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 import orjson
@@ -153,7 +153,7 @@ class Warnlist:
                 yield f"notes {subject}"
             elif allowance:
                 with suppress(AskanceError):  # It was filed under other rules.
-                    yield from self._appeal_keys(subject, cast(Allowance, allowance))
+                    yield from self._appeal_keys(subject, allowance)
 
     def _appeal_keys(self, subject: str, allowance: Allowance) -> set[str]:
         address = self._scorer.checker.address(subject)

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from datetime import date, datetime
 from itertools import islice
-from typing import Any
+from typing import Any, TypedDict
 
 from sqlalchemy import Row, desc, func, select
 from sqlalchemy.orm import Session
@@ -20,7 +20,8 @@ from askance.concepts import ConceptReader
 from askance.sites.address import ANONYMOUS, Address
 from askance.sites.comments.source import Comment, group_by_voice
 from askance.sites.comments.voices import REPORT, ReadComments, Voice, voice_of
-from askance.sites.facts import Facts, Ratings, as_facts
+from askance.sites.facts import Facts, Notes, Ratings, as_facts
+from askance.sites.listing import Allowance
 from askance.store.tables.accounts import Account
 from askance.store.tables.base import now
 from askance.store.tables.notes import Note, Rating
@@ -39,10 +40,17 @@ _DOUBTING_RATINGS = 3
 _MOST_STEPS = 12  # Of a link, in the search for an appeal.
 
 
-def weigh(
-    db: Session, site: str, reader: ConceptReader, since: datetime | None = None
-) -> dict[str, Any]:
-    """What members say of a site, as JSON for `facts_of`. Notes up to `since` are excused."""
+class Weighed(TypedDict, total=False):
+    """What members say of a site, as `Site.said` holds it."""
+
+    hearing: dict[str, Any]  # The fields of `ReadComments`.
+    notes: Notes
+    ratings: Ratings
+    condemns: bool  # Whether the notes do so with no listing's help.
+
+
+def weigh(db: Session, site: str, reader: ConceptReader, since: datetime | None = None) -> Weighed:
+    """Notes up to `since` are excused."""
     established, unproven = (_latest_notes(db, site, each, since) for each in (True, False))
     records = standing.records(db, {note.author_id for note in unproven})
     weights = {
@@ -55,24 +63,25 @@ def weigh(
     bursts = Counter(map(_day_and_side, proven)).values()
     in_bursts = sum(max(size - BURST_ESTABLISHED, 0) for size in bursts)
     total = len(established) + len(unproven)
-    said: dict[str, Any] = {}
+    said = Weighed()
     if total:
         read = ReadComments(voices, total, 0, in_bursts + len(others))
         said["hearing"] = read._asdict()
         public = select(func.count()).select_from(Note)
         public = public.filter_by(site=site, private=False, hidden=False)
-        said["notes"] = {"public": db.scalar(public), "weighed": total}
+        said["notes"] = {"public": db.scalar(public) or 0, "weighed": total}
     if ratings := _ratings(db, site):
         said["ratings"] = ratings
     return said
 
 
-def facts_of(said: Mapping[str, Any], allowance: Mapping[str, Any] | None = None) -> Facts:
+def facts_of(said: Weighed, allowance: Allowance | None = None) -> Facts:
     """An appeal ends for as long as the notes that came after it condemn the site."""
     standing_appeal = None if said.get("condemns") else allowance
     facts = as_facts({**said, "allowed": standing_appeal, "hearing": None, "condemns": None})
-    if read := said.get("hearing"):  # As databases hold it.
-        facts["read_notes"] = ReadComments(**read | {"voices": [Voice(*v) for v in read["voices"]]})
+    if read := said.get("hearing"):
+        voices = [Voice(*each) for each in read["voices"]]
+        facts["read_notes"] = ReadComments(**read)._replace(voices=voices)
     return facts
 
 

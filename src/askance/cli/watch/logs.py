@@ -73,6 +73,7 @@ def layout_of(
     from askance.watch.logs import Layout
 
     return Layout(
-        user, text, date_order, zone_named(zone), files,
-        time, query, url, parameter or (), pattern, log_format,
+        user=user, time=time, query=query, url=url, text=text, parameters=parameter or (),
+        pattern=pattern, format=log_format, folder=files, zone=zone_named(zone),
+        date_order=date_order,
     )  # fmt: skip

@@ -1,7 +1,7 @@
 """Yilmazel's comparison of words, entities, and topics and areas: Table 1 and Figure 2."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from askance.watch.knowledge import FrameReader
 
 FOLDS = 5
 Bags = Sequence[Mapping[str, int]]
+_Split = tuple[NDArray[np.intp], NDArray[np.intp]]  # Rows to train on, and to test on.
 
 
 class Scores(NamedTuple):
@@ -90,7 +91,7 @@ def _representations(readings: Sequence[Reading]) -> dict[str, Bags]:
     }
 
 
-def _splits(truth: NDArray[np.bool_], expected: int, seed: int) -> list[Any]:
+def _splits(truth: NDArray[np.bool_], expected: int, seed: int) -> list[_Split]:
     fewest = int(np.bincount(truth[:expected], minlength=2).min())
     if expected < len(truth):
         if not fewest:
@@ -102,7 +103,7 @@ def _splits(truth: NDArray[np.bool_], expected: int, seed: int) -> list[Any]:
     return list(folds.split(truth, truth))
 
 
-def _scores(bags: Bags, truth: NDArray[np.bool_], splits: list[Any], attributes: int) -> Scores:
+def _scores(bags: Bags, truth: NDArray[np.bool_], splits: list[_Split], attributes: int) -> Scores:
     said: list[bool] = []
     for train, test in splits:
         learned, tested = [bags[at] for at in train], [bags[at] for at in test]

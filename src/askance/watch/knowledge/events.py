@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from itertools import islice, product
-from typing import Any
+
+from spacy.tokens import Doc, Token
 
 from askance.watch.knowledge.frames import Frame
 
@@ -13,7 +14,7 @@ _NOT_DOING = frozenset("fail refuse decline deny".split())
 _PART_OF_NAME = ("compound", "amod", "nmod", "poss", "nummod")
 
 
-def find_events(document: Any) -> Iterator[Frame]:
+def find_events(document: Doc) -> Iterator[Frame]:
     if not document.has_annotation("DEP"):
         return
     for token in document:
@@ -31,7 +32,7 @@ def find_events(document: Any) -> Iterator[Frame]:
                 yield _frame(token, "relation", "be", subject, predicate, _is_denied(token))
 
 
-def _events(verb: Any) -> Iterator[Frame]:
+def _events(verb: Token) -> Iterator[Frame]:
     subjects, objects = _subjects(verb), _shared(verb, "dobj")
     if _is_passive(verb):
         agents = [noun for by in _shared(verb, "agent") for noun in _children(by, "pobj")]
@@ -49,29 +50,37 @@ def _events(verb: Any) -> Iterator[Frame]:
     links += [f"to {_phrase(x)}" for x in _children(verb, "dative") if x.pos_ != "ADP"]
     if _is_passive(verb) and objects:
         links += [f"to {_phrase(subject)}" for subject in subjects]  # Iran was sold missiles.
-    pairs = product(_listed(agents) or [None], _listed(targets) or [None])
+    nobody: list[Token | None] = [None]
+    pairs = product(_listed(agents) or nobody, _listed(targets) or nobody)
     for agent, target in islice(pairs, _MOST_PAIRS):
         if agent is not None or target is not None:
             denied = _is_denied(verb) or any(map(_is_nobody, (agent, target)))
             yield _frame(verb, "event", name, agent, target, denied)._replace(links=tuple(links))
 
 
-def _frame(word: Any, kind: str, name: str, agent: Any, target: Any, denied: bool = False) -> Frame:
+def _frame(
+    word: Token,
+    kind: str,
+    name: str,
+    agent: Token | None,
+    target: Token | None,
+    denied: bool = False,
+) -> Frame:
     frame = Frame(word.text, word.idx, word.idx + len(word), kind, name)
     return frame._replace(agent=_phrase(agent), target=_phrase(target), negated=denied)
 
 
-def _children(word: Any, *labels: str) -> list[Any]:
+def _children(word: Token, *labels: str) -> list[Token]:
     return [child for child in word.children if child.dep_ in labels]
 
 
-def _shared(verb: Any, label: str) -> list[Any]:
+def _shared(verb: Token, label: str) -> list[Token]:
     """In "arrested and charged him", the first verb has the second's object."""
     twins = [each for each in _children(verb, "conj") if each.i == verb.i + 2]
     return _children(verb, label) or [x for twin in twins for x in _children(twin, label)]
 
 
-def _listed(words: list[Any]) -> list[Any]:
+def _listed(words: list[Token]) -> list[Token]:
     """With those joined to them by "and", and the nouns that "which" and "who" stand for."""
     words = [
         word.head.head
@@ -82,12 +91,12 @@ def _listed(words: list[Any]) -> list[Any]:
     return sorted({each for word in words for each in (word, *word.conjuncts)})
 
 
-def _shares_subject(verb: Any) -> bool:
+def _shares_subject(verb: Token) -> bool:
     is_dependent = verb.dep_ in ("conj", "xcomp", "advcl")
     return is_dependent and not _children(verb, "nsubj", "nsubjpass")
 
 
-def _subjects(verb: Any) -> list[Any]:
+def _subjects(verb: Token) -> list[Token]:
     for _ in range(_FARTHEST):
         if not _shares_subject(verb):
             break
@@ -97,7 +106,7 @@ def _subjects(verb: Any) -> list[Any]:
     return _listed(_children(verb, "nsubj", "nsubjpass")) or [verb.head] * (verb.dep_ == "acl")
 
 
-def _is_passive(verb: Any) -> bool:
+def _is_passive(verb: Token) -> bool:
     if _children(verb, "auxpass", "nsubjpass", "agent"):
         return True
     if verb.tag_ != "VBN" or _children(verb, "aux", "nsubj", "dobj"):
@@ -105,7 +114,7 @@ def _is_passive(verb: Any) -> bool:
     return verb.dep_ == "acl" or (verb.dep_ == "conj" and bool(_children(verb.head, "auxpass")))
 
 
-def _is_denied(verb: Any, steps: int = _FARTHEST) -> bool:
+def _is_denied(verb: Token, steps: int = _FARTHEST) -> bool:
     children = list(verb.children)
     denies = any(
         (child.dep_ == "neg" and not _is_not_only(child))
@@ -126,18 +135,18 @@ def _is_denied(verb: Any, steps: int = _FARTHEST) -> bool:
     return verb.dep_ == "conj" and is_joined and _is_denied(verb.head, steps - 1)
 
 
-def _is_not_only(word: Any) -> bool:
+def _is_not_only(word: Token) -> bool:
     return word.doc[word.i + 1 : word.i + 2].text.lower() in ("only", "just")
 
 
-def _is_nobody(noun: Any) -> bool:
+def _is_nobody(noun: Token | None) -> bool:
     if noun is None:
         return False
     marks = (x for each in (noun, *noun.conjuncts) for x in _children(each, "det", "preconj"))
     return any(word.lower_ in _DENIALS for word in (noun, *marks))
 
 
-def _phrase(noun: Any, without: Any = None) -> str:
+def _phrase(noun: Token | None, without: Token | None = None) -> str:
     """A noun with the words before it that belong to it, or the whole name that it is part of."""
     if noun is None:
         return ""

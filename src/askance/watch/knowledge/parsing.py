@@ -2,12 +2,20 @@
 
 from collections.abc import Iterator
 from functools import cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from askance.errors import AskanceError, missing_extra
-from askance.watch.knowledge.events import find_events
 from askance.watch.knowledge.frames import Frame
 from askance.watch.knowledge.wording import Wording
+
+try:
+    import spacy
+    from spacy.language import Language
+    from spacy.tokens import Doc, Span, Token
+
+    from askance.watch.knowledge.events import find_events
+except ImportError:
+    raise missing_extra("--spacy", "watch") from None
 
 _PIECE = 20_000  # Characters. The parser needs about 10 KB of memory for each.
 _AMOUNTS = frozenset("CARDINAL DATE MONEY ORDINAL PERCENT QUANTITY TIME".split())
@@ -49,11 +57,7 @@ class Parser:
 
 
 @cache
-def _load(model: str) -> Any:
-    try:
-        import spacy
-    except ImportError:
-        raise missing_extra("--spacy", "watch") from None
+def _load(model: str) -> Language:
     try:
         return spacy.load(model)
     except Exception as error:  # Any installed package, or any folder, may have been named.
@@ -74,12 +78,12 @@ def _pieces(text: str) -> Iterator[tuple[int, str]]:
         start = end
 
 
-def _own_words(span: Any) -> list[Any]:
+def _own_words(span: Span) -> list[Token]:
     words = [token for token in span if token.pos_ != "DET" and token.tag_ != "POS"]
     return words if len(words) > 1 else []
 
 
-def _names(document: Any) -> Iterator[Frame]:
+def _names(document: Doc) -> Iterator[Frame]:
     """Named entities, and the runs of nouns outside them, which are Yilmazel's entities."""
     for entity in document.ents:
         words = [t for t in entity if t.pos_ != "DET" and t.tag_ != "POS" and not t.is_space]
@@ -87,7 +91,7 @@ def _names(document: Any) -> Iterator[Frame]:
             span = document[words[0].i : words[-1].i + 1]
             name = " ".join(span.text.split())
             yield Frame(span.text, span.start_char, span.end_char, "name", name, entity.label_)
-    run: list[Any] = []
+    run: list[Token] = []
     for token in [*document, None]:
         if token and token.pos_ in ("NOUN", "PROPN") and not token.ent_type_ and token.is_alpha:
             run.append(token)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from askance.files.pages import render_page
 from askance.watch.documents.comparison import Result
@@ -23,7 +24,7 @@ def comparison_chart(results: Sequence[Result], on_topic: Sequence[bool], tested
     )
 
 
-def _map(result: Result, on_topic: Any) -> dict[str, Any]:
+def _map(result: Result, on_topic: NDArray[np.bool_]) -> dict[str, Any]:
     """Evenly spaced documents, in order of cluster, and the cosine of each pair."""
     order = np.lexsort([~on_topic, result.labels])
     order = order[np.linspace(0, len(order) - 1, min(len(order), _MOST_DRAWN)).round().astype(int)]
