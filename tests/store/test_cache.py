@@ -2,8 +2,8 @@ import sqlite3
 import stat
 import subprocess
 import sys
-import time
 from contextlib import closing
+from unittest.mock import Mock
 
 import pytest
 
@@ -53,16 +53,17 @@ def test_an_unwritable_home_leaves_memory(tmp_path):
     assert cache.get("key") == 1
 
 
-def test_a_lock_is_waited_for_only_once():
+def test_a_lock_is_waited_for_only_once(monkeypatch):
+    monkeypatch.setattr("askance.store.cache._BACKOFF", 3600)
     cache = Cache()
     cache.put("kept", 1, 60)
     with closing(sqlite3.connect(cache.path)) as holder:
         holder.execute("BEGIN EXCLUSIVE")
-        start = time.monotonic()
+        monkeypatch.setattr(cache, "_connect", connect := Mock(wraps=cache._connect))
         for number in range(50):
             cache.put("key", number, 60)
         assert cache.get("key") == 49
-        assert time.monotonic() - start < 3
+        assert connect.call_count == 1
     assert Cache().get("kept") == 1
 
 
