@@ -56,7 +56,9 @@ class Lookalikes:
         # Subdomains' labels and campaigns' names recur in a long list.
         self._in_name = lru_cache(2**15)(self._imitated_by)
         self._in_word = lru_cache(2**15)(self._disguised)
-        self._heads, self._tails = {key[:3] for key in misspelt}, {key[-3:] for key in misspelt}
+        sized = [(key, len(key) + change) for key in misspelt for change in (-1, 0, 1)]
+        self._heads = {(key[:3], size) for key, size in sized}
+        self._tails = {(key[-3:], size) for key, size in sized}
 
     def ask(self, addresses: Sequence[Address]) -> list[Answer]:
         return [
@@ -243,8 +245,10 @@ class Lookalikes:
         """Each name with what is before and after it. It may be parted, as in royal-mail."""
         letters = text.replace("-", "").replace(".", "").replace("_", "")
         found = [(end + 1 - len(key), -len(key), key) for end, key in self._names.iter(letters)]
+        places: Sequence[int] = range(len(text))
+        if found and letters != text:
+            places = [place for place in places if text[place] not in "-_."]
         for at, _, key in sorted(found):
-            places = [place for place, mark in enumerate(text) if mark not in "-_."]
             before, after = text[: places[at]], text[places[at + len(key) - 1] + 1 :]
             is_parted = len(before) + len(key) + len(after) < len(text)
             if not is_parted or not (before[-1:].isalpha() or len(key) < _SHORTEST_PARTED):
@@ -253,9 +257,11 @@ class Lookalikes:
     def _one_slip_from(self, name: str) -> str | None:
         """A guarded name one letter away: added, dropped, changed or swapped with the next."""
         # In a longer name a slip leaves one end whole, which rules most names out cheaply.
-        near = name[:3] in self._heads or name[-3:] in self._tails or len(name) == _SHORTEST_TYPO
-        is_word = name in INNOCENT["words"] or name in self._rarities
-        if near and len(name) >= _SHORTEST_TYPO and not is_word:
+        size = len(name)
+        near = (name[:3], size) in self._heads or (name[-3:], size) in self._tails
+        if size < _SHORTEST_TYPO or not (near or size == _SHORTEST_TYPO):
+            return None
+        if name not in INNOCENT["words"] and name not in self._rarities:
             for shorter in sorted(self._by_deletion.keys() & (name, *_deletions(name))):
                 if _is_slip(name, key := self._by_deletion[shorter]):
                     return key

@@ -2,7 +2,6 @@
 
 import re
 import struct
-import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -16,7 +15,7 @@ from numpy.typing import NDArray
 from askance.sites.address import Address, Kind
 from askance.sites.address.lures import INNOCENT, lure_words
 from askance.sites.facts import Case, Guest, Trick
-from askance.sites.scoring.names import SLOT_BITS, Features, Letters, weighted_sums
+from askance.sites.scoring.names import Features, Letters, packed_slot, weighted_sums
 
 # Stored models hold weights by slot, so the features below are part of the model format.
 _LETTERS = bytes(range(256)).lower().translate(bytes.maketrans(b"123456789", b"0" * 9))
@@ -119,7 +118,7 @@ def _trait_slots(
     trick: Trick | None,
     guest: Guest | None,
 ) -> bytes:
-    """Each trait's `Part` and slot, packed so that a batch's are quickly joined."""
+    """Each trait's `Part` and slot."""
     traits: list[tuple[Any, ...]] = [
         (Part.NAME, kind, "ending", ending),
         (Part.NAME, kind, "spelling", *spelling),
@@ -143,5 +142,4 @@ def _trait_slots(
 
 @lru_cache(maxsize=2**15)
 def _trait_slot(part: Part, *words: object) -> bytes:
-    slot = zlib.crc32(" ".join(map(str, words)).encode()) >> (32 - SLOT_BITS)
-    return struct.pack("<ii", part, slot)
+    return struct.pack("<i", part) + packed_slot(" ".join(map(str, words)))

@@ -13,6 +13,8 @@ from askance.sites.scoring.sentences import advice_of, summary_of
 from askance.sites.sources import Status
 from askance.sites.sources.investigator import Findings
 
+_UNREAD = frozenset({"stand_in", "unopened", "page_cut"})
+
 
 class Judgement(NamedTuple):
     findings: Findings
@@ -44,8 +46,8 @@ def judge(findings: Findings, evidence: list[Evidence], prior: float, today: dat
 
 def _is_unread(findings: Findings) -> bool:
     """Whether the check was to read the whole page and did not. Offline, it never was."""
-    facts, has_failed = findings.case.facts, findings.sources.get("page") is Status.FAILED
-    return has_failed or not facts.keys().isdisjoint({"stand_in", "unopened", "page_cut"})
+    has_failed = findings.sources.get("page") is Status.FAILED
+    return has_failed or not _UNREAD.isdisjoint(findings.case.facts)
 
 
 def report_on(judgement: Judgement, text: str, id: Any = None) -> Report:

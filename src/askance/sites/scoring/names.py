@@ -1,5 +1,6 @@
 """How much a site's name resembles those of scams: a linear model over hashed letter groups."""
 
+import struct
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -56,7 +57,7 @@ def name_features(addresses: Sequence[Address]) -> Iterator[Features]:
     names = Letters([address.name[:63] for address in addresses])
     slots, is_whole = names.groups(range(1, _LONGEST_GRAM + 1))
     yield Features(names.owners, slots, is_whole * np.float32(GRAM_VALUE))
-    traits = np.array([_traits_of(address) for address in addresses], np.intp).reshape(-1, 5)
+    traits = np.frombuffer(b"".join(map(_traits_of, addresses)), "<i4").reshape(-1, 5)
     yield Features(np.arange(len(addresses)), traits.T, np.ones(1, np.float32))
 
 
@@ -84,7 +85,7 @@ class Letters:
         return groups.view(np.int64), column <= self._left
 
 
-def _traits_of(address: Address) -> tuple[int, ...]:
+def _traits_of(address: Address) -> bytes:
     name = address.name
     # All tenants share one ending, so that none takes on its neighbours' guilt.
     ending = address.site[len(name) :] if address.kind is Kind.DOMAIN else "tenant"
@@ -93,7 +94,7 @@ def _traits_of(address: Address) -> tuple[int, ...]:
 
 
 @lru_cache(maxsize=2**15)
-def _trait_slots(ending: str, length: int, digits: int, hyphens: int) -> tuple[int, ...]:
+def _trait_slots(ending: str, length: int, digits: int, hyphens: int) -> bytes:
     traits = [
         ending,
         f"length {length}",
@@ -101,4 +102,10 @@ def _trait_slots(ending: str, length: int, digits: int, hyphens: int) -> tuple[i
         f"{ending} length {length // 3}",
         f"{ending} digits {digits > 0} hyphens {hyphens}",
     ]
-    return tuple(zlib.crc32(trait.encode()) >> (32 - SLOT_BITS) for trait in traits)
+    return b"".join(map(packed_slot, traits))
+
+
+@lru_cache(maxsize=2**15)
+def packed_slot(trait: str) -> bytes:
+    """As bytes, a batch's slots are quickly joined."""
+    return struct.pack("<i", zlib.crc32(trait.encode()) >> (32 - SLOT_BITS))
