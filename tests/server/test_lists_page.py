@@ -75,3 +75,10 @@ def test_a_row_or_a_message_may_hold_only_so_many_links(client, browsing):
     ann, links = browsing("ann"), " ".join(f"shop{n}.example" for n in range(31))
     assert "the limit is 30" in client.post("/search", data={"text": links}).text
     assert "over 30 links" in client.get(finished(client, ann, f"url\n{links}"), headers=ann).text
+
+
+def test_a_list_does_not_wait_for_its_checker_to_look(start, browsing, monkeypatch):
+    monkeypatch.setattr("askance.community.background._IDLE_SECONDS", 3600)
+    client, ann = start(), browsing("ann")
+    for _ in range(2):
+        assert "Finished 4 rows" in client.get(finished(client, ann, TABLE), headers=ann).text

@@ -5,17 +5,25 @@ import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
+Wake = Callable[[], None]
 _IDLE_SECONDS = 1.0
 
 
 @contextmanager
-def repeating(name: str, step: Callable[[], bool], pause: float = 0.0) -> Iterator[None]:
-    """`step` tells whether there may be more to do. If so, it is called again after `pause`."""
-    stopping = threading.Event()
+def repeating(name: str, step: Callable[[], bool], pause: float = 0.0) -> Iterator[Wake]:
+    """`step` tells whether there may be more to do. If so, it is called again after `pause`.
+
+    What this gives ends the wait, for a caller that has just left it work.
+    """
+    stopping, woken = threading.Event(), threading.Event()
 
     def work() -> None:
         is_busy = False
-        while not stopping.wait(pause if is_busy else _IDLE_SECONDS):
+        while True:
+            woken.wait(pause if is_busy else _IDLE_SECONDS)
+            woken.clear()
+            if stopping.is_set():
+                return
             try:
                 is_busy = step()
             except Exception as error:  # Its message could quote a note or someone's list.
@@ -25,7 +33,8 @@ def repeating(name: str, step: Callable[[], bool], pause: float = 0.0) -> Iterat
     thread = threading.Thread(target=work, name=name, daemon=True)
     thread.start()
     try:
-        yield
+        yield woken.set
     finally:
         stopping.set()
+        woken.set()
         thread.join(5)

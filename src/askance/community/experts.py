@@ -54,7 +54,7 @@ class Experts:
         self._records: _Records = {}
         self._good_until, self._is_wanted = 0.0, True
 
-    def in_background(self, database: Database) -> AbstractContextManager[None]:
+    def in_background(self, database: Database) -> AbstractContextManager[object]:
         def step() -> bool:
             if self._is_wanted and time.monotonic() >= self._good_until:
                 self._is_wanted = False

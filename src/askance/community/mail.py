@@ -111,7 +111,7 @@ class Mailer:
             raise AskanceError("--mail-from must be like askance@notes.example.") from None
         self._url = url
 
-    def in_background(self, database: Database) -> AbstractContextManager[None]:
+    def in_background(self, database: Database) -> AbstractContextManager[object]:
         return background.repeating("Mail", lambda: self.send_next(database))
 
     def send_next(self, database: Database) -> bool:

@@ -136,7 +136,7 @@ def settle_next(scorer: Scorer) -> bool:
     return True
 
 
-def in_background(scorer: Scorer) -> AbstractContextManager[None]:
+def in_background(scorer: Scorer) -> AbstractContextManager[object]:
     lists: Hashable = scorer.checker.version()
 
     def step() -> bool:

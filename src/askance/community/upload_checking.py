@@ -23,7 +23,11 @@ HELD_FOR, MOST_TRIES = timedelta(minutes=1), 3
 _GIVEN_UP = "The service failed to check this row. Upload it again."
 
 
-def in_background(database: Database, check_all: CheckAll) -> AbstractContextManager[None]:
+def in_background(
+    database: Database, check_all: CheckAll
+) -> AbstractContextManager[background.Wake]:
+    """The worker that takes an upload wakes its own checker. The others join within a second."""
+
     def step() -> bool:
         with database.transaction() as db:
             uploads.remove_expired(db)

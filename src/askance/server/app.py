@@ -50,7 +50,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     mail = app.state.mailer.in_background(app.state.database) if app.state.mailer else nullcontext()
     with (
         scores.in_background(app.state.scorer),
-        lists,
+        lists as app.state.start_lists,
         experts,
         expiry,
         mail,

@@ -3,7 +3,7 @@
 from pathlib import PureWindowsPath
 from typing import Annotated
 
-from fastapi import APIRouter, Form, Query, Request, Response, UploadFile
+from fastapi import APIRouter, BackgroundTasks, Form, Query, Request, Response, UploadFile
 from sqlalchemy.orm import Session
 
 from askance.community import uploads
@@ -31,6 +31,7 @@ def upload_list(
     db: Db,
     owner: Member,
     scorer: Scoring,
+    once_saved: BackgroundTasks,
     file: UploadFile | None = None,
     column: Annotated[str, Form()] = "",
     facts: Annotated[str, Form(max_length=1000)] = "",
@@ -45,7 +46,9 @@ def upload_list(
         sheet = read_sheet(name, file.file.read(), column.strip(), known)
         if absent := [each for each in named if each not in sheet.facts]:
             raise AskanceError(f"{name} has no column named {absent[0]!r}.")
-        return see(f"/lists/{uploads.add(db, owner, name, sheet).id}")
+        upload = uploads.add(db, owner, name, sheet)
+        once_saved.add_task(request.app.state.start_lists)
+        return see(f"/lists/{upload.id}")
     except AskanceError as error:
         return _overview(request, db, owner, error, column, facts)
 

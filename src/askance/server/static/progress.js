@@ -1,8 +1,9 @@
 // Keeps a list's progress bar current, and shows the results when they are ready.
 const bar = document.getElementById("progress");
 
-while (bar) {
-  await new Promise((resolve) => setTimeout(resolve, 1000));
+// A short list is done at once, and a long one need not be asked about often.
+for (let wait = 50; bar; wait = Math.min(1.5 * wait, 1000)) {
+  await new Promise((resolve) => setTimeout(resolve, wait));
   try {
     const reply = await fetch(bar.dataset.from, { redirect: "manual" });
     if (reply.status >= 500) continue;
