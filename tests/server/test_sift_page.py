@@ -77,6 +77,8 @@ def test_example_posts_give_a_subject_and_stay_out_of_the_address(with_posts, br
     best = sift.load_model(tmp_path / "got").scores([p.text for p in posts])[:, 0].argsort()[-7:]
     assert {subjects[row] for row in best} == {"sourdough"}
     assert give(" \n").status_code == 422
+    too_many = give("\n\n".join(f"Loaf number {number}" for number in range(101)))
+    assert too_many.status_code == 422 and "Loaf number 100</textarea>" in too_many.text
     assert with_posts.get(f"/sift/results?examples={'0' * 32}", headers=expert).status_code == 404
 
 

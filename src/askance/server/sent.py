@@ -10,6 +10,7 @@ _ONCE = re.compile(r"[\w-]{16,64}", re.ASCII)
 _OWN = frozenset({"csrf", "once", "scripted"})  # Each page gives these anew.
 _TYPED = {
     "text": "Your text",
+    "posts": "Your posts",
     "statement": "Your statement",
     "proof": "Your proof",
     "reason": "Your reason",
