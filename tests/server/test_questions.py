@@ -38,6 +38,13 @@ def points(db, concept="phishing"):
     return {each.name: each.points for each in Experts().by_concept(db).get(concept, ())}
 
 
+@sqlite_only
+def test_the_link_to_share_has_the_public_address(start, browsing):
+    client = start(url="https://notes.example")  # Its proxy may pass on no Host of its own.
+    path = f"/questions/{ask(client, browsing('ann'))['id']}"
+    assert f'value="https://notes.example{path}"' in client.get(f"{path}?before=9").text
+
+
 def test_a_question_goes_from_the_member_named_back_to_the_asker(client, browsing):
     ann, bob, cat = browsing("ann"), browsing("bob"), browsing("cat")
     question = ask(client, ann, site="https://www.shop.example/cart", to="Bob")

@@ -46,6 +46,11 @@ async def _scorer(request: Request) -> Scorer:
 Scoring = Annotated[Scorer, Depends(_scorer)]
 
 
+def service_url(request: Request) -> str:
+    """Where members reach it. Behind a proxy, the request may not say."""
+    return settings_of(request).url or str(request.base_url).rstrip("/")
+
+
 def is_page(request: Request) -> bool:
     return not request.scope["path"].startswith("/api/")
 

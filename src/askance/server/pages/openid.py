@@ -14,7 +14,7 @@ from fastapi.concurrency import run_in_threadpool
 from askance.community import openid
 from askance.errors import AskanceError
 from askance.server import sessions
-from askance.server.access import client_of, database_of, settings_of
+from askance.server.access import client_of, database_of, service_url, settings_of
 from askance.server.pages.signin import form
 from askance.server.rendering import see
 
@@ -56,4 +56,4 @@ def _enter(request: Request, claims: dict[str, Any], next: str) -> Response:
 
 
 def _back(request: Request) -> str:
-    return f"{settings_of(request).url or str(request.base_url).rstrip('/')}{PATH}/callback"
+    return f"{service_url(request)}{PATH}/callback"

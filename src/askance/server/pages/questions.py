@@ -19,6 +19,7 @@ from askance.server.access import (
     Typed,
     Visitor,
     database_of,
+    service_url,
 )
 from askance.server.api.questions import Records
 from askance.server.rendering import render, see
@@ -159,6 +160,7 @@ def _thread(
         request,
         "questions/one.html",
         thread=thread,
+        service_url=service_url(request),
         knowing=list(dict.fromkeys(knowing)),
         new=questions.mark_seen(db, viewer, thread),
         text=text,
