@@ -30,7 +30,10 @@ class Database:
         shown = url.set(drivername="postgresql", query={})  # As text, it hides the password.
         self.name = str(url.database if self.is_sqlite else shown)
         if must_exist and self.is_sqlite and _is_blank(Path(self.name)):
-            raise AskanceError(f"There is no database {self.name}. Name one with --database.")
+            raise AskanceError(
+                f"There is no database {self.name}. Name one with --database, or make one with"
+                " `askance watch scan --record` or `askance serve`."
+            )
         self.engine = _sqlite(url) if self.is_sqlite else _postgresql(url)
         self._sessions = sessionmaker(self.engine, expire_on_commit=False)
         try:

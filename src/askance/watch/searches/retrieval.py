@@ -182,5 +182,5 @@ def _tantivy() -> Any:
     try:
         import tantivy
     except ImportError:
-        raise missing_extra("An embedded index", "watch") from None
+        raise missing_extra("Watching searches", "watch") from None
     return tantivy
