@@ -5,9 +5,10 @@ import random
 
 import pytest
 
+from askance.errors import AskanceError
 from askance.files import office
 from askance.files.decoding import labelled_text
-from askance.files.mail import header, parse
+from askance.files.mail import MOST_BOUNDARIES, MOST_LEVELS, MOST_LINES, header, parse
 from askance.files.posts import open_posts
 from askance.sites.messages.mail import read_message
 
@@ -125,3 +126,31 @@ def test_any_header_gives_text():
 def test_an_attached_page_is_known_by_its_encoded_name():
     saved = f'Content-Type: application/octet-stream; name="=?utf-8?q?a=2Ehtml?="\n\n{LINK}'
     assert LINK in read_message(saved.encode()).text
+
+
+def nested(levels):
+    return "".join(f"Content-Type: multipart/mixed; boundary={n}\n\n--{n}\n" for n in range(levels))
+
+
+@pytest.mark.parametrize(
+    ("rest", "cause"),
+    [
+        ("\n" * MOST_LINES, "lines"),
+        ("\r" * MOST_LINES, "lines"),
+        (nested(1) + "--0\n" * MOST_BOUNDARIES, "parts"),
+        (nested(MOST_LEVELS + 1), "nested"),
+    ],
+    ids=["lines", "returns", "parts", "levels"],
+)
+def test_a_mail_past_a_limit_spoils_only_itself(tmp_path, rest, cause):
+    start = "From: ann@mail.example\nSubject: a\n"
+    with pytest.raises(AskanceError, match=cause):
+        read_message(start + rest)
+    box = f"{ENVELOPE}{start}{rest}\n{ENVELOPE}{start}{nested(MOST_LEVELS)}\nHello"
+    bad, sound = posts_in(tmp_path, box.encode())
+    assert bad.error and sound.text == "Hello"
+
+
+def test_only_a_headers_first_parameters_are_split():
+    mail = parse(b"Content-Type: text/plain; charset=koi8-r" + b"; a=b" * 1000 + b"\n\n")
+    assert mail.get_content_charset() == "koi8-r" and len(mail.get_params()) == 100

@@ -7,7 +7,7 @@ from email import message_from_bytes
 from email.errors import HeaderParseError
 from email.header import decode_header
 from email.message import Message
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 from askance.files.decoding import labelled_text
 
@@ -29,6 +29,9 @@ _ENVELOPES = re.compile(rb"\s*(?:>*From (?!\s*:)[^\n]*\n\s*)*")
 _HEADER = re.compile(rb"(?im)^(from|subject|date|message-id|newsgroups|received|mime-version):")
 _ENCODED_WORDS = re.compile(r"(?:=\?[!->@-~]+\?[BbQq]\?[ ->@-~]*\?=(?: (?==\?))?)+")
 _LONGEST_HEADER = 20_000
+# The parser makes an object of each line and part, and tries every open boundary on each line.
+MOST_LINES, MOST_BOUNDARIES, MOST_LEVELS = 1_000_000, 100_000, 50
+_MOST_PARAMETERS = 100
 
 
 class Part(NamedTuple):
@@ -81,8 +84,29 @@ def without_envelope(saved: bytes) -> bytes:
 
 
 def parse(saved: bytes) -> Message:
+    """Raises `ValueError` past a limit."""
+    if len(saved) > MOST_BOUNDARIES:
+        if saved.count(b"\n") + saved.count(b"\r") - saved.count(b"\r\n") > MOST_LINES:
+            raise ValueError(f"it has over {MOST_LINES:,} lines")
+        if saved.count(b"\n--") + saved.count(b"\r--") > MOST_BOUNDARIES:
+            raise ValueError(f"it has over {MOST_BOUNDARIES:,} parts")
     # The older policy, because the newer is slow and raises on some malformed headers.
-    return message_from_bytes(without_envelope(saved))
+    return message_from_bytes(without_envelope(saved), _Bounded)
+
+
+class _Bounded(Message):
+    _level = 0
+
+    def attach(self, payload: Any) -> None:
+        if self._level == MOST_LEVELS:
+            raise ValueError(f"its parts are nested over {MOST_LEVELS} levels deep")
+        payload._level = self._level + 1
+        super().attach(payload)
+
+    def set_raw(self, name: str, value: str) -> None:
+        if ";" in value and name.lower().startswith("content-"):  # Splitting them is quadratic.
+            value = ";".join(value[:_LONGEST_HEADER].split(";")[:_MOST_PARAMETERS])
+        super().set_raw(name, value)
 
 
 def walk(message: Message, attached: bool = False) -> Iterator[Part]:

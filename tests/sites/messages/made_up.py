@@ -1,7 +1,9 @@
 """Made-up mail and files, in the forms that people hand over."""
 
 import io
+import re
 import struct
+import zlib
 from email.message import EmailMessage
 
 import zxingcpp
@@ -47,6 +49,14 @@ def pdf(link, words="Please sign"):
 BT /F 12 Tf 9 99 Td ({words}) Tj ET
 endstream endobj
 trailer <</Root 1 0 R>>""".encode()
+
+
+def packed_pdf(blocks):
+    """One whose page is drawn by these blocks of commands."""
+    packer = zlib.compressobj(1)
+    stream = b"".join([*map(packer.compress, blocks), packer.flush()])
+    body = b"4 0 obj <</Filter/FlateDecode/Length %d>> stream\n%s\nend" % (len(stream), stream)
+    return re.sub(rb"(?s)4 0 obj.*?\nend", lambda _: body, pdf("https://a.example/"))
 
 
 def outlook_file(tree):

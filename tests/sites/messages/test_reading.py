@@ -2,16 +2,17 @@ import base64
 import io
 import zipfile
 
+import pypdf
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 from askance.errors import AskanceError
 from askance.sites import Problem
-from askance.sites.messages import files, pictures
+from askance.sites.messages import files, pdfs, pictures
 from askance.sites.messages.files import read_messages
 from askance.sites.messages.mail import read_message
 from askance.sites.messages.message import DEEPEST, MOST_PARTS
-from tests.sites.messages.made_up import mail, outlook_file, pdf, qr_code, saved, with_file
+from tests.sites.messages.made_up import mail, outlook_file, packed_pdf, pdf, qr_code, saved, with_file
 
 LINK = "https://fee.example/pay"
 
@@ -109,7 +110,7 @@ def test_a_screenshot_is_read(check):
 
 def test_a_screenshot_names_the_extra_that_it_needs(check, monkeypatch):
     monkeypatch.setattr(pictures, "find_spec", lambda name: None)
-    with pytest.raises(AskanceError, match=r"askance\[ocr\]"):
+    with pytest.raises(AskanceError, match=r'askance\[ocr\]"$'):
         check(screenshot())
     assert "askance[ocr]" in check(with_file(mail(), "a.png", screenshot())).unchecked["a.png"]
 
@@ -178,6 +179,44 @@ def test_what_lies_past_a_limit_is_unchecked(check):
     vast = with_file(mail(), "a.png", saved(Image.new("1", (8000, 8000))))
     assert "parts" in check(many).unchecked and "attached mail" in check(deep).unchecked
     assert "pixels" in check(vast).unchecked["a.png"]
+
+
+def test_an_outlook_mail_past_the_deepest_is_unchecked(check):
+    tree = {"__substg1.0_1000001F": LINK}
+    for depth in range(1, DEEPEST + 2):
+        attachment = {"__substg1.0_3701000D": tree}
+        tree = {"__substg1.0_1000001F": "Hello", "__attach_version1.0_#00000000": attachment}
+        report = check(outlook_file(tree))
+        assert links(report) == [LINK] * (depth <= DEEPEST)
+    assert "attached mail" in report.unchecked
+
+
+def test_a_picture_past_pillows_own_limit_is_not_called_damaged(monkeypatch):
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 10)
+    with pytest.raises(AskanceError, match="pixels"):
+        read_message(saved(Image.new("1", (9, 9))))
+
+
+def test_a_pdf_that_would_take_hours_spoils_only_itself(check, monkeypatch):
+    monkeypatch.setattr(pdfs, "MOST_SECONDS", 1)
+    endless = packed_pdf([b"0 0 m 400 200 l 0 200 l f " * 10**6])
+    report = check(with_file(mail(LINK), "a.pdf", endless))
+    assert links(report) == [LINK] and "seconds" in report.unchecked["a.pdf"]
+
+
+def test_a_pdf_that_is_locked_or_damaged_says_so():
+    (writer := pypdf.PdfWriter()).add_blank_page(99, 99)
+    writer.encrypt("made up")
+    writer.write(locked := io.BytesIO())
+    both = with_file(with_file(mail(), "a.pdf", locked.getvalue()), "b.pdf", b"%PDF-1.4 cut")
+    unread = read_message(bytes(both)).unread
+    assert unread == {"a.pdf": "it needs a password", "b.pdf": "it is damaged"}
+
+
+def test_when_time_is_up_the_text_is_still_read(check, monkeypatch):
+    monkeypatch.setattr("askance.sites.messages.mail.MOST_SECONDS", -1)
+    report = check(with_file(mail(LINK), "a.txt", b"https://b.example/"))
+    assert links(report) == [LINK] and "seconds" in report.unchecked["parts"]
 
 
 def test_many_links_to_one_site_hide_no_other(checker):

@@ -1,11 +1,13 @@
 """What people hand over, as a `Message`: a text, a mail, a page, a PDF or a picture."""
 
 import re
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from email.message import Message as Mail
 from email.utils import parsedate_to_datetime
 from itertools import count
+from pathlib import PurePath
 
 from askance.errors import AskanceError
 from askance.files.decoding import labelled_text
@@ -18,8 +20,8 @@ from askance.sites.messages.markup import read_markup
 from askance.sites.messages.message import DEEPEST, MOST_PARTS, Message, Passage
 
 MOST_PICTURES_READ = 3
+MOST_SECONDS = 30  # Each PDF or picture has its limits, but a mail may hold many.
 _FEW_WORDS = 200  # Characters. With no more text than this, a picture may be the message.
-_MOST_BOUNDARIES = 100_000  # The parser makes an object for each, before any can be counted.
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 _HEADER = re.compile(rb"[!-9;-~]+:(?!//)")
 _OF_MAIL = re.compile(rb"(?im)^(?:content-type|content-transfer-encoding|mime-version|received):")
@@ -33,16 +35,16 @@ def read_message(content: str | bytes, name: str = "message") -> Message:
     saved = content.encode(errors="replace") if isinstance(content, str) else content
     if not saved.strip():
         raise AskanceError("The message is empty.")
-    try:
-        if (mail := _as_mail(saved)) is not None:
-            return _Reader(name, isinstance(content, str)).read(mail)
-    except RecursionError:
-        raise AskanceError("Cannot read the e-mail: its parts are nested too deeply.") from None
+    if (mail := _as_mail(saved)) is not None:
+        return _Reader(name, isinstance(content, str)).read(mail)
     message = Message(name)
     if isinstance(content, bytes) and (PDF.match(saved) or PICTURE.match(saved)):
-        read_attachment(saved, message, "file", is_wanted=True)
+        place = PurePath(name).name if PurePath(name).suffix else "file"
+        read_attachment(saved, message, place, is_wanted=True)
         if message.unread and not (message.text or message.links or message.passages):
-            raise AskanceError(f"Cannot read the file: {message.unread['file'].rstrip('.')}.")
+            why = message.unread[place]
+            stop = "" if "pip install" in why else "."  # It would be copied with the command.
+            raise AskanceError(f"Cannot read the file: {why}{stop}")
     elif CALENDAR.match(saved):
         read_attachment(saved, message, "invitation")
     else:
@@ -74,9 +76,10 @@ def _as_mail(saved: bytes) -> Mail | None:
     is_addressed = len(_ADDRESSING.findall(head)) > 1 and b"\nhttp" not in head
     if not (_HEADER.match(head) and (_OF_MAIL.search(head) or is_addressed)):
         return None
-    if saved.count(b"\n--") > _MOST_BOUNDARIES:
-        raise AskanceError("Cannot read the e-mail: it has too many parts.")
-    return parse(saved)
+    try:
+        return parse(saved)
+    except ValueError as error:
+        raise AskanceError(f"Cannot read the e-mail: {error}.") from None
 
 
 def _write(text: str, message: Message, is_markup: bool) -> None:
@@ -92,6 +95,7 @@ class _Reader:
     def __init__(self, name: str, was_text: bool) -> None:
         self._name, self._was_text = name, was_text
         self._parts, self._pictures = count(1), count(1)
+        self._deadline = time.monotonic() + MOST_SECONDS
 
     def read(self, mail: Mail, depth: int = 0) -> Message:
         message = Message(self._name, header(mail, "subject"))
@@ -104,6 +108,9 @@ class _Reader:
         for part in sorted(_own_parts(mail), key=lambda part: not part.is_body):
             if next(self._parts) > MOST_PARTS:
                 message.unread["parts"] = f"only the first {MOST_PARTS} were read"
+                break
+            if not part.is_body and time.monotonic() > self._deadline:
+                message.unread["parts"] = f"some were not reached in {MOST_SECONDS} seconds"
                 break
             self._read_part(part, message, depth)
         split_forward(message, depth)

@@ -60,10 +60,10 @@ class _Storage:
         return mail
 
     def _attachment(self) -> Mail:
-        if (inner := f"{_STREAM}{_CONTENT}000D") in self._names and len(self._at) <= 2 * DEEPEST:
+        if (inner := f"{_STREAM}{_CONTENT}000D") in self._names:
             holder = Mail()
             holder["Content-Type"] = "message/rfc822"
-            holder.attach(self._within(inner).mail())
+            holder.attach(self._within(inner).mail() if len(self._at) < 2 * DEEPEST else Mail())
             return holder
         name = self._text(_FILE_NAME) or self._text(_SHORT_FILE_NAME) or "attachment"
         return _part(self._bytes(_CONTENT), "application/octet-stream", name)

@@ -1,6 +1,8 @@
 """QR codes and words in pictures."""
 
 import io
+import warnings
+from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
 from threading import Lock
@@ -21,10 +23,8 @@ _READING = Lock()
 
 def read_picture(content: bytes, message: Message, place: str, is_wanted: bool) -> Hazard | None:
     """Words are slow to read, so only those of a picture that `is_wanted` are."""
-    picture = Image.open(io.BytesIO(content), formats=_FORMATS)
-    if picture.width * picture.height > MOST_PIXELS:
-        raise AskanceError(f"it has over {MOST_PIXELS:,} pixels")
-    grey = _on_white(picture)
+    with warnings.catch_warnings(action="ignore"):  # Pillow tells of each flaw that it meets.
+        grey = _on_white(_opened(content))
     grey.thumbnail((_LONGEST_SIDE, _LONGEST_SIDE))
     hazard = read_codes(grey, message, place)
     if is_wanted and max(grey.size) > _LARGEST_ICON:
@@ -62,6 +62,14 @@ def read_words(picture: Image.Image, message: Message, place: str) -> None:
     message.write(text.strip(), place)
     if text:
         message.unread[place] = "its words were read from a picture, and a letter may be wrong"
+
+
+def _opened(content: bytes) -> Image.Image:
+    with suppress(Image.DecompressionBombError):  # Pillow's own limit is higher.
+        picture = Image.open(io.BytesIO(content), formats=_FORMATS)
+        if picture.width * picture.height <= MOST_PIXELS:
+            return picture
+    raise AskanceError(f"it has over {MOST_PIXELS:,} pixels")
 
 
 def _on_white(picture: Image.Image) -> Image.Image:
