@@ -3,14 +3,19 @@
 Only AskanceError may come out. ASKANCE_FUZZ multiplies the number of tries, for a longer search.
 """
 
+import gzip
 import io
 import os
 import random
 import re
 import time
 from contextlib import suppress
+from functools import partial
+from zipfile import ZipFile
 
+import brotli
 import pytest
+import xlsxwriter
 
 from askance.concepts.labelling.journal import Journal
 from askance.concepts.phrases.lexicon import entries_of, read_lexicon
@@ -23,16 +28,21 @@ from askance.files.times import parse_time
 from askance.files.values import parse_date, parse_number
 from askance.sift.audit import sheets
 from askance.sift.audit.sample import Item
+from askance.sites.address.organisations import Organisations
 from askance.sites.address.parsing import parse_address
+from askance.sites.comments.tables import read_comments
 from askance.sites.enforcement import squid
 from askance.sites.enforcement.access_log import AccessLog, open_if_log
+from askance.sites.helpdesk.earlier import read_earlier
 from askance.sites.lists.parsing import Import
 from askance.sites.lists.registry import Subscription
 from askance.sites.messages.case import case_of
 from askance.sites.messages.links import find_links, is_prose
 from askance.sites.messages.mail import read_message
-from askance.sites.online import whois_reply
+from askance.sites.online import packing, rdap_reply, whois_reply
 from askance.sites.online.outcomes import Throttled, Unreadable
+from askance.sites.page.reader import read_saved
+from askance.sites.page.saved import saved_page
 from askance.topics.guide_file import read_guide
 from askance.watch.alerts.masking import masked
 from askance.watch.events import Event
@@ -40,6 +50,7 @@ from askance.watch.knowledge.formats import read_ontology
 from askance.watch.logs import Layout, follow_log, open_log
 from askance.watch.profiles import Profiles
 from askance.watch.searches.taxonomy import read_taxonomy
+from tests.sites.messages.made_up import outlook_file, pdf, qr_code, saved
 from tests.sites.wrapped import CARRIERS, WRAPS, disguised
 from tests.watch.test_log_formats import LOGS
 
@@ -54,18 +65,18 @@ PARSERS = {}
 
 
 def parser(*samples):
-    """The function takes a text, a file that holds it, and who owns which names."""
+    """The function takes a text, a file that holds it, and the built-in lists."""
     return lambda function: PARSERS.setdefault(function.__name__, (function, samples))
 
 
 @parser("hxxps://me:pw@www.shop[.]example:8080/a%20b?c=d#e", "[2001:db8::1]:443", "bücher.example")
-def addresses(text, path, ownership):
-    parse_address(text, ownership)
+def addresses(text, path, knowledge):
+    parse_address(text, knowledge.ownership)
 
 
 @parser(*(wrap("https://a.example/b%20c?d=jo@e.example#f") for wrap in WRAPS[:9] + CARRIERS))
-def wrapped_addresses(text, path, ownership):
-    parse_address(text, ownership)
+def wrapped_addresses(text, path, knowledge):
+    parse_address(text, knowledge.ownership)
 
 
 @parser(
@@ -73,14 +84,14 @@ def wrapped_addresses(text, path, ownership):
     'server:\nlocal-zone: "a.example." redirect\nlocal-data: "a.example. A 0.0.0.0"\n',
     '{"allow": ["a.example"], "deny": ["b.example", "*.c.example"]}',
 )
-def published_lists(text, path, ownership):
+def published_lists(text, path, knowledge):
     (index := path.with_name("index")).unlink(missing_ok=True)
-    Import(path, Subscription(), ownership, lambda warning: None).write(index)
+    Import(path, Subscription(), knowledge.ownership, lambda warning: None).write(index)
 
 
 @parser('See <a href="https://a.example/x?u=http%3A//b.example">this</a>, or (c dot example).')
-def links(text, path, ownership):
-    find_links(text, ownership)
+def links(text, path, knowledge):
+    find_links(text, knowledge.ownership)
 
 
 MAIL = (
@@ -97,10 +108,75 @@ MAIL = (
     '<html><base href="http://a.example"><a href="b" hidden>c</a><script>atob("aHR0cDovL2E=")',
     "BEGIN:VCALENDAR\nDESCRIPTION;A=b:Pay at a.exa\n mple\\nnow\n",
 )
-def messages(text, path, ownership):
-    is_prose(text, ownership)
+def messages(text, path, knowledge):
+    is_prose(text, knowledge.ownership)
     for given in (path.read_bytes(), text):
-        case_of(read_message(given), ownership, {}, None)
+        case_of(read_message(given), knowledge.ownership, {}, None)
+
+
+PAGE = (
+    '<title>PayPal: sign in</title><base href="/a/"><form action="//b.example"><input type=password'
+    ' name="p"></form><a href="mailto:a@b.example">Call +1 202 555 0100</a><del>$99.00</del> 9,50 €'
+)
+
+
+@parser(
+    PAGE,
+    '<meta charset="utf-8"><meta http-equiv="refresh" content="0; url=https://b.example/">',
+    '<script>window.location.href = atob("aHR0cHM6Ly9iLmV4YW1wbGU=") + "/c"</script>',
+    'MIME-Version: 1.0\nContent-Type: multipart/related; boundary="b"\n\n--b\n'
+    "Content-Type: text/html; charset=utf-8\nContent-Transfer-Encoding: quoted-printable\n\n"
+    "<p>caf=C3=A9\n--b--\n",
+)
+def saved_pages(text, path, knowledge):
+    markup = saved_page(io.BytesIO(path.read_bytes()), "page")
+    read_saved(markup, parse_address("a.example/b", knowledge.ownership), knowledge)
+
+
+@parser(
+    '{"input": "a.example", "verdict": "unknown", "score": 0.1, "sources": {"dns": "found"}, '
+    '"facts": {"listings": [{"source": "b", "covers": true}]}, '
+    '"message": {"subject": "c", "forwarded": false}}\n',
+    "input;verdict;score;scope\na.example;suspicious;0,9;site\n",
+    "id  input      verdict  score  why\n1   a.example  unknown  0.16   Too little is known.\n",
+)
+def earlier_results(text, path, knowledge):
+    read_earlier(path)
+
+
+@parser('[organisations."A & B"]\nnames = ["AB"]\ndomains = ["a.example"]\nsector = "shop"\n')
+def own_organisations(text, path, knowledge):
+    Organisations([path], knowledge.ownership)
+
+
+@parser("domain,text,date,rating\na.example,b,2026-03-02,4.5 out of 5\nb.example,c,,★★☆\n")
+def comments(text, path, knowledge):
+    read_comments(path, lambda warning: None)
+
+
+@parser(
+    '{"objectClassName": "ip network", "name": "A", "startAddress": "192.0.2.0", "endAddress": '
+    '"192.0.2.255", "entities": [{"roles": ["abuse"], "vcardArray": ["vcard", [["fn", {}, "text", '
+    '"B"], ["email", {}, "text", "abuse@b.example"]]]}]}'
+)
+def networks(text, path, knowledge):
+    with suppress(Unreadable):
+        rdap_reply.read_network(rdap_reply.read_object(path.read_bytes()), "192.0.2.1")
+
+
+@parser('HYPERLINK("https://a.example/"&$B$1&B2,"c")')
+def formulas(text, path, knowledge):
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().write_row(0, 0, ["url", "page"])
+        book.worksheets()[0].write_formula(
+            1, 0, "=" + text.encode(errors="replace").decode(), value="c"
+        )
+    read_links(file.getvalue())
+
+
+def read_links(workbook):
+    with open_table("made-up.xlsx", plain="url", links=["url"], file=io.BytesIO(workbook)) as table:
+        return list(table)
 
 
 @parser(
@@ -109,14 +185,14 @@ def messages(text, path, ownership):
     "$ORIGIN z.\n@ 1h IN SOA a. b. 1 2 3 4 5\n*.a.example CNAME .\n32.1.2.0.192.rpz-ip CNAME .\n",
     "url,date\nhttp://a.example/x,2026-01-02\n192.0.2.0/24,2026-01-03\n",
 )
-def lists(text, path, ownership):
-    reading = Import(path, Subscription(), ownership, lambda warning: None)
+def lists(text, path, knowledge):
+    reading = Import(path, Subscription(), knowledge.ownership, lambda warning: None)
     reading.stated_date()
     list(reading._entries())
 
 
 @parser("0 http://me:pw@a.example/x -\n1 %5B2001:db8::1%5D:443\nb.example:443\n")
-def squid_lines(text, path, ownership):
+def squid_lines(text, path, knowledge):
     replies = io.BytesIO()
     squid.serve(io.BytesIO(path.read_bytes()), replies, lambda asked: [None] * len(asked))
     assert replies.getvalue().count(b"\n") == len(io.BytesIO(path.read_bytes()).readlines())
@@ -126,7 +202,7 @@ def squid_lines(text, path, ownership):
     "1767225600.000 5 192.0.2.1 TCP_MISS/200 9 GET http://a.example/ - HIER_NONE/- text/html\n",
     '192.0.2.1 - - [02/Mar/2026:09:00:00 +0100] "GET a.example HTTP/1.1" 200 9 "-" "b" TCP_HIT:X\n',
 )
-def squid_logs(text, path, ownership):
+def squid_logs(text, path, knowledge):
     with open_if_log(str(path)) as log:
         list(log if isinstance(log, AccessLog) else ())
 
@@ -135,14 +211,14 @@ def squid_logs(text, path, ownership):
     "Domain Name: A.EXAMPLE\nRegistrar WHOIS Server: whois.b.example\nRegistrar: B\n"
     "Creation Date: 2020-01-02T03:04:05Z\nExpiry date:\n  02-Jan-2030\nDomain Status: clientHold\n"
 )
-def whois(text, path, ownership):
+def whois(text, path, knowledge):
     with suppress(Throttled, Unreadable):  # These become a failed source.
         whois_reply.read_facts(text, "a.example")
         whois_reply.read_referral(text, "example")
 
 
 @parser("[only] accept*|take .. @cards & (gift card|wire) ... @edge")
-def phrases(text, path, ownership):
+def phrases(text, path, knowledge):
     Notation({"cards": ["gift card | voucher"]}).parse(text)
 
 
@@ -150,39 +226,39 @@ def phrases(text, path, ownership):
     '[lists]\na = "b | c"\n[concepts.d]\nlabel = "e"\nweight = 1.5\nseeds = ["f g"]\n'
     'phrases = "pay .. @a"\nexcept = "no pay"\n'
 )
-def concept_files(text, path, ownership):
+def concept_files(text, path, knowledge):
     entries_of([read_lexicon(path)])
 
 
 @parser('ignored = ["a"]\n[seeds]\n1 = ["b"]\nc = { d = 2 }\n[label_topics]\ne = [1, 2]\n')
-def guides(text, path, ownership):
+def guides(text, path, knowledge):
     read_guide(path)
 
 
 @parser('{"askance_answers": 2}\n{"text": "a", "words": [], "concepts": ["b"]}\n{"undo": 2}\n')
-def answers(text, path, ownership):
+def answers(text, path, knowledge):
     Journal(path).labels()
 
 
 @parser("2026-03-02", "31/01/2024", "Mon, 2nd March 2026", "45123", "2026年3月2日")
-def dates(text, path, ownership):
+def dates(text, path, knowledge):
     parse_date(text)
 
 
 @parser("2026-03-02T09:05:00.123+01:00", "3/14/2026 9:05 PM EST", "1767225600000", "45123.5")
-def times(text, path, ownership):
+def times(text, path, knowledge):
     parse_time(text)
 
 
 @parser("-1,234.50", "(1.234,5 €)", "12%", "1.5e3", "1 234")
-def numbers(text, path, ownership):
+def numbers(text, path, knowledge):
     parse_number(text)
 
 
 @parser(
     'Title\n\nid;text\n1;"a ""b""\nc"\n2;d\n', 'sep=,\nid,text\n1,"a"\n', '[{"text": "a"}, "b"]'
 )
-def tables(text, path, ownership):
+def tables(text, path, knowledge):
     with open_table(path, expect=["id"], plain="text") as table:
         list(table)
 
@@ -193,7 +269,7 @@ def tables(text, path, ownership):
     'CreationDate="2026-03-02T09:00:00" Body="&lt;p&gt;c&#xA;" />\n</posts>\n',
     f"From a@a.example Mon Mar  2 09:00:00 2026\n{MAIL}",
 )
-def dumps(text, path, ownership):
+def dumps(text, path, knowledge):
     with open_posts(path) as posts:
         list(posts)
 
@@ -219,13 +295,13 @@ def dumps(text, path, ownership):
     'title="02.03.2026 09:00:00 UTC+01:00"></div><div class="from_name">b</div>'
     '<div class="text">c<br>d</div></div></html>',
 )
-def exports(text, path, ownership):
+def exports(text, path, knowledge):
     with open_posts(path, keep=["date"]) as posts:
         list(posts)
 
 
 @parser('<p>a &amp; <a href="b">c</a><!-- d --><script>e</script> **f** [g](h) `i`\n> j &#65;')
-def markup(text, path, ownership):
+def markup(text, path, knowledge):
     plain_text(text)
     html_text(text)
 
@@ -236,13 +312,13 @@ def markup(text, path, ownership):
     '{"query_id": "1", "action_name": "click", "timestamp": 1767225600000, '
     '"event_attributes": {"object": {"object_id": "c"}}}\n',
 )
-def search_logs(text, path, ownership):
+def search_logs(text, path, knowledge):
     with open_log(path) as events:
         list(events)
 
 
 @parser(*LOGS.values())
-def products_logs(text, path, ownership):
+def products_logs(text, path, knowledge):
     with open_log(path) as events:
         list(events)
     for run in follow_log(path, Layout(), wait=lambda: False):
@@ -250,7 +326,7 @@ def products_logs(text, path, ownership):
 
 
 @parser("CORP\\jsmith John Smith's CV", "i:0#.f|m|a.b@c.example AB", "Zoë O'Ha <z@a.example> 山田")
-def peoples_names(text, path, ownership):
+def peoples_names(text, path, knowledge):
     Profiles({"jsmith": ["a"], "a.b@c.example": ["a"]}).accounts().identified([Event(text)])
     masked([text], [text[:40], text], "p")
 
@@ -259,12 +335,12 @@ def peoples_names(text, path, ownership):
     "roles:\n  a: &a {categories: [b]}\n  c: {<<: *a}\nusers:\n  ada:\n    - {role: a}\n"
     "    - {from: 2026-04-01, roles: [a, c]}\nexempt:\n  phrases: [staff council]\n"
 )
-def profiles(text, path, ownership):
+def profiles(text, path, knowledge):
     Profiles.load(path).of("ada")
 
 
 @parser("a: [b, c]\nd:\n  e: [f]\n", "category,parent\nb,a\nc,b\n")
-def taxonomies(text, path, ownership):
+def taxonomies(text, path, knowledge):
     read_taxonomy(path.rename(path.with_suffix(".csv" if "parent" in text else ".yaml")))
 
 
@@ -275,17 +351,17 @@ def taxonomies(text, path, ownership):
     '{"type": "bundle", "objects": [{"type": "tool", "id": "a", "name": "B", "aliases": ["C"]}]}',
     '{"name": "A", "values": [{"value": "B", "meta": {"synonyms": ["C"], "country": "FR"}}]}',
 )
-def ontologies(text, path, ownership):
+def ontologies(text, path, knowledge):
     read_ontology(path)
 
 
 @parser("item,relevant,text,labeller\nbcdfghj,yes,a,Ann\n")
-def audit_sheets(text, path, ownership):
+def audit_sheets(text, path, knowledge):
     sheets.read_labels([path], [Item("bcdfghj", "a", True, 1, "")], lambda warning: None)
 
 
 @parser('{"item": "bcdfghj", "forum": "a", "match": true, "stratum_posts": 3, "side": "in"}\n')
-def audit_keys(text, path, ownership):
+def audit_keys(text, path, knowledge):
     sheets.read_key(path)
 
 
@@ -295,7 +371,7 @@ def subject(request, tmp_path, knowledge):
 
     def parse(text):
         (path := tmp_path / "input").write_bytes(text.encode(errors="surrogateescape"))
-        function(text, path, knowledge.ownership)
+        function(text, path, knowledge)
 
     for sample in samples:
         parse(sample)  # Damage to what is refused anyway would show little.
@@ -315,6 +391,78 @@ def test_damage_gives_a_result_or_a_clear_error(subject):
     for _ in range(80 * EFFORT):
         with suppress(AskanceError):
             parse(mutated(rng.choice(samples), rng))
+
+
+def scratched(content, rng):
+    """A binary file's parts keep their places, and its padding is left alone."""
+    content = bytearray(content)
+    for at in rng.choices([at for at, byte in enumerate(content) if byte], k=rng.randint(1, 3)):
+        content[at] = rng.choice([0, 255, rng.randrange(256), rng.choice(content)])
+    return bytes(content[: rng.randrange(len(content))] if rng.random() < 0.1 else content)
+
+
+LINK = "https://a.example/b"
+OUTLOOK = {"__substg1.0_007D001F": "From: A <a@a.example>", "__substg1.0_1000001F": LINK}
+
+
+@pytest.mark.parametrize(
+    ("make", "tries"),
+    [
+        (
+            lambda: outlook_file(
+                OUTLOOK | {"__attach_version1.0_#0": {"__substg1.0_3701000D": OUTLOOK}}
+            ),
+            80,
+        ),
+        (lambda: pdf(LINK), 4),  # Each starts a process.
+        *((partial(saved, qr_code(LINK), kind), 15) for kind in ("PNG", "JPEG", "GIF", "TIFF")),
+    ],
+    ids=["Outlook", "PDF", "PNG", "JPEG", "GIF", "TIFF"],
+)
+def test_a_damaged_binary_message_gives_a_result_or_a_clear_error(
+    make, tries, knowledge, monkeypatch
+):
+    def links(content):
+        return case_of(read_message(content), knowledge.ownership, {}, None).links
+
+    monkeypatch.setattr("askance.sites.messages.pictures.find_spec", lambda name: None)
+    sound, rng = bytes(make()), random.Random(0)
+    assert links(sound)
+    for _ in range(tries * EFFORT):
+        with suppress(AskanceError):
+            links(scratched(sound, rng))
+
+
+def test_a_damaged_part_of_a_workbook_gives_rows_or_a_clear_error():
+    with xlsxwriter.Workbook(file := io.BytesIO(), {"in_memory": True}) as book:
+        book.add_worksheet().write_column(0, 0, ["url", LINK, f'=HYPERLINK("{LINK}"&A1)'])
+    assert len(read_links(file.getvalue())) == 2
+    with ZipFile(file) as sound:
+        parts, rng = {name: sound.read(name) for name in sound.namelist()}, random.Random(0)
+    for _ in range(150 * EFFORT):
+        name = rng.choice([name for name in parts if "sheet" in name or "book" in name])
+        damaged = mutated(re.findall(r"\w+|\W", parts[name].decode()), rng).encode(errors="replace")
+        with ZipFile(file := io.BytesIO(), "w") as archive:
+            for member, content in (parts | {name: damaged}).items():
+                archive.writestr(member, content)
+        with suppress(AskanceError):
+            read_links(file.getvalue())
+
+
+@pytest.mark.parametrize(
+    ("name", "pack"),
+    [
+        ("gzip", partial(gzip.compress, mtime=0)),
+        ("br", brotli.compress),
+        ("zstd", packing.zstd.compress),
+    ],
+)
+def test_a_damaged_reply_never_unpacks_past_the_limit(name, pack):
+    sound, rng = pack(PAGE.encode() * 50), random.Random(0)
+    assert packing.unpacked(sound, name, 10**6) == (PAGE.encode() * 50, True)
+    for _ in range(200 * EFFORT):
+        start, _ = packing.unpacked(scratched(sound, rng), name, 1000) or (b"", False)
+        assert len(start) <= 1000
 
 
 def test_any_wrappers_round_any_link_give_it_back(knowledge):

@@ -30,7 +30,7 @@ _DAMAGE = (
     EOFError,
     RuntimeError,
     ValueError,
-    KeyError,
+    LookupError,
     ParseError,
 )
 
