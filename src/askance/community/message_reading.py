@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 
 from askance.community import confined
 from askance.errors import AskanceError
+from askance.files.confined import serve
 from askance.sites.messages.files import messages_in
 from askance.sites.messages.mail import read_message
 from askance.sites.messages.message import Message
@@ -36,4 +37,4 @@ def _read(data: bytes, name: str, is_text: bool) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    confined.serve(_read)
+    serve(_read)

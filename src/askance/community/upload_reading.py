@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from askance.community import confined
 from askance.errors import AskanceError, AskanceWarning
+from askance.files.confined import serve
 from askance.files.streams import Peeked, unpacked
 from askance.files.tables import explaining
 from askance.sites import Problem, Query
@@ -84,4 +85,4 @@ def _record(query: Query | Problem) -> dict[str, Any]:
 
 
 if __name__ == "__main__":
-    confined.serve(lambda data, name, *rest: _read(name, data, *rest)._asdict())
+    serve(lambda data, name, *rest: _read(name, data, *rest)._asdict())

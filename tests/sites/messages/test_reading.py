@@ -12,7 +12,15 @@ from askance.sites.messages import files, pdfs, pictures
 from askance.sites.messages.files import read_messages
 from askance.sites.messages.mail import read_message
 from askance.sites.messages.message import DEEPEST, MOST_PARTS
-from tests.sites.messages.made_up import mail, outlook_file, packed_pdf, pdf, qr_code, saved, with_file
+from tests.sites.messages.made_up import (
+    mail,
+    outlook_file,
+    packed_pdf,
+    pdf,
+    qr_code,
+    saved,
+    with_file,
+)
 
 LINK = "https://fee.example/pay"
 
