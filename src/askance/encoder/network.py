@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import chain
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 from askance.encoder.tokenizer import Tokenizer
 from askance.files import models
+from askance.files.batches import batched
 from askance.parallel import core_count
 
 DEFAULT = Path(__file__).with_name("default.model")
@@ -19,6 +21,9 @@ WIDTH = 384
 START, END = 0, 2
 WINDOW = 256  # Tokens. Attention's cost grows as the square, so a long text is read in parts.
 _MOST_THREADS = 8  # More would wait for Python's share of the work.
+_FEWEST_EACH = 4  # Texts. For fewer, starting a thread costs about as much as it saves.
+_TURNS = 16  # For each thread: enough that all end together, and few enough to cost nothing.
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
@@ -68,15 +73,23 @@ class Encoder:
 
         Texts are never batched: a batch is rounded as one, so each would sway the others.
         """
-        count = min(threads or min(core_count(), _MOST_THREADS), len(texts))
-        if count < 2:
-            return [use(self.encode(text)) for text in texts]
-        with ThreadPoolExecutor(count) as pool:
-            return list(pool.map(lambda text: use(self.encode(text)), texts))
+        return on_threads(lambda text: use(self.encode(text)), texts, threads)
 
     def vectors(self, texts: Sequence[str]) -> NDArray[np.float32]:
         rows = self.map(lambda encoded: encoded.vector, texts)
         return np.array(rows, np.float32).reshape(len(texts), WIDTH)
+
+
+def on_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int | None = None
+) -> list[Result]:
+    """For work that is mostly the encoder's, which lets other threads run meanwhile."""
+    count = min(threads or min(core_count(), _MOST_THREADS), len(items) // _FEWEST_EACH)
+    if count < 2:
+        return list(map(work, items))
+    with ThreadPoolExecutor(count) as pool:
+        shares = batched(items, len(items) // (_TURNS * count) or 1)
+        return list(chain.from_iterable(pool.map(lambda share: list(map(work, share)), shares)))
 
 
 @cache

@@ -186,18 +186,20 @@ class Checker:
             others = [each for a in linked if a.carried or a.wrappings for each in related(a)]
             judged = self._judge_related(others)
             results: list[Report | Problem] = []
-            for query, findings in batch:
+            messages = {}
+            for place, (query, findings) in enumerate(batch):
                 if isinstance(query, Problem):
                     results.append(query)
                     continue
                 judgements = [self._judge(each, next(weighed), today, judged) for each in findings]
                 if isinstance(query, MessageCase):
                     targets = [link.target for link in query.links.values()]
-                    links = list(map(report_on, judgements, targets))
-                    results.append(self._report_on_message(query, links))
+                    messages[place] = query, list(map(report_on, judgements, targets))
                 else:
                     worst = max(judgements, key=risk_of) if judgements[1:] else judgements[0]
                     results.append(report_on(worst, query.text, query.id))
+            for place, report in self._report_on_messages(messages) if messages else ():
+                results.insert(place, report)
             yield results
 
     def investigate(self, queries: Iterable[Query | Problem]) -> Iterator[Findings | Problem]:
@@ -242,14 +244,18 @@ class Checker:
         except AskanceError as error:
             return Problem(query.text, str(error), query.id)
 
-    def _report_on_message(self, case: MessageCase, links: list[Report]) -> MessageReport:
+    def _report_on_messages(
+        self, messages: dict[int, tuple[MessageCase, list[Report]]]
+    ) -> Iterator[tuple[int, MessageReport]]:
         """A sender's domain is judged offline: a look-up would tell it that the mail arrived."""
-        from askance.sites.scoring.messages import judge_message
+        from askance.sites.scoring.messages import judge_messages
 
-        domains = {at for each in case.letters for at in (each.sender, each.reply_to) if at}
-        senders = {address: self.check_offline(address, {}) for address in domains}
-        reports = dict(zip(case.links, links, strict=True))
-        return judge_message(case, reports, senders, self._knowledge)
+        checked = []
+        for case, links in messages.values():
+            domains = {at for each in case.letters for at in (each.sender, each.reply_to) if at}
+            senders = {address: self.check_offline(address, {}) for address in domains}
+            checked.append((case, dict(zip(case.links, links, strict=True)), senders))
+        return zip(messages, judge_messages(checked, self._knowledge), strict=True)
 
     def _parse(
         self, query: Query | MessageCase | Problem

@@ -61,3 +61,9 @@ def test_sentences_before_or_after_never_lower_the_odds():
     for _ in range(20):
         scam, (before, after) = rng.sample(SCAMS, 2), rng.sample(FOOTERS[2:5], 2)
         assert read([before, *scam, after]).log_odds >= read(scam).log_odds - 1e-5
+
+
+def test_messages_that_are_judged_side_by_side_keep_their_places_and_results(checker, monkeypatch):
+    monkeypatch.setattr("askance.encoder.network.core_count", lambda: 3)
+    rows = [row for n, text in enumerate(SCAMS * 3) for row in (text, f"shop{n}.example", "")]
+    assert list(checker.check_all(rows)) == [next(checker.check_all([row])) for row in rows]

@@ -9,7 +9,7 @@ import unicodedata
 import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
@@ -19,6 +19,7 @@ from numpy.typing import NDArray
 
 from askance.encoder import Encoded, default_encoder
 from askance.encoder.head import Trained
+from askance.encoder.network import on_threads
 from askance.sites.address.ownership import Ownership
 from askance.sites.messages.links import without_links
 from askance.sites.page.words import fold, undisguised
@@ -79,6 +80,11 @@ def grams_of(sentence: str) -> list[int]:
     return sorted({zlib.crc32(gram.encode(errors="replace")) % BUCKETS for gram in grams})
 
 
+@lru_cache(maxsize=2000)  # A campaign repeats its sentences, and a firm its footer.
+def _features(sentence: str) -> tuple[Floats, list[int]]:
+    return meaning_of(default_encoder().encode(sentence)), grams_of(sentence)
+
+
 @cache
 def runs(count: int) -> Floats:
     """A row for each run of that many sentences, with the share of each sentence in it."""
@@ -103,8 +109,7 @@ class WordModel(Trained):
     bias: Floats
 
     def read(self, sentences: Sequence[str]) -> Reading:
-        meanings = default_encoder().map(meaning_of, sentences)
-        outputs = np.array([*map(self.outputs, meanings, map(grams_of, sentences))])
+        outputs = np.array([self.outputs(*each) for each in on_threads(_features, sentences)])
         highest = (runs(len(sentences)) @ outputs).max(axis=0) + self.bias
         quotes = [sentences[place] for place in outputs.argmax(axis=0)]
         said = zip(self.labels, quotes[DETECTORS:], highest[DETECTORS:], strict=True)

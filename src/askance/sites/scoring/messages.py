@@ -6,10 +6,11 @@ link or footer that a scam adds can improve its verdict.
 
 import math
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cached_property
 from operator import attrgetter, itemgetter
 
+from askance.encoder.network import on_threads
 from askance.files.wording import opening
 from askance.sites.address import Address, Kind
 from askance.sites.address.knowledge import Knowledge
@@ -76,8 +77,18 @@ _ADDRESS_SHOWN = re.compile(r"(?i)(?:https?://|www\.)\S+|^[\w.-]+\.[a-z]{2,}(?:/
 _OPENING = 300  # Characters in which a message says who it is from. A footer names many others.
 _EXCERPT = 500
 
+# A message, with the reports on its links and on its senders' domains.
+Checked = tuple[MessageCase, Mapping[Address, Report], Mapping[Address, Report]]
 
-def judge_message(
+
+def judge_messages(checked: Sequence[Checked], knowledge: Knowledge) -> list[MessageReport]:
+    """Side by side, since a text message has too few sentences to share among the cores."""
+    if checked[1:]:
+        default_word_model()  # Or each thread would load it.
+    return on_threads(lambda each: _judge(*each, knowledge), checked)
+
+
+def _judge(
     case: MessageCase, reports: Mapping[Address, Report], senders: Mapping[Address, Report],
     knowledge: Knowledge,
 ) -> MessageReport:  # fmt: skip
