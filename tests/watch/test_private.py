@@ -1,5 +1,6 @@
 """On made-up searches."""
 
+from itertools import combinations
 from urllib.parse import quote, quote_plus
 
 import pytest
@@ -72,3 +73,18 @@ def test_plain_work_is_spared_the_encoder(monkeypatch):
 
 def test_odd_searches_are_read():
     assert not any(covered(["", " ", "?!", "'", "server \ud800", "server " * 100_000]))
+
+
+def test_the_screen_of_any_run_of_words_is_that_of_those_words_alone():
+    model, words = private.default_model(), "is my 工会 rep told of a failed audit".split()
+    for start, end in combinations(range(len(words) + 1), 2):
+        alone = model._by_spelling(words[start:end])[private.SCREEN]
+        assert model._screens(words)(start, end) == pytest.approx(alone, abs=1e-4)
+
+
+def test_searches_are_trimmed_alike_on_several_threads(monkeypatch):
+    monkeypatch.setattr("askance.encoder.network.core_count", lambda: 3)
+    events = [Event(query=f"{work} {own}") for work in WORK for own in ("", *PRIVATE[:3])]
+    together = Exempt().all_trimmed(events)
+    private._public_part.cache_clear()
+    assert together == list(map(Exempt().trimmed, events)) != events

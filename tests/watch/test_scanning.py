@@ -215,3 +215,8 @@ def test_a_log_of_unknown_words_fails_though_some_are_taken_for_private(model, e
     queries = ["rehab for alcohol"] * exempt + ["compiler flags"] * (60 - exempt)
     scanner.scan([Event("ben", query=query) for query in queries])
     assert bool(Coverage(scanner).failure()) == fails
+
+
+def test_words_that_a_search_excludes_add_nothing_to_a_history(model):
+    events = [Event("ada", START, 'refund -"container customs" -container -customs')]
+    assert histories(events, model)["ada"].events == {"payments": 1}

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence, Set
+from collections.abc import Callable, Iterable, Iterator, Sequence, Set
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -110,10 +110,3 @@ def is_undecodable(text: str) -> bool:
     except UnicodeEncodeError:
         return True
     return False
-
-
-def first_cell(cells: Mapping[str, Any], names: Iterable[str], default: Any = "") -> Any:
-    for name in names:
-        if name in cells:
-            return cells[name]
-    return default

@@ -73,7 +73,7 @@ class Scanner:
         return chain.from_iterable(map(self.scan, in_batches(events)))
 
     def scan(self, events: Sequence[Event]) -> list[Scanned]:
-        events = list(map(self.profiles.exempt.trimmed, self.accounts.identified(events)))
+        events = self.profiles.exempt.all_trimmed(self.accounts.identified(events))
         results: dict[int, Scanned] = {}
         waiting: dict[int, tuple[Judge, list[tuple[int, Profile]]]] = {}
         exempt, readings = self.screen(events)
@@ -90,7 +90,7 @@ class Scanner:
             else:
                 waiting.setdefault(id(judge), (judge, []))[1].append((place, profile))
         for judge, jobs in waiting.values():
-            profiles, asked = [p for _, p in jobs], [_as_sought(events[at]) for at, _ in jobs]
+            profiles, asked = [p for _, p in jobs], [as_sought(events[at]) for at, _ in jobs]
             if readings and self._searches and judge is self._model:
                 read = [readings[at] for at, _ in jobs]
                 judgements = self._searches.judge_readings(read, profiles)
@@ -116,7 +116,7 @@ class Scanner:
             asked = [(at, e) for at, e in enumerate(events) if e.query or e.text]
             asked += [(at, Event(query=e.led_by)) for at, e in enumerate(events) if e.led_by]
             asked = [(at, event) for at, event in asked if not found[at]]
-            read = self._searches.read([_as_sought(event) for _, event in asked])
+            read = self._searches.read([as_sought(event) for _, event in asked])
             chances = self._searches.share_of(read, self._exempt)
             for (at, event), reading, chance in zip(asked, read, chances, strict=True):
                 if event is events[at]:
@@ -218,7 +218,7 @@ class Scanner:
         return self._given_declared or Declared(getattr(self._model, "reader_", None))
 
 
-def _as_sought(event: Event) -> Event:
+def as_sought(event: Event) -> Event:
     query = sought(event.query)
     return event if query == event.query else event._replace(query=query)
 

@@ -4,9 +4,10 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 
+from askance.encoder.network import on_threads
 from askance.watch.events import Event
 from askance.watch.profiles.personal import PERSONAL
-from askance.watch.profiles.private import public_part
+from askance.watch.profiles.private import default_model, public_part
 from askance.watch.searches.operators import sought
 
 _WORD = re.compile(r"[^\W_]+")
@@ -31,6 +32,13 @@ class Exempt:
             or any(map(self._covers_document, filter(None, (event.file, event.text))))
             for event in events
         ]
+
+    def all_trimmed(self, events: Sequence[Event]) -> list[Event]:
+        """On all cores. This is the slow part of screening, and `covers` reuses its work."""
+        if not (self.built_in and any(event.query for event in events)):
+            return list(events)
+        default_model()  # Or each thread would load it.
+        return on_threads(self.trimmed, events)
 
     def trimmed(self, event: Event) -> Event:
         """Less the private words that were added to a search for work, which may yet be meant."""

@@ -2,10 +2,10 @@
 
 import re
 import zlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import accumulate, chain, pairwise
 from pathlib import Path
 
 import numpy as np
@@ -24,6 +24,7 @@ MOST_WORDS, _LONGEST_WORD = 32, 40
 _WORD = re.compile(r"[^\s!-&(-/:-@\[-`{-~¿¡，。？！、]+")
 _UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff]")  # Thai, Japanese, Chinese.
 Floats = NDArray[np.float32]
+_Screens = Callable[[int, int], float]
 
 
 @dataclass(frozen=True)
@@ -42,11 +43,14 @@ class PrivacyModel(Trained):
 
     def public_part(self, words: Sequence[str]) -> Sequence[str]:
         """All of a search for work, less any private words added to it; none of a private one."""
-        if not words or self._by_spelling(words)[SCREEN] < 0:
-            return self._less_private_end(words) if len(words) > _LONGEST_END else words
+        if not words:
+            return words
+        screen_of = self._screens(words)
+        if screen_of(0, len(words)) < 0:
+            return self._less_private_end(words, screen_of) if words[_LONGEST_END:] else words
         log_odds = self.log_odds(words)
         if log_odds[PRIVATE] < 0:
-            return self._less_private_end(words)
+            return self._less_private_end(words, screen_of)
         if log_odds[ADDED] < 0:
             return []
         rests = [
@@ -57,13 +61,25 @@ class PrivacyModel(Trained):
         rests.sort(key=lambda rest: float(self._by_spelling(rest)[SCREEN]))
         return next((rest for rest in rests[:_TRIES] if self.log_odds(rest)[PRIVATE] < 0), [])
 
-    def _less_private_end(self, words: Sequence[str]) -> Sequence[str]:
+    def _less_private_end(self, words: Sequence[str], screen_of: _Screens) -> Sequence[str]:
         """Work can outweigh a plainly private phrase beside it, which still must not be stored."""
-        sizes = range(1, min(len(words) - _FEWEST_SOUGHT, _LONGEST_END) + 1)
-        cuts = [(words[:n], words[n:]) for n in sizes] + [(words[-n:], words[:-n]) for n in sizes]
-        scored = [(float(self._by_spelling(end)[SCREEN]), end, rest) for end, rest in cuts]
+        sizes, last = range(1, min(len(words) - _FEWEST_SOUGHT, _LONGEST_END) + 1), len(words)
+        scored = [(screen_of(0, n), words[:n], words[n:]) for n in sizes]
+        scored += [(screen_of(last - n, last), words[-n:], words[:-n]) for n in sizes]
         screen, end, rest = max(scored, default=(0, words, words))
         return rest if screen > _PLAINLY and self.log_odds(end)[PRIVATE] > _PLAINLY else words
+
+    def _screens(self, words: Sequence[str]) -> _Screens:
+        """`_by_spelling`'s screen for any run of the words, from one look at their weights."""
+        sums = [0.0, *accumulate(self.grams[:, SCREEN][grams_of(words)].tolist())]
+        starts = list(accumulate(map(len, map(_grams_in, words)), initial=len(words) - 1))
+        bias = float(self.bias[SCREEN])
+
+        def screen_of(start: int, end: int) -> float:
+            total = sums[end - 1] - sums[start] + sums[starts[end]] - sums[starts[start]]
+            return float(total / (end - 1 - start + starts[end] - starts[start]) ** 0.5 + bias)
+
+        return screen_of
 
     def log_odds(self, words: Sequence[str]) -> Floats:
         units = np.maximum(meaning_of(words) @ self.hidden[:-1] + self.hidden[-1], 0)
@@ -71,7 +87,9 @@ class PrivacyModel(Trained):
 
     def _by_spelling(self, words: Sequence[str]) -> Floats:
         grams = grams_of(words)
-        return np.asarray(self.grams[grams].sum(0, np.float32) / len(grams) ** 0.5 + self.bias)
+        return np.asarray(
+            self.grams.take(grams, 0).sum(0, np.float32) / len(grams) ** 0.5 + self.bias
+        )
 
 
 def public_part(search: str) -> str:
@@ -96,9 +114,9 @@ def words_of(search: str) -> list[str]:
 
 
 def grams_of(words: Sequence[str]) -> list[int]:
-    """The words, their pairs and their runs of four letters, hashed."""
+    """The pairs of words, and then each word with its runs of four letters, hashed."""
     pairs = [_bucket(f"{first} {second}") for first, second in pairwise(words)]
-    return [*pairs, *(gram for word in words for gram in _grams_in(word))]
+    return [*pairs, *chain.from_iterable(map(_grams_in, words))]
 
 
 def meaning_of(words: Sequence[str]) -> Floats:

@@ -12,7 +12,7 @@ from askance.watch.events import Event, person
 from askance.watch.judgement import Judge
 from askance.watch.logs import Layout, in_batches, open_log
 from askance.watch.profiles import Profiles
-from askance.watch.scanning import Scanner
+from askance.watch.scanning import Scanner, as_sought
 from askance.watch.searches.model import SearchModel
 
 LEAST_EVENTS = 3
@@ -78,10 +78,12 @@ def histories(
     found: defaultdict[str, History] = defaultdict(History)
     spellings: dict[str, str] = {}
     for batch in in_batches(event for event in events if event.user and not event.error):
+        batch = scanner.profiles.exempt.all_trimmed(batch)
         exempt, readings = scanner.screen(batch)
         kept = [at for at in range(len(batch)) if not exempt[at]]
         unread = [at for at in kept if at not in readings]
-        readings.update(zip(unread, model.read([batch[at] for at in unread]), strict=True))
+        read = model.read([as_sought(batch[at]) for at in unread])
+        readings.update(zip(unread, read, strict=True))
         for event, reading in ((batch[at], readings[at]) for at in kept):
             history = found[spellings.setdefault(person(event.user), event.user)]
             if not reading.doubt and reading.probabilities.max() > 0.5:
