@@ -147,3 +147,21 @@ def test_a_bad_file_of_organisations_is_named(knowledge, tmp_path, text, cause):
     (path := tmp_path / "ours.toml").write_text(text)
     with pytest.raises(AskanceError, match=rf"ours\.toml: .*{cause}"):
         Checker("offline", organisations=[path])
+
+
+@pytest.mark.parametrize(
+    "link",
+    [
+        *["linktr.ee/paypal-login.gov", "sites.google.com/view/usps-redelivery.bank"],
+        *["paypal-login.lg.ua", "paypal-login.go.it", "paypal-login.nhs.cc"],
+    ],
+)
+def test_a_name_that_anyone_can_have_does_not_pass_for_a_governments(check, link):
+    report = check(link)
+    assert (report.verdict, report.reason) == ("suspicious", "lookalike")
+
+
+def test_only_a_governments_own_ending_vouches_for_its_subdomains(check):
+    assert check("x7k2.go.ro").verdict != "low-risk"  # A provider gives these to its customers.
+    for site in "a.gov.uk a.gouv.fr a.gob.mx a.go.jp a.lg.jp a.govt.nz a.gc.ca a.nhs.uk".split():
+        assert check(site).facts["vetted"]

@@ -17,8 +17,11 @@ HOSTS_FILES = [
     Path(__file__).parents[1] / "data" / f"{name}.toml" for name in ("hosts", "platforms")
 ]
 _RULE = re.compile(r"\n([^/\s]\S*)")
+# Only some countries keep these words for the state. Elsewhere, as in go.ro, they are anybody's.
 _OFFICIAL = re.compile(
-    r"(?:^|\.)(?:gov|mil|int|bank|(?:gov|gouv|gob|go|govt|gc|nhs|lg)\.[a-z]{2})$"
+    r"(?:^|\.)(?:gov|mil|int|bank|gov\.[a-z]{2}|gc\.ca|govt\.(?:lc|nz)|lg\.jp|nhs\.uk"
+    r"|go\.(?:cr|id|jp|ke|kr|th|tz|ug)|gob\.(?:ar|bo|cl|cu|do|ec|es|gt|hn|mx|ni|pa|pe|pk|sv|ve)"
+    r"|gouv\.(?:bj|cd|cg|ci|dj|fr|ga|ht|km|mc|ml|nc|ne|sn|tg))$"
 )
 
 
@@ -170,7 +173,8 @@ def _public_suffixes() -> tuple[list[str], list[str]]:
 
 def is_official(site: str) -> bool:
     """Whether only a government, a vetted bank or one firm can have a name with this ending."""
-    return bool(_OFFICIAL.search(site, len(site) - len(".gouv.fr")))
+    # A tenant by path chooses how its name ends.
+    return bool(_OFFICIAL.search(site, len(site) - len(".gouv.fr"))) and "/" not in site
 
 
 def suffixes(host: str) -> list[str]:
