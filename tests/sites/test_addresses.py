@@ -165,3 +165,8 @@ def test_only_a_governments_own_ending_vouches_for_its_subdomains(check):
     assert check("x7k2.go.ro").verdict != "low-risk"  # A provider gives these to its customers.
     for site in "a.gov.uk a.gouv.fr a.gob.mx a.go.jp a.lg.jp a.govt.nz a.gc.ca a.nhs.uk".split():
         assert check(site).facts["vetted"]
+
+
+def test_a_model_can_weigh_no_cases(knowledge):
+    checker = Checker("offline")
+    assert checker.model.weigh([], checker.today) == []

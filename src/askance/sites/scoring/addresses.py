@@ -56,7 +56,8 @@ def is_modelled(address: Address) -> bool:
 
 def address_features(cases: Sequence[Case]) -> Iterator[Features]:
     """There is one row for each part of each case."""
-    parts = list(map(_texts, cases))
+    if not (parts := list(map(_texts, cases))):
+        return
     for part, texts in zip(Part, zip(*parts, strict=True), strict=True):
         letters = Letters([text[:_LONGEST] for text in texts if text])
         rows = np.flatnonzero([*map(bool, texts)])[letters.owners] * len(Part) + part
