@@ -56,3 +56,11 @@ def test_files_as_browsers_save_them():
     assert saved_page(BytesIO(head + quopri.encodestring(KIT.encode()) + b"\r\n--b--"), "a") == KIT
     with pytest.raises(AskanceError, match="not a web page"):
         saved_page(BytesIO(b"%PDF-1.7"), "a")
+
+
+def test_an_archive_that_is_nested_too_deeply_is_refused():
+    levels = (
+        b"Content-Type: multipart/related; boundary=%d\n\n--%d\n" % (n, n) for n in range(999)
+    )
+    with pytest.raises(AskanceError, match=r"Cannot read a\.mhtml: .* nested"):
+        saved_page(BytesIO(b"MIME-Version: 1.0\n" + b"".join(levels)), "a.mhtml")
