@@ -107,3 +107,10 @@ def test_defanging_leaves_no_link_and_can_be_undone():
         assert not re.search(r"http|\w\.\w", safe := defanged(link))
         assert refang(safe) == link and defanged(safe) == safe
     assert defanged("Pay 1.99 now.") == "Pay 1.99 now."
+
+
+def test_a_blocked_wrapper_is_the_subject_of_its_notice():
+    askance("lists block kettles-example.translate.goog --reason Ticket")
+    page = evidence_report("https://kettles-example.translate.goog/pay", "offline")
+    [notice] = LexborHTMLParser(page).css(".notice")
+    assert "kettles-example[.]translate[.]goog/pay" in notice.text()

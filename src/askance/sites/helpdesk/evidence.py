@@ -54,7 +54,7 @@ class Contact(NamedTuple):
 
 class Site(NamedTuple):
     report: Report
-    link: str  # With no wrapper, tracking parameter or recipient, so that it can be passed on.
+    link: str  # With no tracking parameter, recipient or blameless wrapper, to be passed on.
     record: dict[str, str]
     contacts: list[Contact]
     grounds: list[str] | None  # For a notice, if one is called for.
@@ -169,7 +169,8 @@ def _site(checker: Checker, report: Report, suspects_all: bool) -> Site:
         ),
         _contact("Host", host, report, "host_abuse", "abuse"),
     ]
-    addresses = map(checker.address, checker.split(report.input))
+    addresses = [*map(checker.address, checker.split(report.input))]
+    addresses += [each.link for address in addresses for each in address.wrappings]
     link = next(address.page for address in addresses if address.site == report.site)
     # Customers' words and the reason for a block are the user's own, and not for strangers.
     private = [each["reason"] for each in report.facts.get("listings", ()) if "reason" in each]
