@@ -17,3 +17,11 @@ def _square(started, number):
         raise AskanceError("That is no number.")
     time.sleep(0.03 if number % 3 == 0 else 0.005)  # So that results overtake each other.
     return number**2, os.getpid(), started
+
+
+def start_twice(folder):
+    """Only in the parent and in the first worker."""
+    (folder / str(os.getpid())).touch()
+    if len([*folder.iterdir()]) > 2:
+        raise MemoryError
+    return start()

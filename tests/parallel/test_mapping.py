@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 from contextlib import closing
+from functools import partial
 
 import psutil
 import pytest
@@ -11,7 +12,7 @@ import pytest
 from askance.errors import AskanceError
 from askance.parallel import core_count, ordered_map
 from tests.clusters import ROOT, free_address, running_cluster, wait_for
-from tests.parallel.jobs import start
+from tests.parallel.jobs import start, start_twice
 
 
 def until_elsewhere(results):
@@ -68,6 +69,23 @@ def test_trouble_is_a_clear_error_after_the_results_before_it(trouble):
             got.append(square)
             worker += {pid} - {os.getpid()}
     assert trouble == "death" or got == [number**2 for number in given]
+
+
+def test_the_others_go_on_if_the_last_worker_cannot_start(tmp_path):
+    results = ordered_map(partial(start_twice, tmp_path), itertools.count(), processes=2)
+    with closing(results):
+        for number, (square, _, _) in enumerate(results):
+            assert square == number**2
+            if any(has_ended(int(each.name)) for each in tmp_path.iterdir()):
+                break
+        after = [square for square, _, _ in itertools.islice(results, 10)]
+    assert after == [(number + step) ** 2 for step in range(1, 11)]
+
+
+def test_a_path_object_on_the_import_path_is_passed_over(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "path", [*sys.path, tmp_path])
+    with closing(ordered_map(start, itertools.count(), processes=2)) as results:
+        assert until_elsewhere(results)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGKILL, signal.SIGINT])

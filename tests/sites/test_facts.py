@@ -7,6 +7,7 @@ import pytest
 import askance
 from askance.sites import Answer, Checker, Reach, Status
 from askance.sites.facts import COLUMNS, DECLARED
+from askance.sites.scoring.model import default_model
 
 pytestmark = pytest.mark.usefixtures("knowledge")
 MANUAL = Path(__file__).parents[2] / "docs/check/facts.md"
@@ -64,10 +65,11 @@ def test_one_call_checks_a_site_or_a_table(tmp_path):
     assert first.facts["created"] == "2001-02-03" and "not a web address" in second.error
 
 
-@pytest.mark.parametrize("has_own_source", [False, True])
-def test_a_long_table_is_shared_unless_a_source_is_the_callers(
-    tmp_path, monkeypatch, has_own_source
-):
+@pytest.mark.parametrize("own", [None, "sources", "model"])
+def test_a_long_table_is_shared_unless_some_code_is_the_callers(tmp_path, monkeypatch, own):
+    class Model(type(default_model())):
+        pass
+
     class Silent:  # No other process could import it.
         name, reach = "silent", Reach.NOBODY
 
@@ -85,7 +87,8 @@ def test_a_long_table_is_shared_unless_a_source_is_the_callers(
     monkeypatch.setattr("askance.sites.workers.core_count", lambda: 2)
     sites = [f"https://shop{number}.example/login" for number in range(3000)]
     (tmp_path / "sites.txt").write_text("\n".join(sites))
-    sources = [Silent()] * has_own_source
-    reports = list(askance.check_table(tmp_path / "sites.txt", "offline", sources=sources))
-    assert reports == list(Checker("offline", sources=sources).check_all(sites))
-    assert bool(waits) != has_own_source
+    code = {"sources": [Silent()], "model": Model(**vars(default_model()))}
+    settings = {own: code[own]} if own else {}
+    reports = list(askance.check_table(tmp_path / "sites.txt", "offline", **settings))
+    assert reports == list(Checker("offline", **settings).check_all(sites))
+    assert bool(waits) != bool(own)

@@ -44,7 +44,7 @@ class Processes:
 
     def add(self) -> None:
         self._workers.append(worker := _launch())
-        self._starting.append(self._threads.submit(self._ask, worker, self._start))
+        self._starting.append(self._threads.submit(self._prepare, worker))
 
     @property
     def is_ready(self) -> bool:
@@ -52,32 +52,44 @@ class Processes:
         return all(each.done() and each.result() is None for each in self._starting)
 
     def submit(self, batch: Any) -> Callable[[], Any]:
-        return self._threads.submit(lambda: self._ask(self._idle.get(), batch)).result
+        return self._threads.submit(self._work_on, batch).result
 
-    def _ask(self, worker: "subprocess.Popen[bytes]", message: Any) -> Any:
-        assert worker.stdin and worker.stdout
+    def _prepare(self, worker: "subprocess.Popen[bytes]") -> None:
+        """One that cannot start is given no batch."""
+        _ask(worker, self._start)
+        self._idle.put(worker)
+
+    def _work_on(self, batch: Any) -> Any:
+        worker = self._idle.get()
         try:
-            worker.stdin.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
-            worker.stdin.flush()
-            result, error = pickle.load(worker.stdout)
-        except (EOFError, OSError, pickle.UnpicklingError):
-            raise AskanceError(
-                "A worker process was stopped, perhaps for lack of memory. "
-                "Run the command again, with fewer --threads if it recurs."
-            ) from None
+            return _ask(worker, batch)
         finally:
             self._idle.put(worker)
-        if error:
-            raise error
-        return result
+
+
+def _ask(worker: "subprocess.Popen[bytes]", message: Any) -> Any:
+    assert worker.stdin and worker.stdout
+    try:
+        worker.stdin.write(pickle.dumps(message, pickle.HIGHEST_PROTOCOL))
+        worker.stdin.flush()
+        result, error = pickle.load(worker.stdout)
+    except (EOFError, OSError, pickle.UnpicklingError):
+        raise AskanceError(
+            "A worker process was stopped, perhaps for lack of memory. "
+            "Run the command again, with fewer --threads if it recurs."
+        ) from None
+    if error:
+        raise error
+    return result
 
 
 def _launch() -> "subprocess.Popen[bytes]":
+    places = [place for place in sys.path if isinstance(place, str)]  # Imports skip the rest too.
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
-        env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(sys.path)},
+        env=os.environ | _ONE_THREAD | {"PYTHONPATH": os.pathsep.join(places)},
         start_new_session=True,  # Ctrl-C is for the parent to handle.
     )
 

@@ -37,7 +37,7 @@ def check_on_cores(
     first = list(islice(batches, 1))
     texts = [query.text for batch in first for query in batch if isinstance(query, Query)]
     is_prose = checker.comments or sum(map(checker.is_message, texts)) > len(texts) / 100
-    is_ours = isinstance(checker.model, AdditiveModel | CustomModel) and not any(
+    is_ours = type(checker.model) in (AdditiveModel, CustomModel) and not any(
         map(checker.arguments.get, ("sources", "recall"))
     )
     processes = 1 if is_prose or not is_ours else min(core_count(), _MOST_PROCESSES)
