@@ -133,15 +133,18 @@ def test_a_site_may_answer_only_at_www(name, ask, internet):
     assert answer.status == Status.FOUND and "redirects_to" not in answer.facts
 
 
-def test_a_dead_name_server_delays_only_the_first_question(source, internet, other_address):
+def test_a_dead_name_server_delays_only_the_first_question(
+    source, internet, other_address, monkeypatch
+):
     with DnsServer((other_address, internet.dns.port)) as dead:
-        dead.serve = lambda *_: dead.asked.append("something")
+        dead.serve = lambda request, _: dead.asked.append(request[0])
         network = replace(internet.network, name_servers=(other_address, LOOPBACK))
-        records = source("dns", deadline=1.9, network=network)
+        records = source("dns", deadline=120, network=network)
         assert records.ask([Address("kettles.com", "kettles.com")])[0].facts["resolves"]
-        dead.asked.clear()
+        # However slow the live server now is, the dead one is asked only if it comes first.
+        monkeypatch.setattr("askance.sites.online.resolver._HEAD_START", 60)
         assert records.ask([Address("kettles.it", "kettles.it")])[0].facts["resolves"]
-        assert not dead.asked
+        assert not any(b"\x07kettles\x02it" in question for question in dead.asked)
 
 
 @pytest.mark.parametrize(
