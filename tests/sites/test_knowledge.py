@@ -73,3 +73,10 @@ def test_the_public_suffixes_are_those_that_the_library_reads(knowledge):
     for name, only_icann in [("registries", True), ("suffixes", False)]:
         theirs = PublicSuffixList(only_icann=only_icann)._publicsuffix
         assert rules[name] == sorted(filter(str.isascii, theirs))
+
+
+def test_the_first_check_makes_a_private_home(tmp_path, monkeypatch):
+    monkeypatch.setenv("ASKANCE_HOME", str(home := tmp_path / "new" / "home"))
+    monkeypatch.setattr("askance.sites.address.index.listed_hosts", lambda _: ["a.example"])
+    assert Knowledge().lists_holding(["b.example"]) == [()]
+    assert home.stat().st_mode & 0o077 == 0

@@ -20,7 +20,7 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing, scratch_folder
 from askance.store.copying import copy_database
 from askance.store.database import Database, cause_of
-from askance.store.home import NOTE_ANSWERS, ORGANISATIONS, SIFT_ANSWERS, WATCH_KEY, home
+from askance.store.home import NOTE_ANSWERS, ORGANISATIONS, SIFT_ANSWERS, WATCH_KEY, home, made_home
 
 FORMAT = 1
 LARGEST_HEADER = 64 * 2**10
@@ -76,8 +76,7 @@ def is_backup(path: Path) -> bool:
 
 def restore(path: Path, place: str | Path | None = None) -> Contents:
     """Overwrites nothing: the database must be empty, and the home keeps the files that it has."""
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with scratch_folder(home()) as scratch:
+    with scratch_folder(made_home()) as scratch:
         _unpack(path, scratch)
         if not (key := scratch / "home" / WATCH_KEY).exists() and key_beside(path).exists():
             key.parent.mkdir(exist_ok=True)

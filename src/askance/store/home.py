@@ -21,6 +21,12 @@ def home() -> Path:
     return Path(os.environ.get("ASKANCE_HOME") or user_data_path("askance")).expanduser()
 
 
+def made_home() -> Path:
+    """The home, which only its owner can enter if it is made here."""
+    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home()
+
+
 def settings_folder() -> Path:
     """Where the user's lists and choice of sources are: the home, except on a cluster's worker."""
     return _borrowed.get() or home()

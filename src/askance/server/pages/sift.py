@@ -21,7 +21,7 @@ from askance.files.atomic import replacing
 from askance.files.wording import counted
 from askance.server.access import Expert, settings_of
 from askance.server.rendering import render, see
-from askance.store.home import SIFT_ANSWERS, home
+from askance.store.home import SIFT_ANSWERS, made_home
 
 if TYPE_CHECKING:
     from askance.sift.choice import Choice
@@ -152,7 +152,7 @@ def _trained(
 
 
 def _folder() -> Path:
-    (folder := home() / SIFT_ANSWERS).mkdir(mode=0o700, parents=True, exist_ok=True)
+    (folder := made_home() / SIFT_ANSWERS).mkdir(mode=0o700, exist_ok=True)
     return folder
 
 

@@ -23,7 +23,7 @@ from xxhash import xxh3_64_intdigest
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.sites.address.ownership import HOSTS_FILES, Ownership
-from askance.store.home import home
+from askance.store.home import home, made_home
 
 # Askance's name for each list, and the package's.
 POPULARITY_LISTS = {
@@ -96,7 +96,8 @@ def listed_sites(name: str, ownership: Ownership) -> list[str]:
 
 
 def _build(path: Path) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
+    made_home()
+    path.parent.mkdir(exist_ok=True)
     hosts, seed = {name: listed_hosts(name) for name in HOST_LISTS}, secrets.randbits(64)
     ownership = Ownership(hosts)
     listed = [_hashes(listed_sites(name, ownership), seed) | bit for name, bit in BITS.items()]

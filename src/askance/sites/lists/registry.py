@@ -13,7 +13,7 @@ from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.files.values import DateOrder
 from askance.sites.listing import Threat
-from askance.store.home import home, settings_folder
+from askance.store.home import made_home, settings_folder
 
 FORMAT = 2  # Of the record and the indexes alike. With no blocks it is 1, which 0.1.0 can read.
 Role = Literal["block", "allow", "ranks", "addresses"]
@@ -131,7 +131,7 @@ def editing() -> Iterator[Registry]:
 
 
 def made_folder() -> Path:
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
+    made_home()
     folder().mkdir(mode=0o700, exist_ok=True)
     return folder()
 

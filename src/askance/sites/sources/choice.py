@@ -11,7 +11,7 @@ from pathlib import Path
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.sites.sources import Reach
-from askance.store.home import home, settings_folder
+from askance.store.home import made_home, settings_folder
 
 ENTRY_POINTS = "askance.sources"
 
@@ -70,8 +70,7 @@ def chosen(added: Collection[str] = (), removed: Collection[str] = ()) -> list[s
 def switch(names: Collection[str], on: bool) -> None:
     _check_names(set(names) - _saved().keys())
     choices = _saved() | dict.fromkeys(names, on)
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with replacing(home() / "sources.json") as draft:
+    with replacing(made_home() / "sources.json") as draft:
         draft.write_text(json.dumps(choices, indent=1), "utf-8")
 
 

@@ -13,7 +13,7 @@ from sqlalchemy.orm import Session
 from askance.errors import AskanceError
 from askance.files.atomic import replacing
 from askance.store.database import upsert
-from askance.store.home import WATCH_KEY, home
+from askance.store.home import WATCH_KEY, home, made_home
 from askance.store.tables.watch import WatchSettings
 from askance.watch.events import person
 
@@ -90,8 +90,7 @@ def _read_key() -> str | None:
 
 
 def _make_key() -> str | None:
-    home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    with FileLock(home() / "watch.lock"):
+    with FileLock(made_home() / "watch.lock"):
         if not _read_key():
             with replacing(home() / WATCH_KEY, private=True) as draft:
                 draft.write_text(secrets.token_hex(32) + "\n")
