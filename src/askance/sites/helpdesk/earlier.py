@@ -28,7 +28,7 @@ _OWN = {*CHANGE_COLUMNS, *TRIAGE_COLUMNS, *(each.name for each in fields(Message
 _OWN |= {"why", "against", "for"}
 _TEXT_HEADER = re.compile(rb"(?:\S+  +)*?input  +(?:\S+  +)*?verdict  +score\b")
 _TEXT_ROW = re.compile(
-    r"  +(likely-scam|suspicious|unknown|low-risk|error)(?:  +(\d\.\d\d))?(?: |$)"
+    r"(?<! )  +(likely-scam|suspicious|unknown|low-risk|error)(?:  +(\d\.\d\d))?(?: |$)"
 )
 # The name of a file that has gone must not be judged as a text.
 _FILE = re.compile(
