@@ -73,3 +73,15 @@ def test_a_cut_off_archive_names_the_first_line_that_is_lost(tmp_path):
     assert len(found) > 20_000
     assert [post.text for post in found] == [f"post {n}" for n in range(len(found))]
     assert f"from line {len(found) + 2:,} on" in str(error.value)
+
+
+def test_a_table_gives_every_whole_row_before_a_failure(opened, monkeypatch):
+    monkeypatch.setattr("askance.files.tables.ROWS_AHEAD", 20)
+    data, counts = gzip.compress(long_csv(30_000))[:-5000], []
+    for widest in (1000, 0):
+        monkeypatch.setattr("askance.files.delimited.WIDEST", widest)
+        found = []
+        with pytest.raises(AskanceError, match="cut off"), opened(data) as table:
+            found.extend(table)
+        counts.append(len(found))
+    assert counts[0] == counts[1] > 20_000

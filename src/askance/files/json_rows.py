@@ -89,6 +89,11 @@ class JsonStream:
             raise self._damaged()
 
     def _damaged(self) -> AskanceError:
+        if len(self._text) - self._position > LONGEST_ROW:
+            return AskanceError(
+                f"after line {self._line}, its JSON is damaged or has a record of over "
+                f"{LONGEST_ROW:,} characters."
+            )
         return AskanceError(f"its JSON is damaged or cut off after line {self._line}.")
 
     def _move_to(self, position: int) -> None:

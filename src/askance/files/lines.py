@@ -19,6 +19,7 @@ class Lines:
     def __init__(self, pieces: Iterator[bytes]) -> None:
         self.number = 1  # Of the next line.
         self.unended: int | None = None  # The last line's number, if it lacks its end.
+        self._failure: AskanceError | None = None
         self._pieces, self._held, self._at = _with_plain_ends(pieces), b"", 0
 
     def __iter__(self) -> Iterator[tuple[int, str]]:
@@ -34,6 +35,8 @@ class Lines:
 
     def take(self, run: re.Pattern[bytes]) -> tuple[int, bytes] | None:
         """The next lines at one go, if those at hand match. The pattern must end as a line does."""
+        if len(self._held) - self._at < _LONGEST_RUN:
+            self._read_ahead()
         if not (found := run.match(self._held, self._at, self._at + _LONGEST_RUN)):
             return None
         first, taken = self.number, found[0]
@@ -41,12 +44,21 @@ class Lines:
         return first, taken
 
     def put_back(self, last: Sequence[tuple[int, str]]) -> None:
-        again = "".join(line for _, line in last).encode(errors="surrogateescape")
-        self._held, self._at = again + self._held[self._at :], 0
+        again = (line.encode(errors="surrogateescape") for _, line in last)
+        self._held, self._at = b"".join([*again, self._held[self._at :]]), 0
         self.number -= len(last)
+
+    def _read_ahead(self) -> None:
+        """If reading fails, the lines before the failure still come out."""
+        try:
+            self._held, self._at = self._held[self._at :] + next(self._pieces, b""), 0
+        except AskanceError as error:
+            self._failure = error
 
     def _read_line(self) -> int:
         """Where the next line ends, or has grown too long; 0 if there is none."""
+        if self._failure:
+            raise self._failure
         held, size = [self._held[self._at :]], 0
         for piece in self._pieces:
             held.append(piece)

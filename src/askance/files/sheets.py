@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from typing import IO, Any
 
 from askance.errors import AskanceError, AskanceWarning
+from askance.files.wording import counted
 
 Rows = list[list[Any]]
 Flatten = Callable[[Any], str | float]
@@ -123,7 +124,8 @@ def write_xlsx(columns: Sequence[str], flat: Flatten, spool: IO[bytes], path: Pa
         sheet.autofilter(0, 0, line, len(columns) - 1)
         _close(book)
     if shortened:
-        message = f"{shortened:,} cells were cut to the {LONGEST_CELL:,} characters of Excel."
+        cells = counted(shortened, "cell")
+        message = f"Excel holds {LONGEST_CELL:,} characters in a cell, so {cells} had to be cut."
         warnings.warn(message, AskanceWarning, stacklevel=1)
 
 

@@ -41,7 +41,8 @@ _INLINE = re.compile(
     r"|>!(?P<spoiler>[^\n<>]{1,500}?)!<"
     r"|(?<!\S)\^++(?=[\w(]))"
 )
-_LINE_MARKS = re.compile(r"(?m)^ {0,3}(?:(?:```|~~~)\w*$|[-*_=]{3,}+ *$|#{1,6} +|[*+-] +)")
+# A pattern that starts with a known character is sought many times sooner than one with ^.
+_LINE_MARKS = re.compile(r"(?m)\n {0,3}(?:(?:```|~~~)\w*$|[-*_=]{3,}+ *$|#{1,6} +|[*+-] +)")
 
 
 def html_text(markup: str, *, without: str = "", quote_mark: str = "> ") -> str:
@@ -52,7 +53,7 @@ def html_text(markup: str, *, without: str = "", quote_mark: str = "> ") -> str:
 
 
 def markdown_text(markup: str) -> str:
-    text = _LINE_MARKS.sub("", markup)
+    text = _LINE_MARKS.sub("\n", f"\n{markup}")
     return (_INLINE.sub(_unmarked, text) if _MARKED.search(text) else text).strip()
 
 

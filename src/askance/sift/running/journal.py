@@ -4,7 +4,7 @@ The journal is only ever added to, a checksummed line at a time, so a kill can s
 its last line. Each line names the chunk that it came from by a digest of the chunk's content.
 """
 
-import hashlib
+import io
 import json
 import pickle
 import shutil
@@ -12,7 +12,6 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from types import SimpleNamespace
 from typing import IO, Any
 
 from filelock import FileLock, Timeout
@@ -28,11 +27,10 @@ _LOCK, _JOURNAL, _DRAFTS = "lock", "journal", "drafts"
 
 
 def digest_of(chunk: Chunk) -> str:
-    digest = hashlib.sha256()
-    pickler = pickle.Pickler(SimpleNamespace(write=digest.update), pickle.HIGHEST_PROTOCOL)
+    pickler = pickle.Pickler(content := io.BytesIO(), pickle.HIGHEST_PROTOCOL)
     pickler.fast = True  # Or else the bytes would depend on which equal objects are the same one.
     pickler.dump(chunk.parts)
-    return digest.hexdigest()
+    return f"{content.tell()}:{zlib.crc32(content.getbuffer()):08x}"
 
 
 class Journal:
