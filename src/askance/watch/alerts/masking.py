@@ -78,6 +78,7 @@ class _Name:
 _name = lru_cache(maxsize=10_000)(_Name)
 
 
+@lru_cache(maxsize=20_000)
 def _joined(first: str, last: str) -> tuple[str, ...]:
     """The accounts that two names are usually made into."""
     pairs = ((first, last), (last, first))

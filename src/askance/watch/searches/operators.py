@@ -3,9 +3,11 @@
 import html
 import re
 import unicodedata
+from functools import lru_cache
 from urllib.parse import unquote
 
 _MOST_ENCODINGS = 3  # A proxy may encode what a browser has encoded.
+_LONGEST_CACHED = 1000
 _PARAMETER = re.compile(r"(?:^|[?&])(?:q|k|query|search|text)=([^&#]*)")
 _PLUS_AS_SPACE = re.compile(r"(?<=[^+])\+(?=[^+]|\+[^\W\d])")  # Not that of C++.
 _ENTITY = re.compile(r"&#?\w{1,8};")
@@ -44,6 +46,10 @@ def decoded(query: str) -> str:
 
 def sought(query: str) -> str:
     """Its words, less operators and all that it excludes. If that leaves none, the whole of it."""
+    return _cached_sought(query) if len(query) <= _LONGEST_CACHED else _sought(query)
+
+
+def _sought(query: str) -> str:
     query = decoded(query)
     if not _HAS_OPERATORS.search(query):
         return query
@@ -65,6 +71,9 @@ def sought(query: str) -> str:
             text = token["phrase"] or token["quoted"] or token["word"] or ""
             words += text.lstrip("+").replace("*", "").split()
     return " ".join(words) or query
+
+
+_cached_sought = lru_cache(4096)(_sought)  # A scan asks several times for each search.
 
 
 def _unquoted(text: str) -> str:
