@@ -53,7 +53,7 @@ def proxy(
     """
     from askance.sites import Verdict
     from askance.sites.enforcement.gate import Gate
-    from askance.sites.enforcement.requests import RISKY
+    from askance.sites.report import RISKY
 
     rulings = _rulings(database)
 

@@ -14,9 +14,9 @@ from sqlalchemy.orm import Session
 from askance.community import background, weighing
 from askance.files.batches import batched
 from askance.sites import Address
-from askance.sites.enforcement.requests import RISKY
 from askance.sites.facts import Facts
 from askance.sites.listing import Allowance
+from askance.sites.report import RISKY
 from askance.store.database import Database, cause_of
 from askance.store.tables.notes import Site
 

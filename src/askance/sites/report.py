@@ -19,6 +19,7 @@ class Verdict(StrEnum):
 
 
 SEVERITY = [Verdict.LOW_RISK, Verdict.UNKNOWN, Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM]
+RISKY = frozenset({Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM})
 
 
 class Reason(StrEnum):
@@ -110,7 +111,7 @@ class Report:
 
     @property
     def is_bad(self) -> bool:
-        return self.verdict in (Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM)
+        return self.verdict in RISKY
 
 
 @dataclass

@@ -39,7 +39,7 @@ _DEFANGING = re.compile(r"[\[({*]|[xX][xX]")
 _MAY_HOLD_MORE = re.compile(r"[?%@=A-Z]|//|http")
 _RELATIVE = re.compile(r"/(?!/)|[\w-]+/")
 _PROXIES = tuple(host for each in wrappers() if each.in_host for host in each.hosts)
-_RESERVED = (".example", ".test", ".invalid")
+RESERVED = (".example", ".test", ".invalid")
 _WRAPPING = " \t\r\n<>\"'`“”‘’«»\u200b\u200e\u200f\ufeff"
 
 
@@ -146,7 +146,7 @@ def _embedded(text: str, ownership: Ownership) -> Address | None:
     """An address found within another. Without a scheme, it must be plainly a site's."""
     with suppress(AskanceError):
         address = _parse(text.strip(" "), ownership)
-        is_name = address.host.endswith(_RESERVED) or ownership.has_real_ending(address.host)
+        is_name = address.host.endswith(RESERVED) or ownership.has_real_ending(address.host)
         if _SCHEME.match(text.strip(" ")) or (is_name and not address.user):
             return address
     return None

@@ -12,7 +12,7 @@ from askance.sites.sources import Answer, Reach, Status
 
 ESTABLISHED = frozenset({Tier.TOP, Tier.POPULAR})
 _TOP_LISTS = {"tranco-10k", "umbrella-20k", "majestic-10k"}
-_NO_OWNER = Answer(Status.NO_DATA, reason="the host's popularity says nothing of this address")
+NO_OWNER = Answer(Status.NO_DATA, reason="the host's popularity says nothing of this address")
 _SWITCHED_OFF = Answer(Status.NO_DATA, reason="the top-million lists are switched off")
 _OBSCURE = Answer(Status.NOT_FOUND, {"popularity": Tier.OBSCURE})
 
@@ -28,7 +28,7 @@ class Popularity:
         absent = _OBSCURE if self._knowledge.knows_popularity else _SWITCHED_OFF
         holding = self._knowledge.lists_holding([address.site for address in addresses])
         return [
-            _NO_OWNER if address.kind not in NAMED else self._answer(address, lists, absent)
+            NO_OWNER if address.kind not in NAMED else self._answer(address, lists, absent)
             for address, lists in zip(addresses, holding, strict=True)
         ]
 

@@ -6,10 +6,9 @@ from operator import attrgetter
 
 from askance.sites.address.parsing import MAX_ADDRESS_LENGTH
 from askance.sites.checker import Checker
-from askance.sites.report import Problem, Report, Verdict
+from askance.sites.report import Problem, Report
 from askance.sites.sources import Status
 
-RISKY = frozenset({Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM})
 _ESCAPED_IPV6 = re.compile(r"(?i)^(\w+://)?%5B([0-9a-f:.]+)%5D")
 _CREDENTIALS = re.compile(r"^(\w+://)[^/?#\\]*@")
 
@@ -45,7 +44,7 @@ def check_requests(checker: Checker, addresses: Sequence[str]) -> list[Report | 
 
 def reason(report: Report) -> str:
     """The summary of a verdict, with the weightiest evidence behind a bad one."""
-    if report.verdict not in RISKY or not report.evidence:
+    if not report.is_bad or not report.evidence:
         return report.summary
     weightiest = max(report.evidence, key=attrgetter("weight"))
     sentence = weightiest.text.removesuffix(".") + "."

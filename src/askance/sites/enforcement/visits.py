@@ -6,7 +6,7 @@ from operator import attrgetter
 
 from askance.sites.checker import Checker
 from askance.sites.enforcement.access_log import Request
-from askance.sites.enforcement.requests import RISKY, address_of, check_requests
+from askance.sites.enforcement.requests import address_of, check_requests
 from askance.sites.report import SEVERITY, Problem, Report
 
 
@@ -34,7 +34,7 @@ class VisitedSite:
 
     @property
     def is_risky(self) -> bool:
-        return self.worst.verdict in RISKY
+        return self.worst.is_bad
 
 
 class Visits:
@@ -70,7 +70,7 @@ class Visits:
             return None, False
         site = self._sites.setdefault(result.site, VisitedSite(result))
         site.worst = max(site.worst, result, key=attrgetter("risk"))
-        return site, result.verdict in RISKY
+        return site, result.is_bad
 
 
 def _urgency(site: VisitedSite) -> tuple[int, int, int]:

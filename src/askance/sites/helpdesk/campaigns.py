@@ -13,7 +13,7 @@ from askance.sites.checker import Checker
 from askance.sites.facts import Tier
 from askance.sites.messages.links import address_or_none, without_links
 from askance.sites.messages.message import Authentication
-from askance.sites.page.words import WORDS
+from askance.sites.page.words import FREE_MAIL
 from askance.sites.report import MessageReport, Report, Verdict
 from askance.text.copies import copy_groups
 
@@ -22,7 +22,6 @@ WINDOW = 2000
 MOST_MARKS = 20  # Links, senders and attachments of one message.
 _FEWEST_LETTERS = 25  # "Please see attached" is nobody's own wording.
 _OPENING = 120  # Characters.
-_FREE_MAIL = frozenset(WORDS["contact"]["free_mail"].split())
 # Unrelated senders take these from the makers of their templates.
 _DECORATION = re.compile(r"(?i)/[^/?#]+/[^?#]*\.(?:png|jpe?g|gif|svg|webp|css|woff2?)$")
 # What a firm's gateway puts on all mail from outside.
@@ -92,7 +91,7 @@ class Campaigns:
             if mailbox and (domain := self._domain(mailbox.rpartition("@")[2])):
                 if domain.is_bad and not _is_known(domain):
                     yield self._mark_of(domain)
-                elif not is_forged and (domain.site in _FREE_MAIL or not _is_known(domain)):
+                elif not is_forged and (domain.site in FREE_MAIL or not _is_known(domain)):
                     yield f"mailbox {mailbox.casefold()}"
         links = [link for link in report.links if not _DECORATION.search(link.input)]
         if bad := [link for link in links if link.is_bad]:

@@ -4,15 +4,16 @@ import json
 from collections.abc import Sequence
 
 from askance.sites.address import Address, Kind
+from askance.sites.address.popularity import NO_OWNER
 from askance.sites.facts import Facts
 from askance.sites.lists.entries import bare
 from askance.sites.lists.index import Index, Layout
+from askance.sites.lists.listings import NO_LISTS
 from askance.sites.lists.registry import Watched
 from askance.sites.sources import Answer, Reach, Status
 
 LAYOUT = Layout("site", "rank, links", "rank")
-_NO_LISTS = Answer(Status.NO_DATA, reason="none yet; see `askance lists`")
-_NO_OWNER = Answer(Status.NO_DATA, reason="the host's popularity says nothing of this address")
+_NO_LISTS = Answer(Status.NO_DATA, reason=NO_LISTS)
 _UNRANKED = Answer(Status.NOT_FOUND)
 
 
@@ -50,6 +51,6 @@ class Ranks:
                     facts["inbound_links"] = max(links, facts.get("inbound_links", 0))
         ranked = {place: Answer(Status.FOUND, facts) for place, facts in found.items()}
         return [
-            ranked.get(place, _UNRANKED) if address.kind is Kind.DOMAIN else _NO_OWNER
+            ranked.get(place, _UNRANKED) if address.kind is Kind.DOMAIN else NO_OWNER
             for place, address in enumerate(addresses)
         ]

@@ -15,7 +15,7 @@ from askance.sites.online.outcomes import Failed, NoData
 from askance.sites.online.tasks import submit
 from askance.sites.sources import Answer, Reach, Status
 
-_NOT_CACHED = Answer(Status.NO_DATA, reason="it has not been looked up lately")
+NOT_CACHED = Answer(Status.NO_DATA, reason="it has not been looked up lately")
 _log = logging.getLogger(__name__)
 
 
@@ -70,7 +70,7 @@ class OnlineSource(ABC):
     def recall(self, addresses: Sequence[Address]) -> list[Answer]:
         """From the cache alone."""
         entries = self.client.recall([self._cache_key(address) for address in addresses])
-        return [Answer(Status(e["status"]), e["facts"]) if e else _NOT_CACHED for e in entries]
+        return [Answer(Status(e["status"]), e["facts"]) if e else NOT_CACHED for e in entries]
 
     def _cache_key(self, address: Address) -> str:
         try:

@@ -5,7 +5,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 
 IP = IPv4Address | IPv6Address
 
-_NAT64 = IPv6Network("64:ff9b::/96")
+NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
 _MISSED_BY_IS_GLOBAL = (
     IPv4Network("192.0.0.0/24"),  # Protocol assignments, which older Pythons let through.
@@ -22,7 +22,7 @@ _HOST_NAME = re.compile(r"([a-z0-9_-]{1,63}\.)+[a-z0-9-]{1,63}")
 def is_public(ip: IP) -> bool:
     """An IPv4 address wrapped in an IPv6 one is judged as itself."""
     if isinstance(ip, IPv6Address):
-        wrapped = IPv4Address(ip.packed[-4:]) if ip in _NAT64 else ip.ipv4_mapped or ip.sixtofour
+        wrapped = IPv4Address(ip.packed[-4:]) if ip in NAT64 else ip.ipv4_mapped or ip.sixtofour
         if wrapped is not None:
             return is_public(wrapped)
         if ip not in _GLOBAL_UNICAST:

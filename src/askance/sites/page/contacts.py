@@ -7,13 +7,12 @@ from urllib.parse import unquote
 
 from askance.sites.facts import Facts, as_facts
 from askance.sites.page.document import Document
-from askance.sites.page.words import WORDS, any_of
+from askance.sites.page.words import FREE_MAIL, WORDS, any_of
 
 _WORDS = WORDS["contact"]
 _CUE, _CONTACT_PAGE, _PHONE_WORD, _STREET_AFTER, _STREET_BEFORE = (
     any_of(_WORDS[kind]) for kind in ("cue", "page", "phone", "street_after", "street_before")
 )
-_FREE_MAIL = set(_WORDS["free_mail"].split())
 _MAIL_DOMAIN = re.compile(
     r"(?<=[\w.+-])(?:@| ?[\[(]at[\])] ?)((?:[a-z0-9-]{1,63}\.){1,4}[a-z]{2,24})"
 )
@@ -63,7 +62,7 @@ def contact_facts(page: Document) -> Facts:
         found if _absence_counts(page, links) else {n: True for n in found if found[n]}
     )
     if mail_domains:
-        facts["free_mail"] = not mail_domains.isdisjoint(_FREE_MAIL)
+        facts["free_mail"] = not mail_domains.isdisjoint(FREE_MAIL)
     return facts
 
 

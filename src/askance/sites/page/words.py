@@ -8,6 +8,8 @@ from pathlib import Path
 from anyascii import anyascii
 
 WORDS = tomllib.loads((Path(__file__).parent / "words.toml").read_text("utf-8"))
+FREE_MAIL = frozenset(WORDS["contact"]["free_mail"].split())  # Providers' domains.
+
 _FOLDING = {
     chr(code): anyascii(chr(code)) for code in [*range(0xC0, 0x250), *range(0xFF01, 0xFF5F)]
 }

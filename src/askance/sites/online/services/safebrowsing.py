@@ -7,6 +7,7 @@ from typing import Any
 
 from askance.sites.address import Address
 from askance.sites.listing import Listing
+from askance.sites.online.base import NOT_CACHED
 from askance.sites.online.client import DAY
 from askance.sites.online.services.safebrowsing_reply import read_matches
 from askance.sites.online.services.safebrowsing_urls import expressions
@@ -16,7 +17,6 @@ from askance.sites.sources import Answer, Status
 
 CREDIT = "Google Safe Browsing (Advisory provided by Google)"
 _PREFIX = 8  # Hexadecimal digits.
-_NOT_CACHED = Answer(Status.NO_DATA, reason="it has not been looked up lately")
 
 
 class SafeBrowsing(Service):
@@ -42,7 +42,7 @@ class SafeBrowsing(Service):
     def _recall(self, hashes: dict[str, str]) -> Answer:
         records = self._cached(hashes)
         answer = _answer(hashes, records)
-        return answer if answer.status is Status.FOUND or all(records.values()) else _NOT_CACHED
+        return answer if answer.status is Status.FOUND or all(records.values()) else NOT_CACHED
 
     def _cached(self, hashes: Iterable[str]) -> dict[str, Any]:
         """Each prefix's record, or None."""

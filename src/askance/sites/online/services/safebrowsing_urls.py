@@ -1,18 +1,17 @@
 """The spellings of an address that Safe Browsing hashes."""
 
 from functools import cache
-from ipaddress import IPv4Address, IPv6Address, IPv6Network
+from ipaddress import IPv4Address, IPv6Address
 from string import hexdigits
 from urllib.parse import quote
 
 from publicsuffixlist import PublicSuffixList
 
 from askance.sites.address import Address
-from askance.sites.online.guard import literal_ip
+from askance.sites.online.guard import NAT64, literal_ip
 
 _UNESCAPED = bytes(byte for byte in range(33, 127) if byte not in b"#%")
 _HEX = frozenset(hexdigits.encode())
-_NAT64 = IPv6Network("64:ff9b::/96")
 _MOST_STEPS = 4
 
 
@@ -53,7 +52,7 @@ def _paths(whole: str) -> list[str]:
 
 def _hosts(host: str) -> list[str]:
     if isinstance(ip := literal_ip(host), IPv6Address):
-        is_wrapper = ip.ipv4_mapped or ip in _NAT64
+        is_wrapper = ip.ipv4_mapped or ip in NAT64
         return [str(IPv4Address(ip.packed[-4:])) if is_wrapper else f"[{ip}]"]
     if ip:
         return [host]
