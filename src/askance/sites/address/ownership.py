@@ -69,8 +69,10 @@ class Ownership:
 
     def _by_rules(self, host: str) -> tuple[str, Kind]:
         # A suffix can be a site too, as the front page of a shared host is.
-        site = domain = self._suffixes.privatesuffix(host) or host
-        if site.count(".") > 1 and site != (domain := self._registries.privatesuffix(host) or host):
+        site = domain = all_suffixes().privatesuffix(host) or host
+        if site.count(".") > 1 and site != (
+            domain := registries_suffixes().privatesuffix(host) or host
+        ):
             site = site.removeprefix("www.")
         for child, parent in _steps_up(host, site):
             if parent in self._shared and child != f"www.{parent}":
@@ -98,7 +100,7 @@ class Ownership:
                 return Address(host, "/".join([bare_host, *tenant]), Kind.TENANT, tenant[-1], path)
         if owner.kind is Kind.TENANT:
             # A storage bucket has an owner in sight, but a region's shared endpoint has none.
-            is_upload = bare_host in self._uploads or self._suffixes.is_public(host)
+            is_upload = bare_host in self._uploads or all_suffixes().is_public(host)
         else:
             is_front_page = path == "/" and bare_host.removeprefix("m.") in self._uploads
             is_upload = not (is_front_page or self._uploads.isdisjoint(parents + sections))
@@ -113,15 +115,7 @@ class Ownership:
 
     def has_tenants(self, host: str) -> bool:
         """Whether some of the names below a host are not its owner's."""
-        return host in self._above_tenants or self._suffixes.is_public(host)
-
-    @cached_property
-    def _registries(self) -> PublicSuffixList:
-        return PublicSuffixList(_public_suffixes()[0], accept_encoded_idn=False)
-
-    @cached_property
-    def _suffixes(self) -> PublicSuffixList:
-        return PublicSuffixList(_public_suffixes()[1], accept_encoded_idn=False)
+        return host in self._above_tenants or all_suffixes().is_public(host)
 
     @cached_property
     def _ruled(self) -> set[str]:
@@ -158,7 +152,18 @@ class Ownership:
 
     def has_real_ending(self, host: str) -> bool:
         ending = host.rpartition(".")[2]
-        return self._registries.publicsuffix(f"a.b.{ending}", accept_unknown=False) is not None
+        return registries_suffixes().publicsuffix(f"a.b.{ending}", accept_unknown=False) is not None
+
+
+@cache
+def registries_suffixes() -> PublicSuffixList:
+    return PublicSuffixList(_public_suffixes()[0], accept_encoded_idn=False)
+
+
+@cache
+def all_suffixes() -> PublicSuffixList:
+    """With those of shared hosts."""
+    return PublicSuffixList(_public_suffixes()[1], accept_encoded_idn=False)
 
 
 @cache

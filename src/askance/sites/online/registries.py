@@ -4,9 +4,7 @@ It has no record of the names under a suffix that it has handed to someone else,
 gov.uk are to Jisc. Nobody publishes all such suffixes, so only these count as the registry's.
 """
 
-from functools import cache
-
-from publicsuffixlist import PublicSuffixList
+from askance.sites.address.ownership import registries_suffixes
 
 _OWN_SECOND_LEVELS = {
     "ar": "com net org",
@@ -35,13 +33,12 @@ _OWN_SECOND_LEVELS = {
     "tw": "com idv net org",
     "uk": "co ltd me net org plc",
 }
-_suffixes = cache(lambda: PublicSuffixList(only_icann=True))
 
 
 def registry_keeps(domain: str) -> bool:
     match domain.split("."):
         case [_, _]:  # Unless it is itself a suffix, as nhs.uk is.
-            return not _suffixes().is_public(domain)
+            return not registries_suffixes().is_public(domain)
         case [_, second, ending]:
             return second in _OWN_SECOND_LEVELS.get(ending, "").split()
     return False

@@ -1,13 +1,11 @@
 """The spellings of an address that Safe Browsing hashes."""
 
-from functools import cache
 from ipaddress import IPv4Address, IPv6Address
 from string import hexdigits
 from urllib.parse import quote
 
-from publicsuffixlist import PublicSuffixList
-
 from askance.sites.address import Address
+from askance.sites.address.ownership import all_suffixes
 from askance.sites.online.guard import NAT64, literal_ip
 
 _UNESCAPED = bytes(byte for byte in range(33, 127) if byte not in b"#%")
@@ -57,11 +55,6 @@ def _hosts(host: str) -> list[str]:
     if ip:
         return [host]
     labels = host.split(".")
-    shortest = (_suffixes().privatesuffix(host) or host).count(".") + 1
+    shortest = (all_suffixes().privatesuffix(host) or host).count(".") + 1
     parents = [".".join(labels[-size:]) for size in range(shortest, shortest + _MOST_STEPS)]
     return list(dict.fromkeys([host, *reversed(parents)]))
-
-
-@cache
-def _suffixes() -> PublicSuffixList:
-    return PublicSuffixList()
