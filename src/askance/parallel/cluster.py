@@ -20,7 +20,7 @@ from distributed.comm.core import CommClosedError
 from askance.errors import AskanceError
 
 _PACKAGE = "askance"
-_CONNECTING, _WITHOUT_WORKERS, _BETWEEN_COUNTS, _LINGERING = 10, 60, 2, 30  # Seconds.
+_CONNECTING, _WITHOUT_WORKERS, _BETWEEN_COUNTS, _KEEPING_JOB = 10, 60, 2, 30  # Seconds.
 
 
 class _Job:
@@ -42,7 +42,7 @@ class _Job:
             # this one, so that it need not start again.
             if self._timer:
                 self._timer.cancel()
-            self._timer = Timer(_LINGERING, setattr, [self, "_timer", None])
+            self._timer = Timer(_KEEPING_JOB, setattr, [self, "_timer", None])
             self._timer.daemon = True
             self._timer.start()
             return result
@@ -70,7 +70,7 @@ class Cluster:
     def __init__(self, client: Any, address: str, start: Callable[[], Any]) -> None:
         self._client, self._address = client, address
         self._checked: set[str] = set()
-        self._counted = self._staffed = time.monotonic()
+        self._counted = self._had_workers = time.monotonic()
         self.size = 1
         try:
             found = client.run_on_scheduler(version, _PACKAGE)
@@ -105,8 +105,8 @@ class Cluster:
         """Workers come and go."""
         workers, self._counted = set(self._client.nthreads()), time.monotonic()
         if workers:
-            self.size, self._staffed = len(workers), self._counted
-        elif self._counted - self._staffed > _WITHOUT_WORKERS:
+            self.size, self._had_workers = len(workers), self._counted
+        elif self._counted - self._had_workers > _WITHOUT_WORKERS:
             raise AskanceError(
                 f"The cluster at {self._address} has had no workers for {_WITHOUT_WORKERS} seconds."
             )

@@ -11,7 +11,7 @@ from askance.errors import AskanceError, missing_extra
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-_PATIENCE = 0.1  # Seconds. A job that ends sooner is not worth starting processes for.
+_SECONDS_ALONE = 0.1  # A job that ends sooner is not worth starting processes for.
 
 
 class _Workers(Protocol):
@@ -52,7 +52,7 @@ def ordered_map(
     from askance.parallel.processes import Processes
 
     work, remaining, count = start(), iter(batches), core_count(processes)
-    deadline = time.monotonic() + _PATIENCE
+    deadline = time.monotonic() + _SECONDS_ALONE
     for batch in remaining:
         if count > 1 and time.monotonic() > deadline:
             break

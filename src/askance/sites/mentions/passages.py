@@ -76,14 +76,14 @@ class MentionReader:
         """A passage for each site that the post is about, in the order of their naming."""
         if not (_MAY_NAME_A_SITE.search(text) or _MAY_NAME_A_SITE.search(title)):
             return []
-        story = _Story(self._is_foreign_remark)
+        referents = _Referents(self._is_foreign_remark)
         for sentence in sentences_of(title, self._ownership):
             groups = groups_of(sentence, self._is_well_known)
-            story.hear(sentence, groups[:-1] if _ends_in_source(sentence, groups) else groups)
+            referents.read(sentence, groups[:-1] if _ends_in_source(sentence, groups) else groups)
         if not (title and _ONE_LINK.fullmatch(text.strip())):  # A link post's source.
             for sentence in sentences_of(text, self._ownership):
-                story.hear(sentence, groups_of(sentence, self._is_well_known))
-        return [passage for passage in story.passages.values() if passage.sentences]
+                referents.read(sentence, groups_of(sentence, self._is_well_known))
+        return [passage for passage in referents.passages.values() if passage.sentences]
 
     @cached_property
     def _concepts(self) -> ConceptReader:
@@ -100,7 +100,7 @@ class MentionReader:
         return tier_of(self._knowledge.lists_holding([address.site])[0]) in ESTABLISHED
 
 
-class _Story:
+class _Referents:
     """Keeps track of whom "they" and "the site" stand for."""
 
     def __init__(self, is_foreign_remark: Callable[[str], bool]) -> None:
@@ -112,7 +112,7 @@ class _Story:
         self._unnamed: list[str] = []  # What was said of "this site" before any was named.
         self._has_named = False
 
-    def hear(self, sentence: Sentence, groups: list[Group]) -> None:
+    def read(self, sentence: Sentence, groups: list[Group]) -> None:
         self._bridge_aside(sentence.text, groups)
         if any(group.role is Role.SUBJECT for group in groups):
             self._name(sentence.text, groups)

@@ -115,9 +115,9 @@ async def _first_reply(
     for link in links:
         if (url := resolve(link)) is None:
             raise NoData("the link is too long to ask for")
-        patience = _SHARE_TO_CONNECT * (until - asyncio.get_running_loop().time())
+        connect_within = _SHARE_TO_CONNECT * (until - asyncio.get_running_loop().time())
         try:
-            return url, await visit.get(url, until, None if link == links[-1] else patience)
+            return url, await visit.get(url, until, None if link == links[-1] else connect_within)
         except PrivateAddress:
             raise NoData("the site is at a private address, which is never contacted") from None
         except NoAddress:

@@ -39,17 +39,17 @@ def payment_facts(page: Document) -> Facts:
 
 
 def _offered(lines: list[Line]) -> Iterator[str]:
-    patience = 0  # Above zero while in the list that follows "Payment methods".
+    lines_left = 0  # Above zero while in the list that follows "Payment methods".
     for line in lines:
         has_logo = line.images and _ANY.search(
             " ".join([n for n in line.images if len(n) <= _LONGEST_ITEM / 2]).lower()
         )
-        if not (patience or has_logo or (not line.is_link and _STEMS.search(line.text))):
+        if not (lines_left or has_logo or (not line.is_link and _STEMS.search(line.text))):
             continue
         # A menu's "Payment" and "Gift cards" lead to other pages.
         text = "" if line.is_link else _QUOTATION.sub("", line.text)
         logos = _methods(", ".join(n for n in image_names(line) if len(n.split()) <= _LONGEST_LOGO))
-        is_item = patience > 0 and len(text) <= _LONGEST_ITEM
+        is_item = lines_left > 0 and len(text) <= _LONGEST_ITEM
         found: set[str] = set()
         has_cue = False
         for sentence in _SENTENCE_END.split(text):
@@ -61,9 +61,9 @@ def _offered(lines: list[Line]) -> Iterator[str]:
         found |= logos if has_cue or is_item else logos & _REVERSIBLE.keys()
         yield from found
         if has_cue or (is_item and found):
-            patience = 1 + _MOST_MISSES
+            lines_left = 1 + _MOST_MISSES
         else:
-            patience = patience - 1 if is_item and not line.within & {"h1", "h2"} else 0
+            lines_left = lines_left - 1 if is_item and not line.within & {"h1", "h2"} else 0
 
 
 def _is_offer(sentence: str) -> bool:

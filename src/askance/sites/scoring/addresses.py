@@ -120,7 +120,7 @@ def _trait_slots(
     guest: Guest | None,
 ) -> bytes:
     """Each trait's `Part` and slot."""
-    traits: list[tuple[Any, ...]] = [
+    traits: list[tuple[Part, *tuple[object, ...]]] = [
         (Part.NAME, kind, "ending", ending),
         (Part.NAME, kind, "spelling", *spelling),
         (Part.NAME, kind, "lures", lures, spelling[1] > 0),

@@ -66,9 +66,9 @@ class Letters:
 
     def __init__(self, texts: Sequence[str]) -> None:
         self._joined = f"^{'$^'.join(texts)}$".encode("ascii", "replace") + bytes(8)
-        self.sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 2
-        self.owners = np.repeat(np.arange(len(texts)), self.sizes)
-        self._left = self.sizes.cumsum()[self.owners] - np.arange(len(self.owners))
+        sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + 2
+        self.owners = np.repeat(np.arange(len(texts)), sizes)
+        self._left = sizes.cumsum()[self.owners] - np.arange(len(self.owners))
 
     def groups(
         self, lengths: Sequence[int], salt: int = 0, table: bytes | None = None

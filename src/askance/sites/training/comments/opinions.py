@@ -46,10 +46,10 @@ def pooled(name: str, seen: CommentedSites, unseen: CommentedSites, folds: Folds
 def voting(name: str, seen: CommentedSites, unseen: CommentedSites, folds: Folds) -> Opinion:
     """Each comment is classified alone, and a site's score is the margin of their votes."""
 
-    def margins(teachers: CommentedSites, voters: CommentedSites) -> Scores:
+    def margins(train: CommentedSites, voters: CommentedSites) -> Scores:
         # Unbalanced, every doubtful comment would vote with the kind that draws more comments.
         classifier = _logistic(class_weight="balanced")
-        classifier.fit(teachers.tables[name], teachers.examples.scam[teachers.owners])
+        classifier.fit(train.tables[name], train.examples.scam[train.owners])
         table = voters.tables[name]
         log_odds = classifier.decision_function(table)
         votes = np.sign(log_odds) * (abs(log_odds) > _UNDECIDED) * (table.sum(axis=1) > 0)
