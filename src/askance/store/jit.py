@@ -9,11 +9,13 @@ import numba
 from askance.store.home import home
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
+# An entry point for callers in C, or in Python, takes as long to compile as a small function.
+_SHARED = {"error_model": "numpy", "no_cfunc_wrapper": True}
 
 
 def kernel(function: _Function, **options: Any) -> _Function:
     """Cache beside the package or in the user's folders, else in Askance's, else not at all."""
-    options |= {"nogil": True, "error_model": "numpy"}
+    options |= {"nogil": True, **_SHARED}
     usual = numba.config.CACHE_DIR
     try:
         for folder in (usual, str(home() / "kernels")):
@@ -31,5 +33,6 @@ def hot(function: _Function) -> _Function:
 
 
 def inlined(function: _Function) -> _Function:
-    """A part of other kernels."""
-    return cast(_Function, numba.njit(forceinline=True, error_model="numpy", _nrt=False)(function))
+    """A part of other kernels. Python cannot call it."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "_nrt": False, **_SHARED}
+    return cast(_Function, numba.njit(**options)(function))
