@@ -17,6 +17,8 @@ def words_of(*texts, **rules):
     ("text", "words"),
     [
         ("The shop's OWNER didn't pay 300 at https://a.example/b", "shop owner pay"),
+        ("Shop’s owner doesn’t pay\x1cfee_2, mightn't\0refund", "shop owner pay fee_2 refund"),
+        ("Café’s owner doesn’t pay, wouldn'tcha", "café owner pay wouldn tcha"),
         ("Мошенники украли деньги", "мошенники украли деньги"),
         ("Απάτη με κάρτες", "απάτη με κάρτες"),
         ("网站 是 骗局", "网站 是 骗局"),

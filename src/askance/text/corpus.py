@@ -49,6 +49,12 @@ class Corpus:
         counts.eliminate_zeros()
         return counts
 
+    def frequencies(self, width: int) -> NDArray[np.int64]:
+        """As `np.bincount` of the words, which would first copy them at twice their size."""
+        uses = np.zeros(width, np.int64)
+        np.add.at(uses, self.words, 1)
+        return uses
+
     def where(self, kept: NDArray[np.bool_]) -> "Corpus":
         """The same documents, with only some of their tokens."""
         return Corpus(self.words[kept], np.searchsorted(np.flatnonzero(kept), self.offsets))

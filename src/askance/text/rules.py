@@ -44,7 +44,9 @@ class TextRules:
 
     def stems(self, words: list[str]) -> list[str | None]:
         """None for a token that is no word, or a stop word."""
-        stems = Stemmer.Stemmer(self.language).stemWords(words) if self.language else words
+        stems = words
+        if self.language:  # Its cache costs more than it saves.
+            stems = Stemmer.Stemmer(self.language, maxCacheSize=0).stemWords(words)
         return [
             stem or word if tokens.is_word(word) and word not in self.stopped else None
             for word, stem in zip(words, stems, strict=True)

@@ -3,7 +3,9 @@
 from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
-from itertools import count
+from itertools import count, repeat
+from struct import pack
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,27 +29,32 @@ class Stream:
         numbers, offsets = array("i"), array("q", [0])
         for text in texts:
             split = tokens.split(text, breaks=rules.phrases, known=known)
-            numbers.extend(map(spellings.__getitem__, split))
             # A gap after each text keeps phrases from spanning two.
-            numbers.append(spellings[tokens.BREAK])
+            split.append(tokens.BREAK)
+            # `extend` takes a third longer.
+            numbers.frombytes(pack(f"{len(split)}i", *map(spellings.__getitem__, split)))
             offsets.append(len(numbers))
             check_size(len(numbers))
         self.run, self.offsets = np.frombuffer(numbers, np.int32), np.frombuffer(offsets, np.int64)
         self.token_count = len(numbers) - len(offsets) + 1
         written = list(spellings)
-        stems, uses = rules.stems(written), self._frequencies(len(written))
-        self._by_term: dict[str, int] = {}
-        self.words: list[str] = []
-        renumbering = np.full(len(written), _DROPPED, np.int32)
-        for spelling in np.argsort(-uses, kind="stable").tolist():
-            if stem := stems[spelling]:
-                renumbering[spelling] = self._number(stem, written[spelling])
+        terms: dict[Any, int] = defaultdict(count().__next__, {None: _DROPPED})
+        renumbering = np.fromiter(map(terms.__getitem__, rules.stems(written)), np.int32)
+        del terms[None]
+        self._by_term = dict(terms)
+        by_use = np.lexsort([-self._frequencies(len(written)), renumbering])
+        commonest = by_use[np.searchsorted(renumbering[by_use], np.arange(len(terms)))]
+        self.words = [written[spelling] for spelling in commonest.tolist()]
         for chunk, _ in self._chunks():
-            chunk[:] = renumbering[chunk]
+            chunk[:] = renumbering.take(chunk)
 
     @property
     def terms(self) -> list[str]:
         return list(self._by_term)
+
+    def word_of(self, term: str) -> str:
+        """Its commonest spelling."""
+        return self.words[self._by_term[term]]
 
     def collocations(self) -> list[str]:
         """Pairs of neighbours that meet far more often than chance would have it."""
@@ -71,8 +78,10 @@ class Stream:
         for phrase in phrases:
             first, second = (self._by_term.get(stem) for stem in phrase.split(" "))
             if first is not None and second is not None:
-                word = f"{self.words[first]} {self.words[second]}"
-                joined[first << 32 | second] = self._number(phrase, word)
+                if phrase not in self._by_term:
+                    self._by_term[phrase] = len(self.words)
+                    self.words.append(f"{self.words[first]} {self.words[second]}")
+                joined[first << 32 | second] = self._by_term[phrase]
         if not joined:
             return
         keys, numbers = np.array(sorted(joined.items())).T
@@ -89,24 +98,18 @@ class Stream:
         spread = np.zeros(len(self.words), np.int64)
         for chunk, lengths in self._chunks():
             keys = _sorted_keys(chunk, lengths)
-            np.add.at(spread, keys[np.diff(keys, prepend=-1) > 0] & 0xFFFFFFFF, 1)
+            np.add.at(spread, keys.compress(np.diff(keys, prepend=-1) > 0) & 0xFFFFFFFF, 1)
         return spread
 
     def corpus(self, vocabulary: dict[str, int]) -> Corpus:
         # The extra entry is what a dropped token's -1 looks up.
-        renumbering = np.array([*(vocabulary.get(t, _DROPPED) for t in self._by_term), _DROPPED])
+        renumbering = np.array([*map(vocabulary.get, self._by_term, repeat(_DROPPED)), _DROPPED])
         words, sizes = [np.zeros(0, np.int32)], [np.zeros(1, np.int64)]
         for chunk, lengths in self._chunks():
-            keys = _sorted_keys(renumbering[chunk], lengths)
+            keys = _sorted_keys(renumbering.take(chunk), lengths)
             words.append((keys & 0xFFFFFFFF).astype(np.int32))
             sizes.append(np.bincount(keys >> 32, minlength=len(lengths)))
         return Corpus(np.concatenate(words), np.concatenate(sizes).cumsum())
-
-    def _number(self, term: str, word: str) -> int:
-        if term not in self._by_term:
-            self._by_term[term] = len(self.words)
-            self.words.append(word)
-        return self._by_term[term]
 
     def _chunks(self) -> Iterator[tuple[Ints, NDArray[np.int64]]]:
         for first in range(0, len(self.offsets) - 1, _CHUNK):
@@ -114,10 +117,10 @@ class Stream:
             yield self.run[offsets[0] : offsets[-1]], np.diff(offsets)
 
     def _frequencies(self, size: int) -> NDArray[np.int64]:
-        uses = np.zeros(size, np.int64)
+        uses = np.zeros(size + 1, np.int64)  # The last counts the gaps.
         for chunk, _ in self._chunks():
-            np.add.at(uses, chunk[chunk >= 0], 1)
-        return uses
+            np.add.at(uses, chunk, 1)
+        return uses[:-1]
 
     @staticmethod
     def _pairs(chunk: Ints) -> NDArray[np.int64]:
@@ -128,4 +131,4 @@ class Stream:
 def _sorted_keys(numbers: NDArray[np.integer], lengths: NDArray[np.int64]) -> NDArray[np.int64]:
     """Document and term as one number, for the tokens that are kept."""
     keys = np.repeat(np.arange(len(lengths)) << 32, lengths) | numbers
-    return np.sort(keys[keys >= 0])
+    return np.sort(keys.compress(keys >= 0))

@@ -25,9 +25,10 @@ ENGLISH_STOP_WORDS = frozenset(
 )
 
 _ADDRESS = re.compile(r"https?://\S+")
-_ENDING = re.compile(r"['’](?:s|ll|re|ve|d|m)\b")
-_NEGATION = re.compile(r"\b[a-z]{2,6}n['’]t\b")
-_ASCII_WORD = re.compile(r"\w+", re.ASCII)
+_ENDING = re.compile(r"'(?:s|ll|re|ve|d|m)\b")
+# As in "didn't". A pattern that begins with fixed letters is far quicker to find.
+_NEGATION_BACKWARDS = re.compile(r"t'n(?<!\wt'n)[a-z]{2,6}\b")
+_ASCII_WORDS_ONLY = re.sub(rb"\W", b" ", bytes(range(256)))  # For `translate`.
 _ASCII_WORD_OR_BREAK = re.compile(r'\w+|[.,;:!?()"]', re.ASCII)
 _CJK = r"\p{Han}\p{Hiragana}\p{Katakana}ー"
 _SOUTH_EAST_ASIAN = r"\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -43,21 +44,24 @@ _LONGEST_WORD = 40
 
 def split(text: str, *, breaks: bool = False, known: Container[str] = ()) -> list[str]:
     """The tokens of a text, and with `breaks` its punctuation too. No `known` word is cut."""
-    is_ascii = text.isascii()
-    text = (text if is_ascii else unicodedata.normalize("NFKC", text).replace("\xad", "")).lower()
-    text = _ADDRESS.sub(BREAK, text)
-    if "'" in text or "’" in text:
-        text = _ENDING.sub("", _NEGATION.sub(BREAK, text))
-    if is_ascii:
-        return (_ASCII_WORD_OR_BREAK if breaks else _ASCII_WORD).findall(text)
-    return (_WORD_OR_BREAK if breaks else _ANY_WORD).findall(_segmented(text, known))
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).replace("\xad", "").replace("’", "'")
+    text = _ADDRESS.sub(BREAK, text.lower())
+    if "n't" in text:
+        text = _NEGATION_BACKWARDS.sub(BREAK, text[::-1])[::-1]
+    text = _ENDING.sub("", text)
+    if not text.isascii():
+        return (_WORD_OR_BREAK if breaks else _ANY_WORD).findall(_segmented(text, known))
+    if breaks:
+        return _ASCII_WORD_OR_BREAK.findall(text)
+    return text.encode().translate(_ASCII_WORDS_ONLY).decode().split()
 
 
 def is_word(token: str) -> bool:
     """Not a number, a stray letter of an alphabet, or a run of encoded data."""
     if len(token) == 1:
         return unicodedata.category(token) == "Lo"
-    return len(token) <= _LONGEST_WORD and any(map(str.isalpha, token))
+    return len(token) <= _LONGEST_WORD and (token.isalpha() or any(map(str.isalpha, token)))
 
 
 def _segmented(text: str, known: Container[str]) -> str:

@@ -48,17 +48,11 @@ class Vocabulary:
         if not self.terms:
             excess = spread > self.rules.max_share * documents
             self.too_common = list(compress(stream.terms, excess))
-        common, too_common = spread >= fewest, set(self.too_common)
-        wanted = {term for word in keep for term in self._terms_in(word)}
-        known = set(self.terms)
-        for term, word, is_common, seen in sorted(
-            zip(stream.terms, stream.words, common.tolist(), spread.tolist(), strict=True)
-        ):
-            if term not in known and (
-                (is_common and term not in too_common) or (seen and term in wanted)
-            ):
-                self.terms.append(term)
-                self.words.append(word)
+        terms, wanted = stream.terms, {term for word in keep for term in self._terms_in(word)}
+        kept = set(compress(terms, (spread >= fewest).tolist())).difference(self.too_common)
+        kept |= wanted.intersection(compress(terms, spread.tolist()))
+        self.terms += (added := sorted(kept.difference(self.terms)))
+        self.words += map(stream.word_of, added)
         corpus = stream.corpus(self._numbers())
         if len(corpus.words) < stream.token_count / 5:
             warnings.warn(

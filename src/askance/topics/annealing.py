@@ -50,7 +50,9 @@ def _anneal(sample: State, sweeps: int, threads: int | None) -> None:
     per_topic = len(sample.corpus.words) / len(sample.ids)
     alpha, beta = per_topic / np.count_nonzero(sample.corpus.lengths), per_topic / sample.word_count
     stages = np.array_split(np.arange(1, sweeps + 1), len(_COOLING))
-    with Sampler(*tokens, priors, sample.seed, threads=threads, scatter=True) as sampler:
+    with Sampler(
+        *tokens, priors, sample.seed, threads=threads, scatter=priors.is_guided()
+    ) as sampler:
         words, boosts = _labelled_words(*tokens, priors)
         stated = priors.word_table[priors.word_rows[words]]
         priors.word_rows = priors.word_rows.copy()

@@ -6,11 +6,9 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.optimize import linear_sum_assignment
 
 from askance.errors import AskanceError, AskanceWarning
 from askance.topics.priors import LARGEST, SHARED, SMALLEST, Floats
-from askance.topics.sampling.counting import count_values
 from askance.topics.sampling.tables import EXCLUDED
 from askance.topics.state import State, TopicKey
 
@@ -149,7 +147,7 @@ def guide_words(
     priors = state.priors
     words = np.unique([word for each in numbers.values() for word in each]).astype(np.intp)
     table = priors.word_table[priors.word_rows[words]].astype(np.float64)
-    uses = count_values(state.corpus.words, state.word_count)[words]
+    uses = state.corpus.frequencies(state.word_count)[words]
 
     def rows(entries: Iterable[str]) -> NDArray[np.intp]:
         return np.searchsorted(words, [word for entry in entries for word in numbers[entry]])
@@ -189,6 +187,8 @@ def words_in(seeds: Seeds, forbidden: Words, pinned: Words, ignored: Collection[
 
 def _name_free_topics(state: State, holdings: Mapping[TopicKey, NDArray[np.int64]]) -> None:
     """Give each new name to the unnamed topic that already holds most of its words."""
+    from scipy.optimize import linear_sum_assignment  # Slow to import.
+
     taken = {*state.names.values(), *state.label_topics}
     new = [key for key in holdings if isinstance(key, str) and key not in taken]
     free = [n for n, id in enumerate(state.ids) if id not in state.names and id not in holdings]

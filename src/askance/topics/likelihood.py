@@ -3,19 +3,20 @@
 Both need only how often each count occurs in each topic, which is little to keep.
 """
 
-from math import lgamma
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, gammaln
 
-from askance.store.jit import kernel
 from askance.text.corpus import Corpus
 from askance.topics.priors import Priors
-from askance.topics.sampling.tables import Assignments, Floats, Ints, Offsets
+from askance.topics.sampling.counting import document_counts
+from askance.topics.sampling.tables import Assignments, Floats, Ints
 
-_SMALL = 64  # Counts below this are tallied, and larger ones listed.
+_CELLS = 2**20  # Looked through at a time, which bounds temporary arrays.
 _STEPS = 10
 _LIMITS = 1e-4, 1e3
 
@@ -25,7 +26,7 @@ class _Tally(NamedTuple):
 
     topics: NDArray[np.int64]
     counts: NDArray[np.int64]
-    times: NDArray[np.int64]
+    times: NDArray[Any]
     rest: float
 
     def log_likelihood(self, shared: NDArray[np.float64]) -> float:
@@ -43,15 +44,16 @@ class _Tally(NamedTuple):
 class Likelihood:
     def __init__(self, corpus: Corpus, assignments: Assignments, word_counts: Ints, priors: Priors):
         self._priors, topics = priors, len(priors.alpha)
-        lengths = np.zeros(len(corpus), np.int64)
-        small, large = np.zeros((topics, _SMALL), np.int64), _room_for_large(corpus)
-        tables = priors.document_table, priors.confidence, priors.document_rows
-        rest = _tally_documents(corpus.offsets, assignments, *tables, lengths, small, large)
-        self._in_documents = _tally(small, large, rest)
-        small, large = np.zeros_like(small), _room_for_large(corpus)
-        rest = _tally_words(word_counts, priors.word_table, priors.word_rows, small, large)
-        self._in_words = _tally(small, large, rest)
-        self._sizes = word_counts.sum(axis=0, dtype=np.int32)[:topics]
+        self._sizes = np.einsum("wk->k", word_counts)[:topics]  # Quicker than `sum`.
+        blocks = (word_counts[first:end] for first, end in _spans(*word_counts.shape))
+        self._in_words = _tally(blocks, priors.word_table, priors.word_rows)
+        blocks = (
+            document_counts(corpus.offsets[first : end + 1], assignments, topics)
+            for first, end in _spans(len(corpus), topics)
+        )
+        tables = priors.document_table, priors.document_rows, priors.confidence
+        self._in_documents = _tally(blocks, *tables)
+        lengths = corpus.lengths - corpus.where(assignments < 0).lengths
         kinds = priors.document_rows.astype(np.int64) << 32 | lengths
         kinds, self._alike = np.unique(kinds[lengths > 0], return_counts=True)
         self._rows, self._lengths = kinds >> 32, kinds & 0xFFFFFFFF
@@ -91,67 +93,28 @@ class Likelihood:
                 priors.beta = float(np.clip(priors.beta * gain / cost, *_LIMITS))
 
 
-def _room_for_large(corpus: Corpus) -> Ints:
-    """Rows of topic and count. Row 0 holds the number in use."""
-    return np.zeros((len(corpus.words) // _SMALL + 1, 2), np.int32)
+def _spans(rows: int, width: int) -> Iterator[tuple[int, int]]:
+    return pairwise([*range(0, rows, _CELLS // width), rows])
 
 
-def _tally(small: NDArray[np.int64], large: Ints, rest: float) -> _Tally:
-    topics, counts = np.nonzero(small)
-    large = large[1 : large[0, 0] + 1]
-    times = np.pad(small[topics, counts], (0, len(large)), constant_values=1)
-    return _Tally(np.append(topics, large[:, 0]), np.append(counts, large[:, 1]), times, rest)
-
-
-@kernel
-def _note(topic: int, count: int, prior: float, small: NDArray[np.int64], large: Ints) -> float:
-    if not np.isnan(prior):
-        return lgamma(count + np.float64(prior)) - lgamma(np.float64(prior))
-    if count < _SMALL:
-        small[topic, count] += 1
-    else:
-        large[0, 0] += 1
-        large[large[0, 0], 0], large[large[0, 0], 1] = topic, count
-    return 0.0
-
-
-@kernel
-def _tally_documents(
-    offsets: Offsets,
-    topics: Assignments,
-    table: Floats,
-    confidence: Floats,
-    rows: Ints,
-    lengths: NDArray[np.int64],
-    small: NDArray[np.int64],
-    large: Ints,
-) -> float:
-    rest, counts, seen = 0.0, np.zeros(len(small), np.int32), np.zeros(len(small) + 1, np.int32)
-    for document in range(len(lengths)):
-        distinct, row = 0, rows[document]
-        for place in range(offsets[document], offsets[document + 1]):
-            topic = topics[place]
-            if topic >= 0:
-                seen[distinct] = topic
-                distinct += counts[topic] == 0
-                counts[topic] += 1
-        for slot in range(distinct):
-            topic = seen[slot]
-            rest += _note(topic, counts[topic], table[row, topic], small, large)
-            if confidence[row, topic] != 1:
-                rest += counts[topic] * np.log(np.float64(confidence[row, topic]))
-            lengths[document] += counts[topic]
-            counts[topic] = 0
-    return rest
-
-
-@kernel
-def _tally_words(
-    counts: Ints, table: Floats, rows: Ints, small: NDArray[np.int64], large: Ints
-) -> float:
-    rest = 0.0
-    for word in range(len(rows)):
-        for topic in range(len(small)):
-            if counts[word, topic]:
-                rest += _note(topic, counts[word, topic], table[rows[word], topic], small, large)
-    return rest
+def _tally(
+    blocks: Iterable[Ints], table: Floats, rows: Ints, confidence: Floats | None = None
+) -> _Tally:
+    """Each row of counts, block after block, has its priors in one of the `rows` of `table`."""
+    first, rest, width, found = 0, 0.0, table.shape[1], []
+    for block in blocks:
+        cells = np.flatnonzero(block != 0)
+        counts, places = block.take(cells), cells // block.shape[1]
+        topics = cells - places * block.shape[1]  # Quicker than `%`.
+        if (own_rows := rows[first : first + len(block)]).any():
+            own = own_rows[places], topics
+            if confidence is not None:
+                rest += (counts * np.log(confidence[own], dtype=np.float64)).sum()
+            shared = np.isnan(priors := table[own].astype(np.float64))
+            rest += (gammaln(counts + priors) - gammaln(priors))[~shared].sum()
+            counts, topics = counts[shared], topics[shared]
+        found.append(np.unique(counts.astype(np.int64) * width + topics, return_counts=True))
+        first += len(block)
+    kinds, times = map(np.concatenate, zip(*found, strict=True))
+    kinds, alike = np.unique(kinds, return_inverse=True)
+    return _Tally(kinds % width, kinds // width, np.bincount(alike, times), float(rest))

@@ -12,7 +12,6 @@ from askance.text.corpus import Corpus
 from askance.topics.priors import Priors
 from askance.topics.sampling.counting import count_words
 from askance.topics.sampling.starting import release_tokens
-from askance.topics.sampling.tables import weights_of
 
 MAX_TOPICS = 10_000
 MAX_CELLS = 2**30  # Words times topics.
@@ -65,8 +64,7 @@ class State:
 
     def release_tokens(self) -> None:
         """After a change of priors, take tokens out of the topics now ruled out for them."""
-        weights = weights_of(self.priors)
-        release_tokens(self.corpus.words, self.corpus.offsets, self.assignments, weights)
+        release_tokens(self.corpus, self.assignments, self.priors)
 
     def word_counts(self) -> NDArray[np.int32]:
         """Words by topics."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 from typer import Option
 
@@ -20,64 +20,69 @@ from askance.files.output import Format, open_writer
 if TYPE_CHECKING:
     from askance.text.corpus import Corpus
     from askance.topics import TextRules, TopicModel
+    from askance.topics.selection import TopicCountScores
+    from askance.topics.summaries import TopicsByGroup, TopicsOverTime
+
+    _Results = TopicsOverTime | TopicsByGroup | TopicCountScores
 
 _LEADING, _WORTH_SHOWING = 3, 0.05
 _COUNTS = re.compile(r"(\d{1,5})(?:[-:](\d{1,5})(?::([1-9]\d{0,4}))?)?")
 
 
+class _Output(NamedTuple):
+    format: Format
+    out: Path | None
+    chart: Path | None
+
+
+def _output(
+    chart: options.Picture = None,
+    json: options.Json = False,
+    csv: options.Csv = False,
+    out: options.Results = None,
+) -> _Output:
+    options.check_picture(chart)
+    return _Output(options.output_format(json, csv, out), out, chart)
+
+
+@taking(output=_output)
 def over_time(
     model: Model,
     table: options.Documents,
+    *,
     date: Annotated[
         str | None,
         Option(metavar="COLUMN", help="The column of dates. By default, `date` or its like."),
     ] = None,
     period: options.Period = None,
     date_order: options.DateOrder = None,
-    chart: options.Picture = None,
     text: options.DocumentText = "text",
-    json: options.Json = False,
-    csv: options.Csv = False,
-    out: options.Results = None,
+    output: _Output,
     threads: options.Threads = None,
 ) -> None:
     """Give each topic's share in each period."""
     from askance.files.posts.layouts import DATES
-    from askance.topics import load_model
 
-    options.check_picture(chart)
-    format = options.output_format(json, csv, out)
-    fitted = load_model(model).set_params(threads=threads)
-    corpus, dates = _read(fitted, table, text, [date] if date else DATES, "--date")
-    rows = fitted.over_time(dates, corpus, period=period, date_order=date_order)
-    _write(rows, "period", format, out)
-    write_picture(chart, rows.plot)
+    fitted, corpus, dates = _read(model, threads, table, text, [date] if date else DATES, "--date")
+    _write(fitted.over_time(dates, corpus, period=period, date_order=date_order), "period", output)
 
 
+@taking(output=_output)
 def by_group(
     model: Model,
     table: options.Documents,
+    *,
     group: Annotated[str, Option(metavar="COLUMN", help="The column that names the groups.")],
-    chart: options.Picture = None,
     text: options.DocumentText = "text",
-    json: options.Json = False,
-    csv: options.Csv = False,
-    out: options.Results = None,
+    output: _Output,
     threads: options.Threads = None,
 ) -> None:
     """Give each topic's share in each group of documents."""
-    from askance.topics import load_model
-
-    options.check_picture(chart)
-    format = options.output_format(json, csv, out)
-    fitted = load_model(model).set_params(threads=threads)
-    corpus, groups = _read(fitted, table, text, [group], "--group")
-    rows = fitted.by_group(groups, corpus)
-    _write(rows, "group", format, out)
-    write_picture(chart, rows.plot)
+    fitted, corpus, groups = _read(model, threads, table, text, [group], "--group")
+    _write(fitted.by_group(groups, corpus), "group", output)
 
 
-@taking(rules=text_rules)
+@taking(rules=text_rules, output=_output)
 def sweep(
     table: options.Documents,
     *,
@@ -88,12 +93,9 @@ def sweep(
     held_out: Annotated[
         float, Option(metavar="SHARE", help="The share of the documents to test on.")
     ] = 0.2,
-    chart: options.Picture = None,
     text: options.DocumentText = "text",
     rules: "TextRules",
-    json: options.Json = False,
-    csv: options.Csv = False,
-    out: options.Results = None,
+    output: _Output,
     threads: options.Threads = None,
     seed: options.Seed = 0,
 ) -> None:
@@ -101,8 +103,6 @@ def sweep(
     from askance.files.documents import read_documents
     from askance.topics import selection
 
-    options.check_picture(chart)
-    format = options.output_format(json, csv, out)
     counts = sorted(set(_counts(topics))) if topics else selection.USUAL_COUNTS
     with (
         ProgressBar("Fitting") as bar,
@@ -114,11 +114,11 @@ def sweep(
             random_state=seed,
             on_fit=lambda k: bar.update(counts.index(k) / len(counts), f"{k:,} topics"),
         )  # fmt: skip
-    if format == "table" and not out:
+    if output.format == "table" and not output.out:
         print_table(scores, places=3)
+        write_picture(output.chart, scores.plot)
     else:
-        _write(scores, "k", format, out)
-    write_picture(chart, scores.plot)
+        _write(scores, "k", output)
     likeliest = scores.best("held_out_log_likelihood")
     say(f"Coherence is highest with -k {scores.best()}, and held-out likelihood with {likeliest}.")
 
@@ -132,11 +132,13 @@ def _counts(given: list[str]) -> Iterator[int]:
 
 
 def _read(
-    model: "TopicModel", source: str, text: str, names: Sequence[str], option: str
-) -> tuple["Corpus", list[Any]]:
-    """The documents, and their cells in the first of these columns that the table has."""
+    path: Path, threads: int | None, source: str, text: str, names: Sequence[str], option: str
+) -> tuple["TopicModel", "Corpus", list[Any]]:
+    """The model, the documents, and their cells in the first of these columns that they have."""
     from askance.files.documents import Document, read_documents
+    from askance.topics import load_model
 
+    model = load_model(path).set_params(threads=threads)
     cells: list[Any] = []
     with warnings() as warn, read_documents(source, text, *names, warn=warn) as (table, documents):
         found = next((name for name in names if name in table.columns), names[0])
@@ -152,15 +154,16 @@ def _read(
         corpus = model.encode(map(noted, documents))
     if missing := cells.count(None):
         say(f"Left out {missing:,} of {len(cells):,} documents, which have no {column!r}.")
-    return corpus, cells
+    return model, corpus, cells
 
 
-def _write(rows: Sequence[dict[str, Any]], key: str, format: Format, out: Path | None) -> None:
-    if format == "table" and "topic" in rows[0]:
-        rows = list(_leading_topics(rows, key))
-    with open_writer(out, format, list(rows[0])) as writer:
+def _write(results: "_Results", key: str, output: _Output) -> None:
+    is_wide = output.format == "table" and "topic" in results[0]
+    rows = list(_leading_topics(results, key)) if is_wide else results
+    with open_writer(output.out, output.format, list(rows[0])) as writer:
         writer.write(rows)
-    say_written(len(rows), out)
+    say_written(len(rows), output.out)
+    write_picture(output.chart, results.plot)
 
 
 def _leading_topics(rows: Sequence[dict[str, Any]], key: str) -> Iterator[dict[str, Any]]:

@@ -1,19 +1,9 @@
 """Counts, built from the tokens' topics."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from askance.store.jit import kernel
-from askance.topics.sampling.tables import Assignments, Ints, Offsets, TopicLists
-
-
-@kernel
-def count_values(values: Ints, size: int) -> NDArray[np.int64]:
-    """As `np.bincount`, which would first copy the values at twice their size."""
-    counts = np.zeros(size, np.int64)
-    for value in values:
-        counts[value] += 1
-    return counts
+from askance.topics.sampling.tables import Assignments, Ints, Offsets, TopicLists, aligned_zeros
 
 
 @kernel
@@ -23,8 +13,15 @@ def count_words(words: Ints, topics: Assignments, counts: Ints) -> None:
             counts[words[place], topics[place]] += 1
 
 
+def document_counts(offsets: Offsets, topics: Assignments, width: int) -> Ints:
+    narrow = np.diff(offsets).max() < 2**15  # This table is the largest, with many documents.
+    counts = aligned_zeros((len(offsets) - 1, width), np.int16 if narrow else np.int32)
+    _count_documents(offsets, topics, counts)
+    return counts
+
+
 @kernel
-def count_documents(offsets: Offsets, topics: Assignments, counts: Ints) -> None:
+def _count_documents(offsets: Offsets, topics: Assignments, counts: Ints) -> None:
     for document in range(len(offsets) - 1):
         for place in range(offsets[document], offsets[document + 1]):
             if topics[place] >= 0:
@@ -50,12 +47,10 @@ def count_into_lists(offsets: Offsets, topics: Assignments, lists: TopicLists, w
 
 
 @kernel
-def cut_documents(words: Ints, offsets: Offsets, first_words: Ints) -> Ints:
-    cuts = np.empty((len(first_words), len(offsets) - 1), np.int32)
+def cut_documents(words: Ints, offsets: Offsets, first_words: Ints, cuts: Ints) -> None:
     for document in range(len(offsets) - 1):
         place = offsets[document]
         for block in range(len(first_words)):
             while place < offsets[document + 1] and words[place] < first_words[block]:
                 place += 1
             cuts[block, document] = place
-    return cuts

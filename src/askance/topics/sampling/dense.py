@@ -6,6 +6,8 @@ of vector operations pick a lane for every token. Comparisons then pick the row 
 and no branch depends on a draw. With one token in flight the sampler is exact.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uint64 as index
 
@@ -22,16 +24,44 @@ from askance.topics.sampling.simd import (
     store,
     transpose,
 )
-from askance.topics.sampling.tables import EXCLUDED, Ints, Scratch, Tokens, Weights
+from askance.topics.sampling.tables import (
+    EXCLUDED,
+    Floats,
+    Ints,
+    Stream,
+    Tokens,
+    Weights,
+    aligned_zeros,
+    new_stream,
+)
 
 MOST_IN_FLIGHT = 2 * WIDTH
 _STEPS_BETWEEN_REFRESHES = 8
 _BATCH = 2048  # Tokens listed at a time: few enough to stay in the processor's cache.
 _ROOM = _BATCH + 5 * WIDTH
 # Lists lie at fixed places in two arrays, which spares the processor a register for each.
-_PLACES, _DOCUMENTS, _WORDS, _TOPICS, INTS = range(0, 5 * _ROOM, _ROOM)
+_PLACES, _DOCUMENTS, _WORDS, _TOPICS, _INTS = range(0, 5 * _ROOM, _ROOM)
 _LANES, _REMAINDERS, _FRACTIONS = (WIDTH**2 + part * MOST_IN_FLIGHT for part in range(3))
-FLOATS = _FRACTIONS + _ROOM
+
+
+class Scratch(NamedTuple):
+    stream: Stream
+    totals: Ints
+    batch: Ints
+    per_topic: Floats
+    sums: Floats
+    square: Floats
+
+
+def new_scratch(_: Tokens, width: int) -> Scratch:
+    return Scratch(
+        new_stream(),
+        aligned_zeros(width, np.int32),
+        aligned_zeros(_INTS, np.int32),
+        aligned_zeros(width, np.float32),
+        aligned_zeros(width * MOST_IN_FLIGHT, np.float32),
+        aligned_zeros(_FRACTIONS + _ROOM, np.float32),
+    )
 
 
 @hot
@@ -50,8 +80,10 @@ def sample_block(
     """The counts are flat. The last two arguments have their effect at compile time: `vectors`
     has an item for each vector in a row, and `guided` is None if all share their priors."""
     width, totals, batch = WIDTH * len(vectors), scratch.totals, scratch.batch
-    document = tokens.first_documents[document_block] + 0  # As wide as what it becomes.
-    end, listed = tokens.first_documents[document_block + 1], 0
+    # A helper is compiled again for each literal, and each type, that it is given.
+    document, listed = np.int64(tokens.first_documents[document_block]), np.int64(0)
+    end = tokens.first_documents[document_block + 1]
+    down, up = np.int32(-1), np.int32(1)
     while document < end:
         document, listed, count = _list_batch(tokens, batch, word_block, document, listed, end)
         uniforms(scratch.stream, scratch.square, _FRACTIONS, count)
@@ -59,9 +91,9 @@ def sample_block(
         for step in range(min(stride, count)):
             flying = range(step, count, stride)
             for at in flying:
-                topic = batch[index(_TOPICS + at)]
+                topic = np.int64(batch[index(_TOPICS + at)])
                 if topic >= 0:
-                    _count(batch, at, topic, -1, word_counts, document_counts, totals, width)
+                    _count(batch, at, topic, down, word_counts, document_counts, totals, width)
             if in_flight == 1 or step % _STEPS_BETWEEN_REFRESHES == 0:
                 for column in range(0, width, WIDTH):
                     size = load(totals, column) + load(weights.beta_sums, column)
@@ -74,7 +106,7 @@ def sample_block(
                 if guided is None or batch[index(_TOPICS + at)] != EXCLUDED:
                     topic = _pick_row(scratch, slot, vectors)
                     tokens.topics[index(batch[index(_PLACES + at)])] = topic
-                    _count(batch, at, topic, 1, word_counts, document_counts, totals, width)
+                    _count(batch, at, topic, up, word_counts, document_counts, totals, width)
             drawn += len(flying)
 
 
@@ -104,7 +136,7 @@ def _count(
     batch: Ints,
     at: int,
     topic: int,
-    by: int,
+    by: np.int32,
     word_counts: Ints,
     document_counts: Ints,
     totals: Ints,

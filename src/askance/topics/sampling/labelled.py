@@ -1,11 +1,33 @@
 """The sampler for documents that allow few topics: weigh only those. It is exact."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uint64 as index
 
 from askance.store.jit import hot
 from askance.topics.sampling.draws import prefetch_tokens, uniform
-from askance.topics.sampling.tables import EXCLUDED, Ints, Scratch, Tokens, TopicLists, Weights
+from askance.topics.sampling.tables import (
+    EXCLUDED,
+    Floats,
+    Ints,
+    Stream,
+    Tokens,
+    TopicLists,
+    Weights,
+    aligned_zeros,
+    new_stream,
+)
+
+
+class Scratch(NamedTuple):
+    stream: Stream
+    totals: Ints
+    sums: Floats
+
+
+def new_scratch(_: Tokens, width: int) -> Scratch:
+    return Scratch(new_stream(), aligned_zeros(width, np.int32), aligned_zeros(width, np.float32))
 
 
 @hot

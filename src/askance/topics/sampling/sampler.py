@@ -18,10 +18,8 @@ from askance.topics.priors import Priors
 from askance.topics.sampling import counting, dense, labelled, sparse, starting
 from askance.topics.sampling.simd import WIDTH
 from askance.topics.sampling.tables import (
-    LOOK_AHEAD,
     Assignments,
     Ints,
-    Scratch,
     Tokens,
     TopicLists,
     aligned_zeros,
@@ -33,6 +31,9 @@ EXACT_BELOW = 50_000  # Tokens.
 SPARSE_ABOVE = 320  # Topics.
 # Tokens. More blocks can use more threads, but each must be worth the hand-over.
 _BLOCKS_DOUBLE_AT = EXACT_BELOW, 400_000, 4_000_000
+# Each has a `sample_block`, and a `new_scratch` that makes a thread's working space. That holds
+# its random `stream`, and the `totals` of the topics as its block sees them.
+_KERNELS = {"dense": dense, "sparse": sparse, "labelled": labelled}
 
 
 class Plan(NamedTuple):
@@ -76,9 +77,9 @@ class Sampler:
         self._plan = plan or Plan.suited_to(corpus, priors)
         self._width = whole_vectors(len(priors.alpha))
         self.refresh_priors()
-        tokens = corpus.words, corpus.offsets, assignments
-        starting.release_tokens(*tokens, self._weights)
+        starting.release_tokens(corpus, assignments, priors)
         if scatter:
+            tokens = corpus.words, corpus.offsets, assignments
             starting.scatter_tokens(*tokens, self._weights, self._streams(0)[:1])
         self._tokens = _in_blocks(corpus, assignments, len(priors.word_rows), self._plan.blocks)
         self.word_counts = aligned_zeros((len(priors.word_rows), self._width), np.int32)
@@ -86,7 +87,10 @@ class Sampler:
         self._totals = self.word_counts.sum(axis=0, dtype=np.int32)
         self._document_counts = self._count_documents()
         threads = min(core_count(threads), self._plan.blocks)
-        self._scratches = [self._scratch() for _ in range(threads)]
+        self._kernel = _KERNELS[self._plan.kernel]
+        self._scratches = [
+            self._kernel.new_scratch(self._tokens, self._width) for _ in range(threads)
+        ]
         self._helpers = ThreadPoolExecutor(max(threads - 1, 1))
 
     def __enter__(self) -> Self:
@@ -109,15 +113,16 @@ class Sampler:
             change = self._work(waiting, turn, streams, own)
             self._totals += change + sum(helper.result() for helper in helping)
 
-    def _work(self, waiting: Iterator[int], turn: int, streams: Any, scratch: Scratch) -> Ints:
+    def _work(self, waiting: Iterator[int], turn: int, streams: Any, scratch: Any) -> Ints:
         change = np.zeros_like(self._totals)
-        kernel, blocks, in_flight = self._plan
+        _, blocks, in_flight = self._plan
         for block in waiting:
             scratch.stream[0], scratch.totals[:] = streams[block], self._totals
             rest = scratch, block, (block + turn) % blocks
             if isinstance(counts := self._document_counts, TopicLists):
-                sample = sparse.sample_block if kernel == "sparse" else labelled.sample_block
-                sample(self._tokens, self._weights, self.word_counts, counts, *rest)
+                self._kernel.sample_block(
+                    self._tokens, self._weights, self.word_counts, counts, *rest
+                )
             else:
                 flat = self.word_counts.ravel(), counts.ravel(), *rest
                 vectors = (0,) * (self._width // WIDTH)
@@ -134,10 +139,7 @@ class Sampler:
     def _count_documents(self) -> Ints | TopicLists:
         corpus, topics = self._corpus, self._tokens.topics
         if self._plan.kernel == "dense":
-            narrow = corpus.lengths.max() < 2**15  # This table is the largest, with many documents.
-            counts = aligned_zeros((len(corpus), self._width), np.int16 if narrow else np.int32)
-            counting.count_documents(corpus.offsets, topics, counts)
-            return counts
+            return counting.document_counts(corpus.offsets, topics, self._width)
         if self._plan.kernel == "sparse":
             room = np.minimum(corpus.lengths, len(self._priors.alpha)) + 4
             sizes, listed = np.zeros(len(corpus), np.int32), np.zeros(room.sum(), np.uint16)
@@ -151,25 +153,6 @@ class Sampler:
         counting.count_into_lists(corpus.offsets, topics, lists, self._width)
         return lists
 
-    def _scratch(self) -> Scratch:
-        tokens = self._tokens
-        before = np.cumsum(
-            np.diff(tokens.cuts, axis=0, append=tokens.cuts[-1:]), axis=1, dtype=np.int32
-        )
-        before = np.pad(before, [(0, 0), (1, 0)])[:, tokens.first_documents]
-        largest = int(np.diff(before).max()) + LOOK_AHEAD + 1
-        return Scratch(
-            aligned_zeros(8, np.uint64),  # A cache line to itself.
-            aligned_zeros(self._width, np.int32),
-            np.zeros(largest, np.int32),
-            np.zeros(largest, np.int32),
-            aligned_zeros(dense.INTS, np.int32),
-            np.zeros(np.diff(tokens.first_words).max() + 1, np.int32),
-            aligned_zeros(self._width, np.float32),
-            aligned_zeros(self._width * dense.MOST_IN_FLIGHT, np.float32),
-            aligned_zeros(dense.FLOATS, np.float32),
-        )
-
 
 def _in_blocks(corpus: Corpus, assignments: Assignments, words: int, blocks: int) -> Tokens:
     """Blocks with about the same number of tokens."""
@@ -178,9 +161,10 @@ def _in_blocks(corpus: Corpus, assignments: Assignments, words: int, blocks: int
     def firsts(starts: np.ndarray, count: int) -> Ints:
         return np.array([0, *np.searchsorted(starts, marks), count], np.int32)
 
-    uses = counting.count_values(corpus.words, words)
+    uses = corpus.frequencies(words)
     first_words = firsts(np.cumsum(uses) - uses, words)
-    cuts = counting.cut_documents(corpus.words, corpus.offsets, first_words)
+    cuts = np.empty((blocks + 1, len(corpus)), np.int32)
+    counting.cut_documents(corpus.words, corpus.offsets, first_words, cuts)
     return Tokens(
         corpus.words, assignments, cuts, firsts(corpus.offsets[:-1], len(corpus)), first_words
     )

@@ -5,6 +5,8 @@ two parts. The first is summed over the document's list. The second is the same 
 document, so it is kept as running totals and looked into only when the draw lands there.
 """
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy import uint64 as index
 
@@ -13,14 +15,41 @@ from askance.topics.sampling.draws import pick, prefetch_tokens, uniform
 from askance.topics.sampling.simd import WIDTH, filled, last, load, prefetch, running_sum, store
 from askance.topics.sampling.tables import (
     EXCLUDED,
-    LOOK_AHEAD,
     Floats,
     Ints,
-    Scratch,
+    Stream,
     Tokens,
     TopicLists,
     Weights,
+    aligned_zeros,
+    new_stream,
 )
+
+_LOOK_AHEAD = 4  # Tokens, to prefetch. Lists of them have room for this past their end.
+
+
+class Scratch(NamedTuple):
+    stream: Stream
+    totals: Ints
+    places: Ints  # A block's tokens in the order of their words, with their documents.
+    documents: Ints
+    word_ends: Ints
+    per_topic: Floats
+    sums: Floats
+
+
+def new_scratch(tokens: Tokens, width: int) -> Scratch:
+    before = np.pad(np.diff(tokens.cuts, axis=0), [(0, 0), (1, 0)]).cumsum(axis=1, dtype=np.int32)
+    largest = int(np.diff(before[:, tokens.first_documents]).max()) + _LOOK_AHEAD + 1
+    return Scratch(
+        new_stream(),
+        aligned_zeros(width, np.int32),
+        np.zeros(largest, np.int32),
+        np.zeros(largest, np.int32),
+        np.zeros(np.diff(tokens.first_words).max() + 1, np.int32),
+        aligned_zeros(width, np.float32),
+        aligned_zeros(width, np.float32),
+    )
 
 
 @hot
@@ -49,8 +78,8 @@ def sample_block(
             prefetch(counts, width + column)
         smoothing = _smoothing(alpha, shares, scratch.sums)
         for at in range(start, end):
-            coming = lists.starts[index(scratch.documents[index(at + LOOK_AHEAD)])]
-            prefetch(tokens.topics, scratch.places[index(at + LOOK_AHEAD)])
+            coming = lists.starts[index(scratch.documents[index(at + _LOOK_AHEAD)])]
+            prefetch(tokens.topics, scratch.places[index(at + _LOOK_AHEAD)])
             prefetch(lists.topics, coming)
             prefetch(lists.counts, coming)
             prefetch(lists.counts, coming + WIDTH)

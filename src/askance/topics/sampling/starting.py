@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from askance.store.jit import kernel
+from askance.store.jit import inlined, kernel
+from askance.text.corpus import Corpus
+from askance.topics.priors import Priors
 from askance.topics.sampling.draws import uniform
 from askance.topics.sampling.tables import (
     EXCLUDED,
@@ -12,12 +14,20 @@ from askance.topics.sampling.tables import (
     Offsets,
     Stream,
     Weights,
+    weights_of,
 )
 
 
-@kernel
-def release_tokens(words: Ints, offsets: Offsets, topics: Assignments, weights: Weights) -> None:
+def release_tokens(corpus: Corpus, topics: Assignments, priors: Priors) -> None:
     """Free each token whose topic is ruled out, and exclude those that have no topic left."""
+    if (priors.alphas() * priors.confidence).all() and priors.betas().all():
+        topics[topics == EXCLUDED] = UNASSIGNED
+    else:
+        _release(corpus.words, corpus.offsets, topics, weights_of(priors))
+
+
+@kernel
+def _release(words: Ints, offsets: Offsets, topics: Assignments, weights: Weights) -> None:
     for document in range(len(offsets) - 1):
         row = weights.document_rows[document]
         alpha, confidence = weights.alpha[row], weights.confidence[row]
@@ -69,7 +79,7 @@ def scatter_tokens(
                 topics[place] = low
 
 
-@kernel
+@inlined
 def _accumulate(shares: np.ndarray, beta: np.ndarray, sums: np.ndarray) -> None:
     total = 0.0
     for topic in range(len(sums)):

@@ -14,7 +14,6 @@ Offsets = NDArray[np.int64]
 Assignments = NDArray[np.int16]
 Stream = NDArray[np.uint64]
 UNASSIGNED, EXCLUDED = -1, -2  # In place of a token's topic: not drawn yet; allowed no topic.
-LOOK_AHEAD = 4  # Kernels may read this far past the end of a list of tokens, to prefetch.
 
 
 class Tokens(NamedTuple):
@@ -45,20 +44,6 @@ class TopicLists(NamedTuple):
     counts: Ints
 
 
-class Scratch(NamedTuple):
-    """One thread's working space."""
-
-    stream: Stream
-    totals: Ints  # Tokens in each topic, as this block of tokens sees them.
-    places: Ints  # This block's tokens, with their documents.
-    documents: Ints
-    batch: Ints
-    word_ends: Ints
-    per_topic: Floats
-    sums: Floats
-    square: Floats
-
-
 def whole_vectors(length: int) -> int:
     return -(-length // WIDTH) * WIDTH
 
@@ -69,6 +54,10 @@ def aligned_zeros(shape: int | tuple[int, ...], dtype: DTypeLike) -> NDArray[Any
     room = np.zeros(size + 64, np.uint8)
     start = -room.ctypes.data % 64
     return room[start : start + size].view(dtype).reshape(shape)
+
+
+def new_stream() -> Stream:
+    return aligned_zeros(8, np.uint64)  # A cache line to itself.
 
 
 def padded(table: ArrayLike, filler: float = 0.0) -> Floats:
