@@ -141,3 +141,9 @@ def test_a_large_corpus_settles_with_alpha_back_at_its_best(monkeypatch):
     assert brisk.settled_ and brisk.state_.history[0][0] == 5
     assert sorted(brisk.alpha_) == pytest.approx(sorted(usual.alpha_), rel=0.25)
     assert brisk.log_likelihood_ == pytest.approx(usual.log_likelihood_, abs=0.02)
+
+
+def test_a_large_corpus_keeps_a_beta_that_is_given(monkeypatch):
+    monkeypatch.setattr(training, "_BRISK_FROM", 1000)
+    model = LDA(5, beta=0.05).fit(generated(450)[0])
+    assert model.state_.history[0][0] == 5 and model.beta_ == 0.05

@@ -129,6 +129,21 @@ def test_likelihood_follows_the_definition(option):
     assert Likelihood(corpus, state, counts, priors).per_token() == pytest.approx(expected)
 
 
+def test_likelihood_is_the_same_in_blocks_of_any_size(monkeypatch):
+    rng = np.random.default_rng(0)
+    corpus = Corpus.from_counts(rng.poisson(rng.exponential(4, (40, 1)), (40, 30)))
+    priors = Priors.plain(rng.uniform(0.1, 1, 5), 0.01, 40, 30)
+    priors.set_words(np.arange(20, 30), rng.choice([NAN, 2], (10, 5)))
+    tables = rng.choice([NAN, 3], (9, 5)), rng.choice([0.5, 1], (9, 5))
+    priors.set_documents(np.arange(10, 19), *tables, np.arange(9))
+    state = rng.integers(-2, 5, len(corpus.words), np.int16)
+    counts = np.zeros((30, 5), np.int32)
+    count_words(corpus.words, state, counts)
+    whole = Likelihood(corpus.where(state >= 0), state[state >= 0], counts, priors).per_token()
+    monkeypatch.setattr("askance.topics.likelihood._CELLS", 35)
+    assert Likelihood(corpus, state, counts, priors).per_token() == pytest.approx(whole)
+
+
 @pytest.mark.parametrize("seed", range(12))
 def test_counts_and_exclusions_hold_under_random_priors(seed):
     rng = np.random.default_rng(seed)

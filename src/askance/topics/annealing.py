@@ -5,12 +5,15 @@ freeze where they first fall, with one theme split and two others merged; under 
 the strongest themes emerge first.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from askance.text.corpus import Corpus
+from askance.topics.likelihood import Likelihood
 from askance.topics.priors import Priors
 from askance.topics.repair import repair
 from askance.topics.sampling.counting import count_words
@@ -23,6 +26,7 @@ _MOST_TOPICS = 128  # Beyond this, a sample has too few tokens for each.
 _LEAST_SHARE, _LEAST_TOKENS, _LEAST_DOCUMENTS_A_TOPIC = 1 / 8, 100_000, 10
 # Stage by stage, the weight of the priors beside that of the tokens.
 _COOLING = np.geomspace(0.5, 0.1, 8)
+_REFINING_SHARE, _REFINING_SWEEPS, _OPTIMISE_EVERY = 1 / 3, 60, 5
 
 
 def is_needed(state: State) -> bool:
@@ -32,17 +36,32 @@ def is_needed(state: State) -> bool:
 
 def initialise(state: State, to_follow: int | None, threads: int | None) -> None:
     """Give topics to the sample's tokens, in proportion to the sweeps that are `to_follow`."""
-    inside = np.repeat(_sample(state), state.corpus.lengths)
-    if not inside.any():
-        return
-    corpus, assignments = state.corpus.where(inside), state.assignments[inside]
-    sample = replace(state, corpus=corpus, assignments=assignments)
-    try:
-        _anneal(sample, min(_SWEEPS, 2 * (to_follow or _SWEEPS)), threads)
-        if to_follow is None and not state.priors.is_guided():
-            repair(sample, threads)
-    finally:
-        state.assignments[inside] = assignments  # Even after Ctrl-C, these make a usable model.
+    with _sample(state, _LEAST_SHARE) as sample:
+        if len(sample.corpus.words):
+            _anneal(sample, min(_SWEEPS, 2 * (to_follow or _SWEEPS)), threads)
+            if to_follow is None and not state.priors.is_guided():
+                repair(sample, threads)
+
+
+def refine(state: State, optimise_beta: bool, threads: int | None) -> None:
+    """Go on with a larger sample, and learn the priors there.
+
+    Alpha and the documents' mixtures follow each other down for hundreds of sweeps. Holding alpha
+    below its best brings both there sooner, and holding beta above lets words change topic.
+    """
+    with _sample(state, _REFINING_SHARE) as sample:
+        tokens, priors = (sample.corpus, sample.assignments), state.priors
+        with Sampler(*tokens, priors, state.seed, threads=threads) as sampler:
+            for number in range(1, _REFINING_SWEEPS + 1):
+                sampler.sweep(number)
+                if number % _OPTIMISE_EVERY == 0:
+                    likelihood = Likelihood(*tokens, sampler.word_counts, priors)
+                    likelihood.optimise_alpha()
+                    priors.alpha = priors.alpha / 2
+                    if optimise_beta:
+                        likelihood.optimise_beta()
+                        priors.beta *= 1.25
+                    sampler.refresh_priors()
 
 
 def _anneal(sample: State, sweeps: int, threads: int | None) -> None:
@@ -50,9 +69,10 @@ def _anneal(sample: State, sweeps: int, threads: int | None) -> None:
     per_topic = len(sample.corpus.words) / len(sample.ids)
     alpha, beta = per_topic / np.count_nonzero(sample.corpus.lengths), per_topic / sample.word_count
     stages = np.array_split(np.arange(1, sweeps + 1), len(_COOLING))
-    with Sampler(
-        *tokens, priors, sample.seed, threads=threads, scatter=priors.is_guided()
-    ) as sampler:
+    if not (is_guided := priors.is_guided()):  # As `scatter` would, with no kernel to compile.
+        rng = np.random.default_rng([sample.seed, 0, 1])
+        sample.assignments[:] = rng.integers(len(sample.ids), size=len(sample.assignments))
+    with Sampler(*tokens, priors, sample.seed, threads=threads, scatter=is_guided) as sampler:
         words, boosts = _labelled_words(*tokens, priors)
         stated = priors.word_table[priors.word_rows[words]]
         priors.word_rows = priors.word_rows.copy()
@@ -78,11 +98,22 @@ def _labelled_words(
     return words.astype(np.intp), (counts * copies).astype(np.float32)
 
 
-def _sample(state: State) -> NDArray[np.bool_]:
+@contextmanager
+def _sample(state: State, least_share: float) -> Iterator[State]:
+    """The state with only some of its tokens. The topics that they are given are kept."""
+    inside = np.repeat(_chosen(state, least_share), state.corpus.lengths)
+    corpus, assignments = state.corpus.where(inside), state.assignments[inside]
+    try:
+        yield replace(state, corpus=corpus, assignments=assignments)
+    finally:
+        state.assignments[inside] = assignments  # Even after Ctrl-C, these make a usable model.
+
+
+def _chosen(state: State, least_share: float) -> NDArray[np.bool_]:
     """Random documents, and up to as many again of those with a label or a seed word."""
     corpus, priors, rng = state.corpus, state.priors, np.random.default_rng(state.seed)
     share = max(
-        _LEAST_SHARE,
+        least_share,
         _LEAST_TOKENS / len(corpus.words),
         _LEAST_DOCUMENTS_A_TOPIC * len(state.ids) / len(corpus),
     )

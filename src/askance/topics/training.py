@@ -14,7 +14,7 @@ from askance.topics.state import State
 
 MAX_SWEEPS = 2_000
 _FEWEST_TO_OPTIMISE = 100  # Tokens a topic. With fewer, the priors would empty some topics.
-_TOLERANCE = 1e-4  # Nats a token, for each sweep.
+_TOLERANCE = 0.005  # Nats a token, from one window to the next.
 
 
 class _Pace(NamedTuple):
@@ -23,16 +23,13 @@ class _Pace(NamedTuple):
     check_every: int
     burn_in: int  # Before the priors are first optimised.
     window: int
-    sharpened: int = 0  # With alpha at half of its best.
-    flattered: int = 0  # By that, so that their scores say nothing of settling.
 
 
 _USUAL = _Pace(check_every=10, burn_in=50, window=50)
-# Alpha and the documents' mixtures follow each other down for hundreds of sweeps. Halving alpha
-# for a while brings both there sooner. It can cost a little held-out likelihood, so a corpus that
-# is quick to sample goes without.
-_BRISK = _Pace(check_every=5, burn_in=5, window=20, sharpened=55, flattered=80)
-_BRISK_FROM = 1_000_000  # Tokens.
+# After a refined start. It can cost a little held-out likelihood, so a corpus that is quick to
+# sample goes without.
+_BRISK = _Pace(check_every=5, burn_in=5, window=15)
+_BRISK_FROM = 400_000  # Tokens.
 
 
 class Progress(NamedTuple):
@@ -66,6 +63,7 @@ def train(state: State, schedule: Schedule) -> None:
         annealing.initialise(state, schedule.sweeps, schedule.threads)
         is_free = can_optimise and schedule.optimise_alpha and not (scatter or schedule.sweeps)
         if is_free and len(state.corpus.words) >= _BRISK_FROM:
+            annealing.refine(state, schedule.optimise_beta, schedule.threads)
             pace = _BRISK
         scatter = False
     tokens = state.corpus, state.assignments
@@ -80,11 +78,9 @@ def train(state: State, schedule: Schedule) -> None:
                         likelihood.optimise_alpha()
                     if schedule.optimise_beta:
                         likelihood.optimise_beta()
+                    sampler.refresh_priors()
                 scores.append(likelihood.per_token())
                 state.history.append((state.sweeps, scores[-1]))
-                if sweep <= pace.sharpened:
-                    priors.alpha = priors.alpha / 2
-                sampler.refresh_priors()
                 state.settled = has_settled(scores, pace)
             if schedule.on_sweep:
                 schedule.on_sweep(Progress(sweep, schedule.sweeps, scores[-1] if scores else None))
@@ -92,12 +88,11 @@ def train(state: State, schedule: Schedule) -> None:
                 break
 
 
-def has_settled(scores: list[float], pace: _Pace = _USUAL) -> bool:
+def has_settled(scores: list[float], pace: _Pace) -> bool:
     """Whether the latest window of scores is hardly better than the one before."""
-    scores, checks = scores[pace.flattered // pace.check_every :], pace.window // pace.check_every
+    checks = pace.window // pace.check_every
     recent, earlier = scores[-checks:], scores[-2 * checks : -checks]
-    least = _TOLERANCE * pace.window
-    return len(earlier) == checks and bool(np.mean(recent) - np.mean(earlier) < least)
+    return len(earlier) == checks and bool(np.mean(recent) - np.mean(earlier) < _TOLERANCE)
 
 
 def log_likelihood(state: State) -> float:
