@@ -42,9 +42,9 @@ class Stream:
         renumbering = np.fromiter(map(terms.__getitem__, rules.stems(written)), np.int32)
         del terms[None]
         self._by_term = dict(terms)
-        by_use = np.lexsort([-self._frequencies(len(written)), renumbering])
+        by_use = np.lexsort((-self._frequencies(len(written)), renumbering))
         commonest = by_use[np.searchsorted(renumbering[by_use], np.arange(len(terms)))]
-        self.words = [written[spelling] for spelling in commonest.tolist()]
+        self.words: list[str] = [written[spelling] for spelling in commonest.tolist()]
         for chunk, _ in self._chunks():
             chunk[:] = renumbering.take(chunk)
 

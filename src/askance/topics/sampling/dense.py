@@ -6,7 +6,7 @@ of vector operations pick a lane for every token. Comparisons then pick the row 
 and no branch depends on a draw. With one token in flight the sampler is exact.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy import uint64 as index
@@ -42,6 +42,8 @@ _ROOM = _BATCH + 5 * WIDTH
 # Lists lie at fixed places in two arrays, which spares the processor a register for each.
 _PLACES, _DOCUMENTS, _WORDS, _TOPICS, _INTS = range(0, 5 * _ROOM, _ROOM)
 _LANES, _REMAINDERS, _FRACTIONS = (WIDTH**2 + part * MOST_IN_FLIGHT for part in range(3))
+# Numba compiles a helper again for each literal, and each width of integer, that it is given.
+_variable: Any = np.int64
 
 
 class Scratch(NamedTuple):
@@ -80,10 +82,9 @@ def sample_block(
     """The counts are flat. The last two arguments have their effect at compile time: `vectors`
     has an item for each vector in a row, and `guided` is None if all share their priors."""
     width, totals, batch = WIDTH * len(vectors), scratch.totals, scratch.batch
-    # A helper is compiled again for each literal, and each type, that it is given.
-    document, listed = np.int64(tokens.first_documents[document_block]), np.int64(0)
+    document, listed = _variable(tokens.first_documents[document_block]), _variable(0)
     end = tokens.first_documents[document_block + 1]
-    down, up = np.int32(-1), np.int32(1)
+    down, up = _variable(-1), _variable(1)
     while document < end:
         document, listed, count = _list_batch(tokens, batch, word_block, document, listed, end)
         uniforms(scratch.stream, scratch.square, _FRACTIONS, count)
@@ -91,7 +92,7 @@ def sample_block(
         for step in range(min(stride, count)):
             flying = range(step, count, stride)
             for at in flying:
-                topic = np.int64(batch[index(_TOPICS + at)])
+                topic = _variable(batch[index(_TOPICS + at)])
                 if topic >= 0:
                     _count(batch, at, topic, down, word_counts, document_counts, totals, width)
             if in_flight == 1 or step % _STEPS_BETWEEN_REFRESHES == 0:
@@ -136,7 +137,7 @@ def _count(
     batch: Ints,
     at: int,
     topic: int,
-    by: np.int32,
+    by: int,
     word_counts: Ints,
     document_counts: Ints,
     totals: Ints,
