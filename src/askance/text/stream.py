@@ -41,7 +41,7 @@ class Stream:
         terms: dict[Any, int] = defaultdict(count().__next__, {None: _DROPPED})
         renumbering = np.fromiter(map(terms.__getitem__, rules.stems(written)), np.int32)
         del terms[None]
-        self._by_term = dict(terms)
+        self._by_term: dict[str, int] = dict(terms)
         by_use = np.lexsort((-self._frequencies(len(written)), renumbering))
         commonest = by_use[np.searchsorted(renumbering[by_use], np.arange(len(terms)))]
         self.words: list[str] = [written[spelling] for spelling in commonest.tolist()]

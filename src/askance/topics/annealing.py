@@ -69,10 +69,7 @@ def _anneal(sample: State, sweeps: int, threads: int | None) -> None:
     per_topic = len(sample.corpus.words) / len(sample.ids)
     alpha, beta = per_topic / np.count_nonzero(sample.corpus.lengths), per_topic / sample.word_count
     stages = np.array_split(np.arange(1, sweeps + 1), len(_COOLING))
-    if not (is_guided := priors.is_guided()):  # As `scatter` would, with no kernel to compile.
-        rng = np.random.default_rng([sample.seed, 0, 1])
-        sample.assignments[:] = rng.integers(len(sample.ids), size=len(sample.assignments))
-    with Sampler(*tokens, priors, sample.seed, threads=threads, scatter=is_guided) as sampler:
+    with Sampler(*tokens, priors, sample.seed, threads=threads, scatter=True) as sampler:
         words, boosts = _labelled_words(*tokens, priors)
         stated = priors.word_table[priors.word_rows[words]]
         priors.word_rows = priors.word_rows.copy()

@@ -79,8 +79,7 @@ class Sampler:
         self.refresh_priors()
         starting.release_tokens(corpus, assignments, priors)
         if scatter:
-            tokens = corpus.words, corpus.offsets, assignments
-            starting.scatter_tokens(*tokens, self._weights, self._streams(0)[:1])
+            starting.scatter_tokens(corpus, assignments, priors, self._streams(0)[:1])
         self._tokens = _in_blocks(corpus, assignments, len(priors.word_rows), self._plan.blocks)
         self.word_counts = aligned_zeros((len(priors.word_rows), self._width), np.int32)
         counting.count_words(corpus.words, assignments, self.word_counts)

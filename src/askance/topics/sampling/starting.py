@@ -42,11 +42,26 @@ def _release(words: Ints, offsets: Offsets, topics: Assignments, weights: Weight
                     break
 
 
+def scatter_tokens(corpus: Corpus, topics: Assignments, priors: Priors, stream: Stream) -> None:
+    """Draw topics from the priors alone."""
+    if priors.is_guided():
+        _scatter_guided(corpus.words, corpus.offsets, topics, weights_of(priors), stream)
+    else:  # Far quicker to compile.
+        _scatter(topics, priors.alpha.cumsum(), stream)
+
+
 @kernel
-def scatter_tokens(
+def _scatter(topics: Assignments, sums: np.ndarray, stream: Stream) -> None:
+    for place in range(len(topics)):
+        if topics[place] == UNASSIGNED:
+            topics[place] = _draw(sums, stream)
+
+
+@kernel
+def _scatter_guided(
     words: Ints, offsets: Offsets, topics: Assignments, weights: Weights, stream: Stream
 ) -> None:
-    """Draw topics from the priors alone. A seed word pulls its whole document toward its topic."""
+    """A seed word pulls its whole document toward its topic."""
     width = weights.alpha.shape[1]
     shares, plain, special = np.empty(width), np.empty(width), np.empty(width)
     for document in range(len(offsets) - 1):
@@ -72,11 +87,16 @@ def scatter_tokens(
                 if weights.word_rows[words[place]]:
                     sums = special
                     _accumulate(shares, weights.beta[weights.word_rows[words[place]]], sums)
-                target, low, size = uniform(stream) * sums[-1], 0, width
-                while size > 1:
-                    low += (size >> 1) * (sums[low + (size >> 1) - 1] <= target)
-                    size -= size >> 1
-                topics[place] = low
+                topics[place] = _draw(sums, stream)
+
+
+@inlined
+def _draw(sums: np.ndarray, stream: Stream) -> int:
+    target, low, size = uniform(stream) * sums[-1], 0, len(sums)
+    while size > 1:
+        low += (size >> 1) * (sums[low + (size >> 1) - 1] <= target)
+        size -= size >> 1
+    return low
 
 
 @inlined
