@@ -8,10 +8,9 @@ from collections.abc import Iterator
 from askance.errors import AskanceError
 from askance.sites.address import Address, Kind
 from askance.sites.address.ownership import Ownership
-from askance.sites.address.parsing import MAX_ADDRESS_LENGTH, parse_address, refang
+from askance.sites.address.parsing import MAX_ADDRESS_LENGTH, RESERVED, parse_address, refang
 
 MAX_MESSAGE_LENGTH = 32 * 2**20
-RESERVED = (".example", ".test", ".invalid")
 
 # Brackets belong to a link only in pairs. "W64/Name.CA" is what a scanner calls a virus.
 _REST = r"""(?: [^\s<>"“”\[\]，。]++ | (?<![.,;]) \[ [\w-]{0,100} \] )*+"""

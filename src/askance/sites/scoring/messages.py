@@ -16,12 +16,13 @@ from askance.sites.address import Address, Kind
 from askance.sites.address.knowledge import Knowledge
 from askance.sites.address.lookalikes import DECEPTIONS
 from askance.sites.address.organisations import Organisation
+from askance.sites.address.parsing import RESERVED
 from askance.sites.messages.case import Letter, MessageCase
 from askance.sites.messages.claims import claims_in
-from askance.sites.messages.links import RESERVED, address_or_none
+from askance.sites.messages.links import address_or_none
 from askance.sites.messages.message import Authentication, Hazard
 from askance.sites.messages.words import default_word_model, passages
-from askance.sites.page.words import WORDS
+from askance.sites.page.words import FREE_MAIL
 from askance.sites.report import (
     SEVERITY,
     Evidence,
@@ -72,7 +73,6 @@ _REASONS = {
     "links": Reason.MISLEADING_LINK,
     "attachments": Reason.ATTACHMENT,
 }
-_FREE_MAIL = frozenset(WORDS["contact"]["free_mail"].split())
 _ADDRESS_SHOWN = re.compile(r"(?i)(?:https?://|www\.)\S+|^[\w.-]+\.[a-z]{2,}(?:/\S*)?$")
 _OPENING = 300  # Characters in which a message says who it is from. A footer names many others.
 _EXCERPT = 500
@@ -137,7 +137,7 @@ class _Letter:
     def is_established(self) -> bool:
         return (
             self.sender is not None
-            and self.sender.site not in _FREE_MAIL
+            and self.sender.site not in FREE_MAIL
             and self.senders[self.sender].verdict is Verdict.LOW_RISK
         )
 
@@ -210,7 +210,7 @@ class _Letter:
         if sender and self.reply_to and not self._are_one(sender, self.reply_to):
             yield from self._domain(self.reply_to, "reply_to", "The domain for replies")
             # Firms and mailing lists do have replies sent to their other domains.
-            is_odd = self.reply_to.site in _FREE_MAIL or sender.site in _FREE_MAIL
+            is_odd = self.reply_to.site in FREE_MAIL or sender.site in FREE_MAIL
             text = f"Replies go to {opening(message.reply_to, 80)}, and not to the sender"
             yield Evidence("sender", "reply_to", REPLY_ELSEWHERE if is_odd else 0.5, text)
 
@@ -222,7 +222,7 @@ class _Letter:
             is_plain = _condemns(report) or report.facts["trick"] in DECEPTIONS
             text = f"{subject} could be mistaken for {report.facts['imitates']}"
             yield Evidence("sender", feature, LOOKALIKE if is_plain else DOUBTFUL_DOMAIN, text)
-        elif _is_bad(report):
+        elif report.is_bad:
             yield Evidence("sender", feature, DOUBTFUL_DOMAIN, f"{subject} resembles scams'")
 
     def _false_name(self, sender: Address) -> Iterator[Evidence]:
@@ -277,7 +277,7 @@ class _Letter:
                 key=itemgetter(0),
             )
             report, where = self.reports[address], link.place and f", in {link.place},"
-            state = f"is {report.verdict}" if _is_bad(report) else "has nothing to vouch for it"
+            state = f"is {report.verdict}" if report.is_bad else "has nothing to vouch for it"
             yield Evidence("links", "worst", weight, f"Its link to {address.site}{where} {state}")
 
     def _link_weight(self, address: Address) -> float:
@@ -314,7 +314,7 @@ class _Letter:
         return address_or_none(found[0], self.ownership) if found else None
 
     def _owns(self, organisation: Organisation, address: Address) -> bool:
-        if address.site in _FREE_MAIL:
+        if address.site in FREE_MAIL:
             return False
         # The table lacks many of a firm's domains, but an established one in its name is its own.
         is_namesake = self.table.named(address.name) == organisation and self._is_popular(address)
@@ -325,10 +325,6 @@ class _Letter:
         return first.site == second.site or bool(owner and self._owns(owner, second))
 
 
-def _is_bad(report: Report) -> bool:
-    return report.verdict in (Verdict.SUSPICIOUS, Verdict.LIKELY_SCAM)
-
-
 def _condemns(link: Report) -> bool:
     """Bulk mailers' links look like scams', so a guess from spelling alone may not be enough."""
     is_guess = link.reason is Reason.RESEMBLES_SCAMS or (
@@ -336,7 +332,7 @@ def _condemns(link: Report) -> bool:
     )
     is_much_used = link.kind is Kind.DOMAIN and bool(link.facts.get("popular_on"))
     is_faint = link.reason is Reason.RESEMBLES_SCAMS and link.score < VERY_HIGH
-    return _is_bad(link) and not (is_faint or (is_guess and is_much_used))
+    return link.is_bad and not (is_faint or (is_guess and is_much_used))
 
 
 def _weight_of(family: str, evidence: list[Evidence]) -> float:
