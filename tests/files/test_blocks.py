@@ -16,6 +16,11 @@ BITS = ["a", "b c", " ", "é", "好", '"', ",", ";", "\t", "\n", "\r\n", "\r", "
 HEADER = ["id", "text", "title"]
 
 
+@pytest.fixture(autouse=True)
+def short_cells_will_do(monkeypatch):
+    monkeypatch.setattr("askance.files.blocks._SHORTEST_MEAN", 0)
+
+
 def messy_csv(seed):
     """Sound rows, with now and then a header, a stray line or a byte that is no text."""
     rng, file = random.Random(seed), io.StringIO()
@@ -37,7 +42,7 @@ def test_blocks_give_the_rows_that_single_lines_do(opened, rows, monkeypatch, se
     with opened(data := messy_csv(seed), expect=HEADER) as table:
         assert any(isinstance(each, Block) for each in table.rows_and_blocks())
     by_blocks = rows(data, expect=HEADER)
-    monkeypatch.setattr("askance.files.delimited.WIDEST", 0)
+    monkeypatch.setattr("askance.files.blocks._WIDEST", 0)
     assert by_blocks == rows(data, expect=HEADER)
 
 
@@ -79,9 +84,16 @@ def test_a_table_gives_every_whole_row_before_a_failure(opened, monkeypatch):
     monkeypatch.setattr("askance.files.tables.ROWS_AHEAD", 20)
     data, counts = gzip.compress(long_csv(30_000))[:-5000], []
     for widest in (1000, 0):
-        monkeypatch.setattr("askance.files.delimited.WIDEST", widest)
+        monkeypatch.setattr("askance.files.blocks._WIDEST", widest)
         found = []
         with pytest.raises(AskanceError, match="cut off"), opened(data) as table:
             found.extend(table)
         counts.append(len(found))
     assert counts[0] == counts[1] > 20_000
+
+
+@pytest.mark.parametrize(("cell", "is_worth"), [("1", False), ("a sentence " * 9, True)])
+def test_only_long_cells_are_read_in_blocks(opened, monkeypatch, cell, is_worth):
+    monkeypatch.setattr("askance.files.blocks._SHORTEST_MEAN", 12)
+    with opened("id,text\n" + f"1,{cell}\n" * 7000) as table:
+        assert any(isinstance(each, Block) for each in table.rows_and_blocks()) == is_worth

@@ -8,12 +8,20 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import compress, repeat
 
+from askance.files.headers import Grid
 from askance.files.lines import Lines
 from askance.files.rows import UNDECODABLE, Block, PlainRow, is_undecodable
 
-WIDEST = 1000  # The pattern for a wider row would be slow to compile.
+_WIDEST = 1000  # Columns. The pattern for more would be slow to compile.
+_SHORTEST_MEAN = 12  # Characters in a cell. A pattern pays for each cell, and gains by its length.
 _QUOTED = r'[^"]*+(?:""[^"]*+)*+'
 _QUOTE, _NEW_LINE = b'"\n'  # As numbers, which are sought sooner than bytes.
+
+
+def are_worth_blocks(top: Grid) -> bool:
+    """Of the header and the first rows."""
+    lengths = [len(cell) for row in top for cell in row]
+    return len(top[0]) <= _WIDEST and sum(lengths) >= _SHORTEST_MEAN * len(lengths)
 
 
 class Blocks:

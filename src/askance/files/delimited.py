@@ -9,7 +9,7 @@ from itertools import islice
 from typing import Any
 
 from askance.errors import AskanceError
-from askance.files.blocks import WIDEST, Blocks
+from askance.files.blocks import Blocks, are_worth_blocks
 from askance.files.headers import TOP_ROWS, expected_header, extent, find_header, is_comment
 from askance.files.lines import Lines
 from askance.files.rows import (
@@ -63,7 +63,8 @@ def read_delimited(lines: Lines, expect: Set[str], plain: str | None, prose: boo
     if plain and len(header) == 1 and not prose:
         last = next(islice(_significant(_records(start, delimiter)), position, None))[0]
         return Contents(columns, _items((each for each in lines if each[0] > last), columns[0]))
-    rows = _rows(lines, delimiter, position, header, columns)
+    in_blocks = delimiter in _DELIMITERS and are_worth_blocks(top[position:])
+    rows = _rows(lines, delimiter, position, header, columns, in_blocks)
     return Contents(columns, rows, delimiter in (",", _ONE_COLUMN))
 
 
@@ -147,11 +148,16 @@ def _items(lines: Iterable[_Line], column: str) -> Iterator[Row]:
 
 
 def _rows(
-    lines: Lines, delimiter: str, header_at: int, header: list[str], columns: list[str]
+    lines: Lines,
+    delimiter: str,
+    header_at: int,
+    header: list[str],
+    columns: list[str],
+    in_blocks: bool,
 ) -> Iterator[Row | Block]:
     width, whole, short, above = len(columns), 0, 0, header_at + 1
     heading = _cells(columns, header) if width > 1 else {}  # Joined exports repeat it.
-    blocks = delimiter in _DELIMITERS and width <= WIDEST and Blocks(delimiter, columns, heading)
+    blocks = in_blocks and Blocks(delimiter, columns, heading)
     for line in (rest := iter(lines)):
         for number, fields, error in _records_from(line, rest, delimiter):
             if above:
