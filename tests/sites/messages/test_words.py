@@ -67,3 +67,8 @@ def test_messages_that_are_judged_side_by_side_keep_their_places_and_results(che
     monkeypatch.setattr("askance.encoder.network.core_count", lambda: 3)
     rows = [row for n, text in enumerate(SCAMS * 3) for row in (text, f"shop{n}.example", "")]
     assert list(checker.check_all(rows)) == [next(checker.check_all([row])) for row in rows]
+
+
+def test_a_link_after_at_is_no_deadline(checker):
+    found = checker.check_message("Your parcel is held. Pay the fee at parcel.example/fee").message
+    assert found.asks == ["pay"] and "deadline" not in found.pressure

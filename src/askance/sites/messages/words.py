@@ -28,6 +28,7 @@ DEFAULT = Path(__file__).parents[1] / "data" / "messages.model"
 PASSAGE, MOST_SENTENCES = 900, 20  # Characters and sentences that are weighed together.
 BUCKETS, DETECTORS = 2**16, 2
 _LEAST = -3.5  # Log-odds.
+_LIKELY = 0.6  # Training favours even the commonest label by about this much, in log-odds.
 _GAP = "\ue000"  # Where a link stood.
 _BREAK = re.compile(
     rf"(?<=[.!?])(?<!\b\w\.)(?<!\b[A-Z][a-z]\.)\s+(?![a-z\d])|(?<=[。！？])|\n\s*\n|\n(?![a-zß-ÿа-я])"
@@ -116,7 +117,7 @@ class WordModel(Trained):
         return Reading(
             float(combined(highest[:DETECTORS])),
             quotes[highest[:DETECTORS].argmax()],
-            {label: quote for label, quote, value in said if value > 0},
+            {label: quote for label, quote, value in said if value > _LIKELY},
         )
 
     def outputs(self, meaning: Floats, grams: list[int]) -> Floats:
