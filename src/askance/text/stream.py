@@ -4,7 +4,7 @@ from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import count, repeat
-from struct import pack
+from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -25,18 +25,17 @@ class Stream:
     """Texts as one run of term numbers in written order, with dropped tokens left as gaps."""
 
     def __init__(self, texts: Iterable[str], rules: TextRules, known: Container[str]) -> None:
-        spellings: dict[str, int] = defaultdict(count().__next__)
-        numbers, offsets = array("i"), array("q", [0])
+        # Joining numbers that are already packed is quicker than extending an array.
+        spellings: dict[str, bytes] = defaultdict(map(Struct("i").pack, count()).__next__)
+        numbers, offsets = bytearray(), array("q", [0])
         for text in texts:
             split = tokens.split(text, breaks=rules.phrases, known=known)
-            # A gap after each text keeps phrases from spanning two.
-            split.append(tokens.BREAK)
-            # `extend` takes a third longer.
-            numbers.frombytes(pack(f"{len(split)}i", *map(spellings.__getitem__, split)))
-            offsets.append(len(numbers))
-            check_size(len(numbers))
+            split.append(tokens.BREAK)  # A gap after each text keeps phrases from spanning two.
+            numbers += b"".join([spellings[token] for token in split])
+            offsets.append(offsets[-1] + len(split))
+            check_size(offsets[-1])
         self.run, self.offsets = np.frombuffer(numbers, np.int32), np.frombuffer(offsets, np.int64)
-        self.token_count = len(numbers) - len(offsets) + 1
+        self.token_count = len(self.run) - len(offsets) + 1
         written = list(spellings)
         terms: dict[Any, int] = defaultdict(count().__next__, {None: _DROPPED})
         renumbering = np.fromiter(map(terms.__getitem__, rules.stems(written)), np.int32)

@@ -110,8 +110,9 @@ def _tally(
             own = own_rows[places], topics
             if confidence is not None:
                 rest += (counts * np.log(confidence[own], dtype=np.float64)).sum()
-            shared = np.isnan(priors := table[own].astype(np.float64))
-            rest += (gammaln(counts + priors) - gammaln(priors))[~shared].sum()
+            shared = np.isnan(priors := table[own])
+            stated = priors[~shared].astype(np.float64)
+            rest += (gammaln(counts[~shared] + stated) - gammaln(stated)).sum()
             counts, topics = counts[shared], topics[shared]
         found.append(np.unique(counts.astype(np.int64) * width + topics, return_counts=True))
         first += len(block)
