@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 from askance.errors import AskanceError
 from askance.files.rows import LONGEST_ROW
@@ -11,7 +12,7 @@ _LONGEST_RUN, _MOST_BYTES = 1 << 16, 4 * LONGEST_ROW
 
 
 class Lines:
-    """Each line is read once, by whichever iterator or `take` comes to it first.
+    """Each line is read once, by whichever of its iterators comes to it first.
 
     Bytes that are not text become lone surrogates: see `is_undecodable`.
     """
@@ -33,15 +34,14 @@ class Lines:
             self._at, self.number = end, number + 1
             yield number, line
 
-    def take(self, run: re.Pattern[bytes]) -> tuple[int, bytes] | None:
-        """The next lines at one go, if those at hand match. The pattern must end as a line does."""
+    def find_ahead(self, pattern: re.Pattern[bytes]) -> list[Any]:
+        """All its matches in the next bytes, which are not taken until they are skipped."""
         if len(self._held) - self._at < _LONGEST_RUN:
             self._read_ahead()
-        if not (found := run.match(self._held, self._at, self._at + _LONGEST_RUN)):
-            return None
-        first, taken = self.number, found[0]
-        self._at, self.number = found.end(), first + taken.count(b"\n")
-        return first, taken
+        return pattern.findall(self._held, self._at, self._at + _LONGEST_RUN)
+
+    def skip(self, size: int, to_number: int) -> None:
+        self._at, self.number = self._at + size, to_number
 
     def put_back(self, last: Sequence[tuple[int, str]]) -> None:
         again = (line.encode(errors="surrogateescape") for _, line in last)

@@ -36,12 +36,12 @@ PlainRow = tuple[int, dict[str, Any], str | None]  # A Row is slow to make and t
 
 
 class Block(NamedTuple):
-    """Whole rows that are not yet split into cells, from `line` to just before `end`."""
+    """Whole rows that are not yet decoded, from `line` to just before `end`."""
 
     line: int
     end: int
     size: int  # Bytes.
-    rows: Callable[[], Iterator[PlainRow]]
+    rows: Callable[[], list[PlainRow]]
 
 
 class Contents(NamedTuple):

@@ -46,7 +46,7 @@ class Table:
         return self._rows
 
     def rows_and_blocks(self) -> Iterator[Row | Block]:
-        """In place of iterating, for a caller that has blocks split elsewhere."""
+        """In place of iterating, for a caller that has blocks decoded elsewhere."""
         return self._stream(chain(self._ahead, self._rest))
 
     @property
