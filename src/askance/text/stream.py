@@ -4,7 +4,6 @@ from array import array
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 from itertools import count, repeat
-from struct import Struct
 from typing import Any
 
 import numpy as np
@@ -14,29 +13,31 @@ from askance.text import tokens
 from askance.text.association import npmi
 from askance.text.corpus import Corpus, check_size
 from askance.text.rules import TextRules
+from askance.text.spellings import Spellings
 
 Ints = NDArray[np.int32]
 _DROPPED = -1
 _RAREST_PHRASE, _WEAKEST_PHRASE = 5, 0.5  # A count, and an NPMI.
 _CHUNK = 2048  # Documents worked on at a time, which bounds temporary arrays.
+_BATCH = 100_000  # Bytes numbered at a time: few enough to stay in the processor's cache.
 
 
 class Stream:
     """Texts as one run of term numbers in written order, with dropped tokens left as gaps."""
 
     def __init__(self, texts: Iterable[str], rules: TextRules, known: Container[str]) -> None:
-        # Joining numbers that are already packed is quicker than extending an array.
-        spellings: dict[str, bytes] = defaultdict(map(Struct("i").pack, count()).__next__)
-        numbers, offsets = bytearray(), array("q", [0])
-        for text in texts:
-            split = tokens.split(text, breaks=rules.phrases, known=known)
-            split.append(tokens.BREAK)  # A gap after each text keeps phrases from spanning two.
-            numbers += b"".join([spellings[token] for token in split])
-            offsets.append(offsets[-1] + len(split))
-            check_size(offsets[-1])
+        spellings, numbers, offsets = Spellings(), array("i"), array("q", [0])
+        # A gap after each text keeps phrases from spanning two.
+        gap = f" {tokens.BREAK}".encode()
+        spaced = (tokens.spaced(text, breaks=rules.phrases, known=known) + gap for text in texts)
+        for batch in _in_batches(spaced):
+            found, ends = spellings.number(batch)
+            offsets.extend((ends + len(numbers)).tolist())
+            numbers.frombytes(found.tobytes())
+            check_size(len(numbers))
         self.run, self.offsets = np.frombuffer(numbers, np.int32), np.frombuffer(offsets, np.int64)
-        self.token_count = len(self.run) - len(offsets) + 1
-        written = list(spellings)
+        self.token_count = len(numbers) - len(offsets) + 1
+        written = spellings.written
         terms: dict[Any, int] = defaultdict(count().__next__, {None: _DROPPED})
         renumbering = np.fromiter(map(terms.__getitem__, rules.stems(written)), np.int32)
         del terms[None]
@@ -125,6 +126,17 @@ class Stream:
     def _pairs(chunk: Ints) -> NDArray[np.int64]:
         """Each token with the next as one number, which is negative if either is a gap."""
         return chunk[:-1].astype(np.int64) << 32 | chunk[1:]
+
+
+def _in_batches(texts: Iterable[bytes]) -> Iterator[list[bytes]]:
+    batch, size = [], 0
+    for text in texts:
+        batch.append(text)
+        if (size := size + len(text)) >= _BATCH:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
 
 
 def _sorted_keys(numbers: NDArray[np.integer], lengths: NDArray[np.int64]) -> NDArray[np.int64]:

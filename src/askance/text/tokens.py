@@ -44,6 +44,11 @@ _LONGEST_WORD = 40
 
 def split(text: str, *, breaks: bool = False, known: Container[str] = ()) -> list[str]:
     """The tokens of a text, and with `breaks` its punctuation too. No `known` word is cut."""
+    return spaced(text, breaks=breaks, known=known).decode().split()
+
+
+def spaced(text: str, *, breaks: bool = False, known: Container[str] = ()) -> bytes:
+    """The same tokens in UTF-8, with one or more spaces between them."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text).replace("\xad", "").replace("’", "'")
     text = _ADDRESS.sub(BREAK, text.lower())
@@ -51,10 +56,12 @@ def split(text: str, *, breaks: bool = False, known: Container[str] = ()) -> lis
         text = _NEGATION_BACKWARDS.sub(BREAK, text[::-1])[::-1]
     text = _ENDING.sub("", text)
     if not text.isascii():
-        return (_WORD_OR_BREAK if breaks else _ANY_WORD).findall(_segmented(text, known))
-    if breaks:
-        return _ASCII_WORD_OR_BREAK.findall(text)
-    return text.encode().translate(_ASCII_WORDS_ONLY).decode().split()
+        found = (_WORD_OR_BREAK if breaks else _ANY_WORD).findall(_segmented(text, known))
+    elif breaks:
+        found = _ASCII_WORD_OR_BREAK.findall(text)
+    else:
+        return text.encode().translate(_ASCII_WORDS_ONLY)
+    return " ".join(found).encode()
 
 
 def is_word(token: str) -> bool:
