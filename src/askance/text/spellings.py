@@ -44,7 +44,7 @@ class Spellings:
         heads = eights[starts] & _MASKS.take(sizes, mode="clip")
         tails = eights[starts + 8] & _MASKS.take(sizes - 8, mode="clip")
         slots = (heads * _MIXERS[0] + tails * _MIXERS[1] >> 64 - _SLOT_BITS).astype(np.intp)
-        numbers = self._cached.take(slots)
+        numbers: NDArray[np.int32] = self._cached.take(slots)
         # Only shorter tokens are cached, so the start of a longer one never matches.
         missed = np.flatnonzero(
             (self._heads.take(slots) != heads) | (self._tails.take(slots) != tails)
