@@ -84,7 +84,7 @@ def sample(count, *names):
 
 
 def repeated(count, *names):
-    """For a job that streams, and so cannot gain much from a repeat."""
+    """Where the data is too small."""
     return islice(cycle(shuffled(*names)), count)
 
 
@@ -131,7 +131,8 @@ def check(tenths):
     build_index()
     command = "check --offline --input sites.jsonl --comments comments.jsonl --out verdicts.xlsx"
     yield "`check`, to xlsx", "1,000 sites, 1,000 comments", command
-    write("links.jsonl", repeated(5000 * tenths, *LINKS), "url")
+    links = (row for row in repeated(None, *LINKS) if " " not in row["url"])  # Not messages.
+    write("links.jsonl", islice(links, 5000 * tenths), "url")
     yield "`check --json`", "50,000 full addresses", "check --offline --json --input links.jsonl"
 
 
@@ -140,36 +141,38 @@ def lists(tenths):
     """Made-up names, each joined from parts of two real ones."""
     labels = [row["domain"].removeprefix("www.").split(".")[0] for row in shuffled(*SCAMS)]
     draw = random.Random(0)
-    names = (f"{draw.choice(labels)[:40]}{draw.choice(labels)[:9]}" for _ in range(5000 * tenths))
-    Path("list.txt").write_text("".join(f"{name.strip('-')}.example\n" for name in names))
+    for name, count in [("long", 20_000 * tenths), ("short", 5000 * tenths)]:
+        names = (f"{draw.choice(labels)[:40]}{draw.choice(labels)[:9]}" for _ in range(count))
+        Path(name).write_text("".join(f"{name.strip('-')}.example\n" for name in names))
     build_index()
-    yield "`lists add`", "50,000 names", "lists add mine list.txt"
+    measure("lists add short short")
     yield "`lists export`", "50,000 names", "lists export --out askance.rpz"
+    yield "`lists add`", "200,000 names", "lists add long long"
 
 
 @job
 def topics(tenths):
-    write("news.jsonl", sample(180 * tenths, "20ng"), "title", "text")
+    write("news.jsonl", repeated(1800 * tenths, "20ng"), "title", "text")
     write("warm.jsonl", sample(500, "20ng"), "title", "text")
     measure("topics fit warm.jsonl -k 20 --sweeps 1 --out warm.model")  # It compiles the sampler.
-    yield "`topics fit -k 20`", "1,800 posts", "topics fit news.jsonl -k 20 --out news.model"
+    yield "`topics fit -k 20`", "18,000 posts", "topics fit news.jsonl -k 20 --out news.model"
 
 
 @job
 def concepts(tenths):
-    write("some.jsonl", sample(100 * tenths, "trustpilot_reviews"), "title", "text")
+    write("some.jsonl", sample(300 * tenths, "trustpilot_reviews"), "title", "text")
     write("more.jsonl", repeated(1000 * tenths, "trustpilot_reviews"), "title", "text")
     named = "-c late:late,delayed -c refund:refund,reimbursed"
-    yield "`concepts fit`", "1,000 reviews", f"concepts fit some.jsonl {named} --out my.model"
+    yield "`concepts fit`", "3,000 reviews", f"concepts fit some.jsonl {named} --out my.model"
     command = "concepts extract more.jsonl --model my.model --json"
     yield "`concepts extract`", "10,000 reviews", command
 
 
 @job
 def sift(tenths):
-    write("posts.jsonl", sample(390 * tenths, "reddit_posts"), "forum", "title", "text")
+    write("posts.jsonl", repeated(2000 * tenths, "reddit_posts"), "forum", "title", "text")
     command = "sift train posts.jsonl --about malware,encryption,vulnerability --out my.model"
-    yield "`sift train --about`", "3,900 posts", command
+    yield "`sift train --about`", "20,000 posts", command
     dump = repeated(25_000 * tenths, "reddit_posts", "stackexchange_posts", "stackexchange_titles")
     write("dump.jsonl", dump, "id", "forum", "title", "text")
     yield "`sift run`", "250,000 posts", "sift run my.model dump.jsonl --out matches.jsonl"
@@ -185,13 +188,15 @@ def sift(tenths):
 def searches(tenths):
     """Stack Exchange's titles, as a library and as searches."""
     titles = shuffled("stackexchange_titles")
-    write("library.jsonl", titles[: 500 * tenths], "forum", "text")
+    write("library.jsonl", titles[: 1500 * tenths], "forum", "text")
     command = "watch train library.jsonl --label forum --out my.model"
-    yield "`watch train --label`", "5,000 titles", command
+    yield "`watch train --label`", "15,000 titles", command
+    write("library.jsonl", titles[:20_000], "forum", "text")
+    measure("watch train library.jsonl --label forum --out library.model")
     events = [(row["forum"], row["text"]) for row in titles[-500 * tenths :]]
     write_log(events, max(10 * tenths, 20), sorted({row["forum"] for row in titles}), "query")
-    size = "5,000 searches, 100 people, that model"
-    command = "watch scan log.jsonl --model my.model --profiles profiles.json --json"
+    size = "5,000 searches, 100 people"
+    command = "watch scan log.jsonl --model library.model --profiles profiles.json --json"
     yield "`watch scan`", size, command
     yield "`watch scan --record`", size, f"{command} --record"
 

@@ -26,7 +26,7 @@ def run(module: str, data: bytes, arguments: list[Any], seconds: int, if_stopped
             [sys.executable, "-P", "-m", module],
             input=json.dumps([seconds, *arguments]).encode() + b"\n" + data,
             capture_output=True,
-            env=os.environ | {"PYTHONPATH": os.pathsep.join(sys.path)},
+            env=os.environ | {"PYTHONPATH": os.pathsep.join(map(str, sys.path))},
             timeout=seconds,
             check=True,
         )
