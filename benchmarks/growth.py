@@ -3,9 +3,9 @@
     python -m benchmarks.growth [check] [lists] [topics] [concepts] [sift] [searches]
                                 [documents] [backup]
 
-It gives processor time and peak memory, which change little on a busy machine. Start-up would
-flatter the ratio, so each step also runs at a tenth of the size, and the ratio is that of the time
-added by each tenfold step. It is 10 for growth in proportion.
+It gives processor time and peak memory, which change little on a busy machine. Start-up flatters
+the plain ratio, so each step also runs at a tenth of the size. The second ratio is that of the time
+added by each tenfold step, and is 10 for growth in proportion.
 """
 
 import json
@@ -65,8 +65,8 @@ def job(steps):
             small, usual, at(100), strict=True
         ):
             times = [f"{each:.1f} s" for each in (least, time, most)]
-            ratio, peaks = (most - time) / (time - least), f"{peak:,.0f}, {highest:,.0f} MB"
-            RESULTS.append([name, size, *times, f"{ratio:.1f}", peaks])
+            ratios = [f"{each:.1f}" for each in (most / time, (most - time) / (time - least))]
+            RESULTS.append([name, size, *times, *ratios, f"{peak:,.0f}, {highest:,.0f} MB"])
             print(*RESULTS[-1], sep="; ", file=sys.stderr)
 
     return part
@@ -152,10 +152,15 @@ def lists(tenths):
 
 @job
 def topics(tenths):
-    write("news.jsonl", repeated(1800 * tenths, "20ng"), "title", "text")
+    write(
+        "news.jsonl",
+        sample(1000 * tenths, "20ng", "reddit_posts", "stackexchange_posts", "reuters"),
+        "title",
+        "text",
+    )
     write("warm.jsonl", sample(500, "20ng"), "title", "text")
     measure("topics fit warm.jsonl -k 20 --sweeps 1 --out warm.model")  # It compiles the sampler.
-    yield "`topics fit -k 20`", "18,000 posts", "topics fit news.jsonl -k 20 --out news.model"
+    yield "`topics fit -k 20`", "10,000 posts", "topics fit news.jsonl -k 20 --out news.model"
 
 
 @job

@@ -156,3 +156,9 @@ def test_a_delisted_row_is_no_listing(lists, column, gone, kept):
     copy = lists.add(f"domain,{column}\ngone.test,{gone}\nkept.test,{kept}\nblank.test,\n")
     assert copy.skipped == {"delisted rows": 1}
     assert [lists.covers(f"{name}.test") for name in ("gone", "kept", "blank")] == [0, 1, 1]
+
+
+def test_a_rule_in_a_plain_list_leaves_its_names_as_they_were(lists):
+    lists.add("||*.below.test^\nbad.test\n@@||good.bad.test^\nworse.test\n")
+    assert lists.covers("a.bad.test") and lists.covers("a.below.test")
+    assert not (lists.covers("below.test") or lists.covers("good.bad.test"))

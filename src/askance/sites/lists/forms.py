@@ -42,6 +42,10 @@ def form_of(lines: list[str]) -> str | None:
     lines = [line for line in lines if not line.startswith(COMMENT_MARKS)]
     forms = {"rpz": _RPZ_LINE, "adblock": _ADBLOCK_LINE, "hosts": _HOSTS_LINE}
     forms |= {"dnsmasq": _DNSMASQ_LINE, "unbound": _UNBOUND_LINE}
+    rules = [line for line in lines if _ADBLOCK_LINE.match(line)]
+    names = [line for line in lines if _SIMPLE_NAME.fullmatch(line.removeprefix("*."))]
+    if len(names) >= len(rules) and not any(rule[0] == "[" for rule in rules):
+        del forms["adblock"]  # Or a rule added to a plain list would narrow all its names.
     return next((form for form, sign in forms.items() if any(map(sign.match, lines))), None)
 
 
