@@ -236,6 +236,7 @@ if __name__ == "__main__":
         "Usual",
         "Ten times",
         "Ratio",
+        "Of added time",
         "Memory: usual, ten times",
     ]
     print_table("Growth", header, RESULTS)

@@ -38,7 +38,7 @@ class Skipped(Exception):
 
 
 def form_of(lines: list[str]) -> str | None:
-    """The form that a list's first lines show, unless they are plain or a table's."""
+    """The form that a list's first lines show, unless they may be a table's."""
     lines = [line for line in lines if not line.startswith(COMMENT_MARKS)]
     forms = {"rpz": _RPZ_LINE, "adblock": _ADBLOCK_LINE, "hosts": _HOSTS_LINE}
     forms |= {"dnsmasq": _DNSMASQ_LINE, "unbound": _UNBOUND_LINE}
@@ -46,7 +46,8 @@ def form_of(lines: list[str]) -> str | None:
     names = [line for line in lines if _SIMPLE_NAME.fullmatch(line.removeprefix("*."))]
     if len(names) >= len(rules) and not any(rule[0] == "[" for rule in rules):
         del forms["adblock"]  # Or a rule added to a plain list would narrow all its names.
-    return next((form for form, sign in forms.items() if any(map(sign.match, lines))), None)
+    shown = (form for form, sign in forms.items() if any(map(sign.match, lines)))
+    return next(shown, "plain" if rules else None)
 
 
 class LineReader:
