@@ -159,3 +159,10 @@ def test_the_noise_is_stored_with_the_other_norms(database):
         ).noise
         == 1
     )
+
+
+def test_the_key_has_no_say_in_whom_the_noise_is_learned_from(database, monkeypatch):
+    monkeypatch.setattr("askance.watch.alerts.noise._ENOUGH_PEOPLE", 10)
+    Recorder(database).record(staff(30, days=range(9)) + straying(10, runs=2))
+    with database.session() as db:
+        assert last_norms(db).noise == NOISIEST

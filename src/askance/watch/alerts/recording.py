@@ -119,7 +119,8 @@ class Recorder:
         names = {self._pseudonym(e.user): e.logged_as or e.user for e in events}
         query = sql.select(Person.pseudonym, Person.id).where(Person.pseudonym.in_(list(names)))
         ids = dict(db.execute(query).all())
-        if new := sorted(names.keys() - ids.keys()):
+        # As they appear, or the key would decide whom the noise is learned from.
+        if new := [pseudonym for pseudonym in names if pseudonym not in ids]:
             rows = [{"pseudonym": p, "sealed_name": self.pseudonyms.seal(names[p])} for p in new]
             db.execute(sql.insert(Person), rows)
             ids = dict(db.execute(query).all())
