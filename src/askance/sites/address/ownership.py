@@ -54,12 +54,14 @@ class Ownership:
 
     def _owner_of(self, host: str) -> tuple[str, Kind]:
         """Names below the same ending have owners of one kind, so the rules are read once."""
-        rest, _, ending = host.rpartition(".")
-        rest, _, label = rest.rpartition(".")
-        while (site := f"{label}.{ending}") in self._ruled and rest:
-            (rest, _, label), ending = rest.rpartition("."), site
-        if label not in ("", "www") and site not in self._ruled and (kind := self._below(ending)):
-            return site, kind
+        labels = host.split(".")
+        site = labels.pop()
+        while labels:
+            label, ending = labels.pop(), site
+            if (site := f"{label}.{ending}") not in self._ruled:
+                if label not in ("", "www") and (kind := self._below(ending)):
+                    return site, kind
+                break
         return self._by_rules(host)
 
     def _kind_below(self, ending: str) -> Kind | None:
