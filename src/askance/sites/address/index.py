@@ -101,7 +101,8 @@ def _build(path: Path) -> None:
     hosts, seed = {name: listed_hosts(name) for name in HOST_LISTS}, secrets.randbits(64)
     ownership = Ownership(hosts)
     listed = [_hashes(listed_sites(name, ownership), seed) | bit for name, bit in BITS.items()]
-    (entries := np.concatenate(listed)).sort()
+    entries = np.concatenate(listed, dtype=np.uint64)
+    entries.sort()
     firsts = np.flatnonzero(np.r_[True, entries[1:] ^ entries[:-1] > _LAST_BYTE])
     entries = np.bitwise_or.reduceat(entries, firsts)
 
