@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from askance.sites.messages.words import default_word_model, passages
+from askance.sites.messages.words import default_word_model, features_of, passages
 from tests.sites.messages.made_up import mail
 from tests.sites.messages.test_verdicts import FOOTERS, PASS, SCAMS, WIKIPEDIA
 
@@ -72,3 +72,8 @@ def test_messages_that_are_judged_side_by_side_keep_their_places_and_results(che
 def test_a_link_after_at_is_no_deadline(checker):
     found = checker.check_message("Your parcel is held. Pay the fee at parcel.example/fee").message
     assert found.asks == ["pay"] and "deadline" not in found.pressure
+
+
+def test_no_sentence_outlasts_its_check(checker):
+    assert checker.check_message("Your parcel is held. Pay the fee today.").message.asks == ["pay"]
+    assert features_of.cache_info().currsize == 0

@@ -81,8 +81,8 @@ def grams_of(sentence: str) -> list[int]:
     return sorted({zlib.crc32(gram.encode(errors="replace")) % BUCKETS for gram in grams})
 
 
-@lru_cache(maxsize=2000)  # A campaign repeats its sentences, and a firm its footer.
-def _features(sentence: str) -> tuple[Floats, list[int]]:
+@lru_cache(maxsize=2000)  # Within a batch, a campaign repeats its sentences and a firm its footer.
+def features_of(sentence: str) -> tuple[Floats, list[int]]:
     return meaning_of(default_encoder().encode(sentence)), grams_of(sentence)
 
 
@@ -110,7 +110,7 @@ class WordModel(Trained):
     bias: Floats
 
     def read(self, sentences: Sequence[str]) -> Reading:
-        outputs = np.array([self.outputs(*each) for each in on_threads(_features, sentences)])
+        outputs = np.array([self.outputs(*each) for each in on_threads(features_of, sentences)])
         highest = (runs(len(sentences)) @ outputs).max(axis=0) + self.bias
         quotes = [sentences[place] for place in outputs.argmax(axis=0)]
         said = zip(self.labels, quotes[DETECTORS:], highest[DETECTORS:], strict=True)

@@ -21,7 +21,7 @@ from askance.sites.messages.case import Letter, MessageCase
 from askance.sites.messages.claims import claims_in
 from askance.sites.messages.links import address_or_none
 from askance.sites.messages.message import Authentication, Hazard
-from askance.sites.messages.words import default_word_model, passages
+from askance.sites.messages.words import default_word_model, features_of, passages
 from askance.sites.page.words import FREE_MAIL
 from askance.sites.report import (
     SEVERITY,
@@ -85,7 +85,10 @@ def judge_messages(checked: Sequence[Checked], knowledge: Knowledge) -> list[Mes
     """Side by side, since a text message has too few sentences to share among the cores."""
     if checked[1:]:
         default_word_model()  # Or each thread would load it.
-    return on_threads(lambda each: _judge(*each, knowledge), checked)
+    try:
+        return on_threads(lambda each: _judge(*each, knowledge), checked)
+    finally:
+        features_of.cache_clear()  # A service must keep no sentence of a visitor's message.
 
 
 def _judge(
