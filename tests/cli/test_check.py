@@ -222,7 +222,7 @@ def test_a_list_shared_among_processes_gives_what_one_gives(askance, tmp_path, o
     at_once = """
 import sys
 from askance.parallel import mapping, processes
-mapping._SECONDS_ALONE = 0
+mapping._SHARE_ALONE = 0
 def is_ready(pool):
     print("shared", file=sys.stderr)
     return all(each.result() is None for each in pool._starting)

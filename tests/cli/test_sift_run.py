@@ -155,7 +155,7 @@ def test_the_cores_make_no_difference(sift, monkeypatch):
     def is_ready(pool):
         return all(each.result() is None for each in pool._starting)
 
-    monkeypatch.setattr("askance.parallel.mapping._SECONDS_ALONE", -1)
+    monkeypatch.setattr("askance.parallel.mapping._SHARE_ALONE", -1)
     monkeypatch.setattr(Processes, "is_ready", property(is_ready))
     one, two = (sift("--all", "--json", "--threads", count) for count in "12")
     assert (one.stdout, one.stderr) == (two.stdout, two.stderr)

@@ -82,7 +82,7 @@ def test_a_long_table_is_shared_unless_some_code_is_the_callers(tmp_path, monkey
         waits.extend(each.result() for each in pool._starting)
         return True
 
-    monkeypatch.setattr("askance.parallel.mapping._SECONDS_ALONE", -1)
+    monkeypatch.setattr("askance.parallel.mapping._SHARE_ALONE", -1)
     monkeypatch.setattr("askance.parallel.processes.Processes.is_ready", property(is_ready))
     monkeypatch.setattr("askance.sites.workers.core_count", lambda: 2)
     sites = [f"https://shop{number}.example/login" for number in range(3000)]

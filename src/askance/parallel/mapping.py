@@ -11,7 +11,7 @@ from askance.errors import AskanceError, missing_extra
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
-_SECONDS_ALONE = 0.1  # A job that ends sooner is not worth starting processes for.
+_SHARE_ALONE = 0.5  # Of a worker's start-up. A job that ends sooner is not worth starting one for.
 
 
 class _Workers(Protocol):
@@ -34,11 +34,13 @@ def ordered_map(
     *,
     processes: int | None = None,
     cluster: str | None = None,
+    start_up: float = 1.0,
 ) -> Generator[Result, None, None]:
     """Each batch's result, in order. Close the generator to stop the workers early.
 
     `start` is called once in each process, and gives the function that does the work. It, the
-    batches and the results must pickle. A cluster may work on a batch twice.
+    batches and the results must pickle. A cluster may work on a batch twice. `start_up` is about
+    how many seconds a new process needs for `start`.
     """
     if cluster:
         try:
@@ -52,7 +54,7 @@ def ordered_map(
     from askance.parallel.processes import Processes
 
     work, remaining, count = start(), iter(batches), core_count(processes)
-    deadline = time.monotonic() + _SECONDS_ALONE
+    deadline = time.monotonic() + _SHARE_ALONE * start_up
     for batch in remaining:
         if count > 1 and time.monotonic() > deadline:
             break

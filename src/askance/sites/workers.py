@@ -42,7 +42,7 @@ def check_on_cores(
     )
     processes = 1 if is_prose or not is_ours else min(core_count(), _MOST_PROCESSES)
     work = _Work(_arguments_of(checker), finish, checker=checker)
-    yield from ordered_map(work, chain(first, batches), processes=processes)
+    yield from ordered_map(work, chain(first, batches), processes=processes, start_up=0.2)
 
 
 def check_on_cluster(
