@@ -15,11 +15,12 @@ sift_command logs growth limits""".split()
 # The others measure accuracy, or processor time, and so take a core each. The longest come first.
 UNTIMED = """thesis assignments concepts sift alerts searches platt sites sift_tags manipulation
 addresses mentions gazetteer private""".split()
+UNTIMED += ["assignments redrawn default", "assignments unseen default"]
 
 
 def passes(name, **environment):
     start = time.monotonic()
-    command = [sys.executable, "-m", f"benchmarks.{name}"]
+    command = [sys.executable, "-m", *f"benchmarks.{name}".split()]
     done = subprocess.run(command, stdout=subprocess.PIPE, text=True, env=os.environ | environment)
     print(f"\n## {name}, in {time.monotonic() - start:.0f} s\n{done.stdout}", end="", flush=True)
     return not done.returncode
