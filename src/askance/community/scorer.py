@@ -69,6 +69,8 @@ class Scorer:
         self.checker = Checker(mode, recall=self._recall, **options)
         assert self.checker.comments
         self.model, self.reader = self.checker.model, self.checker.comments.reader
+        # It loads the tables that wait for their first use, so that no visitor waits for them.
+        self.checker.check_offline(self.address("www.shop.example.co.uk/a"), {})
         self._kept: OrderedDict[str, Checked] = OrderedDict()
         self._lock = Lock()
 
