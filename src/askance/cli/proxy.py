@@ -63,7 +63,7 @@ def proxy(
         settings = options.checker_settings(concepts, without, model=model)
         settings["recall"] = rulings and rulings.recall
         checker = options.build_checker("cached", comments, text, date_order, settings)
-        checker.check("warm-up.example")  # The first check loads what the others need.
+        checker.check("www.warm-up.example")  # The first check loads what the others need.
         gc.collect()
         gc.freeze()  # Or each full collection would stall the replies while it walks all this.
         return checker
