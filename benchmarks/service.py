@@ -109,7 +109,7 @@ def load(url, seconds, folder):
         out = subprocess.run([*command, f"-d{seconds}"], capture_output=True, text=True).stdout
     assert "Non-2xx" not in out and "Socket errors" not in out, out
     rate = float(re.search(r"Requests/sec:\s+(\S+)", out)[1])
-    return f"{rate:,.0f}", re.search(r"99%\s+(\S+)", out)[1]
+    return f"{rate:,.0f}", re.search(r"\s99%\s+(\S+)", out)[1]
 
 
 def new_addresses(client):
